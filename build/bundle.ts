@@ -1,0 +1,51 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import tailwind from '@tailwindcss/vite';
+import react from '@vitejs/plugin-react';
+import { build, type InlineConfig } from 'vite';
+import { renderIcons } from './icons/render.ts';
+import { dist, root } from './paths.ts';
+
+function nodeProgram(entry: string, output: string): InlineConfig {
+  return {
+    root,
+    // jsonc-parser's default entry is a UMD module whose requires cannot be bundled.
+    resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+    ssr: { noExternal: true, external: ['electron', 'keytar'] },
+    build: {
+      ssr: entry,
+      outDir: dist,
+      emptyOutDir: false,
+      target: 'node20', // The `pier` command runs on the user's own Node.
+      rolldownOptions: {
+        output: { format: output.endsWith('.cjs') ? 'cjs' : 'es', entryFileNames: output, codeSplitting: false },
+      },
+    },
+  };
+}
+
+const pages: InlineConfig = {
+  root: join(root, 'renderer'),
+  plugins: [react(), tailwind()],
+  build: {
+    outDir: join(dist, 'renderer'),
+    emptyOutDir: false,
+    target: 'chrome146',
+    modulePreload: { polyfill: false },
+    rolldownOptions: { input: ['quick.html', 'manager.html'].map((page) => join(root, 'renderer', page)) },
+  },
+};
+
+export async function bundle(): Promise<void> {
+  rmSync(dist, { recursive: true, force: true });
+  const configs = [
+    nodeProgram('electron/main.ts', 'main.cjs'),
+    nodeProgram('electron/preload.ts', 'preload.cjs'),
+    nodeProgram('electron/cli/main.ts', 'pier.cjs'),
+    nodeProgram('electron/processes/reaper.ts', 'reaper.cjs'),
+    nodeProgram('electron/companion/extension.ts', 'companion.js'),
+    pages,
+  ];
+  await Promise.all(configs.map((config) => build({ ...config, configFile: false, logLevel: 'warn' })));
+  renderIcons(join(dist, 'icons'));
+}
