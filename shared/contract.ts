@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import type { ConversationUpdate, TurnResult } from './conversation.ts';
+import type { PierEvent } from './events.ts';
+import { type GatewayView, gatewayDraftSchema } from './gateway.ts';
+import { nameSchema } from './name.ts';
+import { modelSchema, type ProfileView, permissionsSchema, profileDraftSchema, secondsSchema } from './profile.ts';
+import type { Topic, Topics } from './topics.ts';
+
+/**
+ * Who may call a method. Any program of the user can reach the socket, the agent's own shell included, so whatever
+ * acts on another client's conversation is for windows only.
+ */
+type Access = 'anyone' | 'windows';
+
+interface Method<Schema extends z.ZodType, Result, Update> {
+  access: Access;
+  input: Schema;
+  /** Carries types only. */
+  output?: { result: Result; update: Update };
+}
+
+function method<Result = void, Update = never>() {
+  return <Schema extends z.ZodType>(access: Access, input: Schema): Method<Schema, Result, Update> => ({
+    access,
+    input,
+  });
+}
+
+const nothing = z.object({});
+const prompt = z
+  .string()
+  .max(4_000_000, 'is longer than 4,000,000 characters')
+  .refine((text) => /\S/.test(text), 'is empty');
+const topic = z.object({
+  topic: z.enum<Topic[]>(['status', 'settings', 'installs', 'gateways', 'profiles', 'conversations', 'quick', 'place']),
+});
+const conversation = z.object({ conversation: nameSchema });
+const place = z.object({
+  section: z.enum(['conversations', 'profiles', 'gateways', 'settings']),
+  id: z.string().optional(),
+});
+const choices = z.object({ model: modelSchema, permissions: permissionsSchema }).partial();
+
+export const contract = {
+  'topics.read': method<Topics[Topic]>()('anyone', topic),
+  'topics.watch': method<void, Topics[Topic]>()('windows', topic),
+
+  'app.quit': method()('anyone', nothing),
+
+  'settings.setHotkey': method()('windows', z.object({ hotkey: z.string().min(1).max(100) })),
+
+  /** `add` refuses a stored id, `merge` adds models to a stored gateway, and `edit` replaces its list. */
+  'gateways.save': method<GatewayView>()(
+    'anyone',
+    gatewayDraftSchema.extend({ mode: z.enum(['add', 'merge', 'edit']) }),
+  ),
+  'profiles.add': method<ProfileView>()('anyone', profileDraftSchema),
+  'profiles.edit': method<ProfileView>()('windows', profileDraftSchema),
+
+  /** One whole turn, owned by the caller: only it is asked for approvals, and the turn is aborted if it leaves. */
+  'turns.run': method<TurnResult, { conversation: string; events: PierEvent[] }>()(
+    'anyone',
+    z.object({
+      prompt,
+      conversation: nameSchema.optional(),
+      profile: nameSchema.optional(),
+      cwd: z.string().optional(),
+      callerCwd: z.string(),
+      ...choices.shape,
+      timeout: secondsSchema.optional(),
+      canApprove: z.boolean(),
+    }),
+  ),
+  'approvals.answer': method()('anyone', conversation.extend({ approval: z.string(), allow: z.boolean() })),
+
+  'conversations.follow': method<void, ConversationUpdate>()('windows', conversation),
+  'conversations.prompt': method()('windows', conversation.extend({ prompt })),
+  'conversations.configure': method()('windows', conversation.extend(choices.shape)),
+  'conversations.stop': method()('windows', conversation),
+
+  'quick.toggle': method()('anyone', nothing),
+  'quick.show': method()('windows', nothing),
+  'quick.hide': method()('windows', nothing),
+  'quick.resize': method()('windows', z.object({ height: z.number().int().min(40).max(2000) })),
+  /** Sets what the next conversation starts with. */
+  'quick.choose': method()('windows', choices.extend({ profile: nameSchema.optional(), cwd: z.string().optional() })),
+  /** Shows a conversation, or with none an empty prompt. */
+  'quick.open': method()('windows', conversation.partial()),
+  /** The user is typing a first prompt: a good time to replace a stale spare. */
+  'quick.prepare': method()('windows', nothing),
+  'quick.start': method()('windows', z.object({ prompt })),
+
+  'manager.open': method()('anyone', z.object({ place: place.optional() })),
+  'desktop.chooseFolder': method<string | undefined>()('windows', nothing),
+  'desktop.copy': method()('windows', z.object({ text: z.string() })),
+};
+
+type Contract = typeof contract;
+
+export type MethodName = keyof Contract;
+export type InputOf<M extends MethodName> = z.input<Contract[M]['input']>;
+export type ParsedInputOf<M extends MethodName> = z.output<Contract[M]['input']>;
+export type ResultOf<M extends MethodName> = NonNullable<Contract[M]['output']>['result'];
+export type UpdateOf<M extends MethodName> = NonNullable<Contract[M]['output']>['update'];

@@ -1,0 +1,46 @@
+import type { Ending, PierEvent, Usage } from './events.ts';
+import type { PermissionMode } from './permissions.ts';
+import type { Transcript } from './transcript.ts';
+
+/** All that a new conversation needs besides its prompt. */
+export interface Target {
+  profile: string;
+  model: string;
+  cwd: string;
+  permissions: PermissionMode;
+}
+
+export interface ConversationSummary {
+  id: string;
+  profile: string;
+  cwd: string;
+  title: string;
+  /** Milliseconds since the epoch. */
+  updatedAt: number;
+  state: 'idle' | 'working' | 'needs-you' | 'unread';
+}
+
+export interface ConversationSnapshot {
+  id: string;
+  profile: string;
+  cwd: string;
+  transcript: Transcript;
+}
+
+/** A follower gets one snapshot and then every later event, in order. */
+export type ConversationUpdate = { snapshot: ConversationSnapshot } | { events: PierEvent[] };
+
+export interface TurnResult extends Ending {
+  conversation: string;
+  /** The turn's last reply. */
+  text: string;
+  usage: Usage;
+}
+
+export const NO_USAGE: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: 0 };
+
+/** The first line of a text, short enough for a list, a menu or a notification. */
+export function headline(text: string, length = 80): string {
+  const line = /\S.*/.exec(text)?.[0].trimEnd() ?? '';
+  return line.length > length ? `${line.slice(0, length - 1).toWellFormed()}…` : line;
+}

@@ -1,0 +1,62 @@
+import type { PermissionMode } from './permissions.ts';
+import type { Problem } from './problem.ts';
+
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /** In US dollars, at the prices in the gateway's file. */
+  cost: number;
+}
+
+export interface ToolCall {
+  id: string;
+  tool: string;
+  input: Record<string, unknown>;
+}
+
+/** A tool call that waits for the user. Its input is what will run, with the real path in place of the written one. */
+export interface Approval extends ToolCall {
+  fromSubAgent: boolean;
+}
+
+export interface Reply {
+  text: string;
+  thinking: string;
+  model: string;
+  usage: Usage;
+  /** The request failed, so a retry replaces this reply. */
+  failed: boolean;
+}
+
+export interface Retry {
+  attempt: number;
+  maxAttempts: number;
+  reason: string;
+}
+
+export interface Ending {
+  status: 'completed' | 'failed' | 'aborted' | 'timed_out';
+  problem?: Problem;
+  /** The prompts that got no answer, for the prompt box to take back. */
+  unanswered: string[];
+}
+
+/** All that happens in a conversation. pi's records, live or from its session file, are translated into these once. */
+export type PierEvent =
+  | { type: 'configured'; model: string; permissions: PermissionMode }
+  | { type: 'turn_started'; prompt?: string }
+  | { type: 'user'; text: string }
+  | { type: 'text'; delta: string }
+  | { type: 'thinking'; delta: string }
+  | ({ type: 'reply' } & Reply)
+  | ({ type: 'retry' } & Retry)
+  | ({ type: 'tool_started' } & ToolCall)
+  | { type: 'tool_output'; id: string; output: string }
+  | { type: 'tool_finished'; id: string; output: string; failed: boolean }
+  | { type: 'approval_requested'; approval: Approval }
+  | { type: 'approval_closed'; id: string }
+  | { type: 'queue'; prompts: string[] }
+  | { type: 'notice'; text: string }
+  | ({ type: 'settled' } & Ending);

@@ -1,0 +1,12 @@
+import { z } from 'zod';
+
+/** Names of gateways, profiles and conversations become file names, on every platform. */
+export const nameSchema = z
+  .string()
+  .trim()
+  .min(1, { error: 'is required', abort: true })
+  .max(100, 'must be at most 100 characters')
+  .regex(
+    /^[\p{L}\p{N}]([\p{L}\p{M}\p{N}._-]*[\p{L}\p{M}\p{N}_-])?$/u,
+    'may hold letters, digits, dots, dashes and underscores, and must start with a letter or digit',
+  );

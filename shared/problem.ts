@@ -1,0 +1,55 @@
+/** A page of the manager, and optionally one entry on it. */
+export interface Place {
+  section: 'conversations' | 'profiles' | 'gateways' | 'settings';
+  id?: string;
+}
+
+export type ProblemCode =
+  | 'invalid'
+  | 'not_found'
+  | 'conflict'
+  | 'forbidden'
+  | 'key'
+  | 'unreachable'
+  | 'model'
+  | 'gate'
+  | 'crashed'
+  | 'timed_out'
+  | 'internal';
+
+/** An expected failure, in the user's terms. It crosses IPC and the socket as a plain value. */
+export interface Problem {
+  code: ProblemCode;
+  /** The cause. */
+  message: string;
+  /** The next step. */
+  hint: string;
+  /** Someone else's words on it: a gateway's answer, or pi's last output. */
+  details?: string;
+  /** Where in the manager to take that step. */
+  place?: Place;
+  /** The input field at fault. */
+  field?: string;
+}
+
+export class PierError extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem) {
+    super(describeProblem(problem));
+    this.problem = problem;
+  }
+}
+
+export function describeProblem(problem: Problem): string {
+  return `${problem.message} ${problem.hint}${problem.details ? `\n${problem.details}` : ''}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof PierError) return error.problem;
+  return { code: 'internal', message: messageOf(error), hint: 'Try again. If it keeps happening, restart Pier.' };
+}

@@ -1,0 +1,58 @@
+import type { ConversationSummary, Target } from './conversation.ts';
+import type { GatewayView } from './gateway.ts';
+import type { Place, Problem } from './problem.ts';
+import type { ProfileView } from './profile.ts';
+
+export interface Install {
+  version: string;
+  source: 'built-in';
+  /** The script that starts pi. */
+  path: string;
+}
+
+export type ProcessState = 'starting' | 'spare' | 'idle' | 'working' | 'stopping';
+
+export interface Status {
+  pid: number;
+  version: string;
+  home: string;
+  keychain: 'available' | 'unavailable';
+  processes: { pid: number; profile: string; state: ProcessState }[];
+  /** What is wrong with Pier as a whole: the keychain, the hotkey, the settings file. */
+  problems: Problem[];
+}
+
+export interface Settings {
+  /** An Electron accelerator. */
+  hotkey: string;
+  /** The profile of the quick prompt, and of `pier run` when it names none. */
+  profile: string;
+}
+
+export interface RecentFolder {
+  path: string;
+  profile: string;
+}
+
+export interface QuickState {
+  target: Target;
+  conversation?: string;
+  last?: string;
+  folders: RecentFolder[];
+  scratchFolder: string;
+  userHome: string;
+}
+
+/** State that the main process owns. A client reads a topic once, or watches it and gets each new value whole. */
+export interface Topics {
+  status: Status;
+  settings: Settings;
+  installs: Install[];
+  gateways: GatewayView[];
+  profiles: ProfileView[];
+  conversations: ConversationSummary[];
+  quick: QuickState;
+  place: Place;
+}
+
+export type Topic = keyof Topics;

@@ -1,0 +1,2 @@
+/** The name of the built-in profile and of its scripted gateway. */
+export const TOUR = 'tour';
