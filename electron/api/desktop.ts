@@ -1,0 +1,41 @@
+import { PierError, type Place, type Problem } from '../../shared/problem.ts';
+import { Signal } from '../platform/signal.ts';
+
+/** What the contract's handlers need of the tray, the windows and the hotkey. */
+export interface Desktop {
+  /** The manager's place or the hotkey's problem changed. */
+  changed: Signal;
+  place: Place;
+  problem: Problem | undefined;
+  toggleQuick(): void;
+  showQuick(): void;
+  hideQuick(): void;
+  resizeQuick(height: number): void;
+  openManager(place?: Place): void;
+  /** Throws if the hotkey cannot be had, and then keeps the old one. */
+  bindHotkey(hotkey: string): void;
+  chooseFolder(): Promise<string | undefined>;
+  copy(text: string): void;
+}
+
+function noDisplay(): never {
+  throw new PierError({
+    code: 'conflict',
+    message: 'Pier was started with no display, so it has no windows.',
+    hint: 'Use `pier run`, or run `pier quit` and start Pier from a desktop.',
+  });
+}
+
+export const HEADLESS: Desktop = {
+  changed: new Signal(),
+  place: { section: 'conversations' },
+  problem: undefined,
+  toggleQuick: noDisplay,
+  showQuick: noDisplay,
+  hideQuick: noDisplay,
+  resizeQuick: noDisplay,
+  openManager: noDisplay,
+  bindHotkey: noDisplay,
+  chooseFolder: noDisplay,
+  copy: noDisplay,
+};

@@ -1,0 +1,86 @@
+import { PierError } from '../../shared/problem.ts';
+import type { Core } from '../core.ts';
+import { viewGateway } from '../gateways/gateway-view.ts';
+import { whenAborted } from '../platform/async.ts';
+import { requireModel } from '../profiles/models.ts';
+import type { Handlers } from './connection.ts';
+import type { Desktop } from './desktop.ts';
+import { EventBatcher } from './event-batcher.ts';
+import { runTurn } from './run-turn.ts';
+import { topicHandlers } from './topics.ts';
+
+export interface App {
+  version: string;
+  /** Without asking. */
+  quit(): void;
+}
+
+/** The contract, served alike to windows and to the CLI. */
+export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers {
+  const { settings, keychain, gateways, gatewayEditor, profiles, conversations, quick } = core;
+  return {
+    ...topicHandlers(core, desktop, app.version),
+
+    'app.quit': () => void setImmediate(app.quit),
+
+    async 'settings.setHotkey'({ hotkey }): Promise<void> {
+      desktop.bindHotkey(hotkey);
+      await settings.update(() => ({ hotkey }));
+    },
+
+    'gateways.save': async (draft) => viewGateway(await gatewayEditor.save(draft), keychain),
+    'profiles.add': async (draft) => {
+      const profile = await profiles.add(draft);
+      quick.leaveTour();
+      return profile;
+    },
+    'profiles.edit': (draft) => profiles.edit(draft),
+
+    'turns.run': (input, call) => runTurn(core, input, call),
+
+    async 'approvals.answer'({ conversation: id, approval, allow }, { caller }): Promise<void> {
+      const conversation = conversations.running.find((running) => running.id === id);
+      if (conversation && caller.kind !== 'window' && conversation.turn?.request.owner !== caller) {
+        throw new PierError({
+          code: 'forbidden',
+          message: 'That approval belongs to another client.',
+          hint: 'Answer it there.',
+        });
+      }
+      conversation?.approvals.answer(approval, allow);
+    },
+
+    async 'conversations.follow'({ conversation: id }, { caller, update, cancelled }): Promise<void> {
+      const conversation = await conversations.get(id);
+      const batcher = new EventBatcher((events) => update({ events }));
+      update({ snapshot: conversation.snapshot });
+      const unfollow = conversation.follow({
+        onEvent: (event) => batcher.add(event),
+        isInView: () => caller.isInView(),
+      });
+      await whenAborted(cancelled);
+      unfollow();
+      batcher.close();
+    },
+    'conversations.prompt': async ({ conversation, prompt }) => (await conversations.get(conversation)).submit(prompt),
+    'conversations.stop': async ({ conversation }) => (await conversations.get(conversation)).turn?.interrupt(),
+    async 'conversations.configure'({ conversation: id, ...choices }): Promise<void> {
+      const conversation = await conversations.get(id);
+      if (choices.model) requireModel(gateways, profiles.get(conversation.profile), choices.model);
+      conversation.configure(choices);
+    },
+
+    'quick.toggle': () => desktop.toggleQuick(),
+    'quick.show': () => desktop.showQuick(),
+    'quick.hide': () => desktop.hideQuick(),
+    'quick.resize': ({ height }) => desktop.resizeQuick(height),
+    'quick.choose': (choice) => quick.choose(choice),
+    'quick.open': ({ conversation }) => quick.open(conversation),
+    'quick.prepare': () => quick.prepare(),
+    'quick.start': ({ prompt }) => quick.start(prompt),
+
+    'manager.open': ({ place }) => desktop.openManager(place),
+    'desktop.chooseFolder': () => desktop.chooseFolder(),
+    'desktop.copy': ({ text }) => desktop.copy(text),
+  };
+}

@@ -1,0 +1,73 @@
+import type { Settings, Status, Topic, Topics } from '../../shared/topics.ts';
+import type { Core } from '../core.ts';
+import { viewGateway } from '../gateways/gateway-view.ts';
+import { coalesced, Serial, whenAborted } from '../platform/async.ts';
+import type { Signal } from '../platform/signal.ts';
+import type { Handlers } from './connection.ts';
+import type { Desktop } from './desktop.ts';
+
+type Sources = { [T in Topic]: { read(): Topics[T] | Promise<Topics[T]>; changes: { changed: Signal }[] } };
+
+function topicSources(core: Core, desktop: Desktop, version: string): Sources {
+  const { home, settings, recents, keychain, gateways, profiles, supervisor, conversations, quick } = core;
+  return {
+    status: {
+      changes: [keychain, supervisor, settings, desktop],
+      async read(): Promise<Status> {
+        await keychain.probed;
+        const problems = [keychain.problem, desktop.problem, settings.read().problem, recents.read().problem];
+        return {
+          pid: process.pid,
+          version,
+          home: home.path,
+          keychain: keychain.fault ? 'unavailable' : 'available',
+          processes: supervisor.processes,
+          problems: problems.filter((problem) => problem !== undefined),
+        };
+      },
+    },
+    settings: {
+      changes: [settings, profiles],
+      read(): Settings {
+        const { hotkey, profile } = settings.read().value;
+        return { hotkey, profile: profiles.preferred(profile) };
+      },
+    },
+    installs: { changes: [], read: () => [core.install] },
+    gateways: { changes: [gateways], read: () => gateways.list().map((gateway) => viewGateway(gateway, keychain)) },
+    profiles: { changes: [profiles, gateways], read: () => profiles.names().map((name) => profiles.view(name)) },
+    conversations: { changes: [conversations], read: () => conversations.list() },
+    quick: { changes: [quick, profiles, recents], read: () => quick.state },
+    place: { changes: [desktop], read: () => desktop.place },
+  };
+}
+
+export function topicHandlers(
+  core: Core,
+  desktop: Desktop,
+  version: string,
+): Pick<Handlers, 'topics.read' | 'topics.watch'> {
+  const sources = topicSources(core, desktop, version);
+  return {
+    'topics.read': ({ topic }) => sources[topic].read(),
+
+    async 'topics.watch'({ topic }, { update, cancelled }): Promise<void> {
+      const source = sources[topic];
+      const reads = new Serial(); // So that a slow read never lands on top of a later one.
+      let sent = '';
+      const publish = (): void => {
+        const read = reads.run(async () => {
+          const value = await source.read();
+          const text = JSON.stringify(value);
+          if (text !== sent) update(value);
+          sent = text;
+        });
+        read.catch(core.log);
+      };
+      const subscriptions = source.changes.map(({ changed }) => changed.subscribe(coalesced(publish)));
+      publish();
+      await whenAborted(cancelled);
+      for (const unsubscribe of subscriptions) unsubscribe();
+    },
+  };
+}

@@ -1,0 +1,65 @@
+import { createInterface } from 'node:readline/promises';
+import { PierError } from '../../shared/problem.ts';
+
+const MAX_STDIN_BYTES = 16 * 1024 * 1024;
+
+export function hasTerminal(): boolean {
+  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+}
+
+export async function readStdin(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin) {
+    bytes += chunk.length;
+    if (bytes > MAX_STDIN_BYTES) {
+      throw new PierError({
+        code: 'invalid',
+        message: 'Standard input is over 16 MB.',
+        hint: 'Put it in a file and name the file in the prompt.',
+      });
+    }
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+async function readLine(
+  question: string,
+  options: { echo: boolean; signal?: AbortSignal; skipMs?: number },
+): Promise<string> {
+  const terminal = createInterface({
+    input: process.stdin,
+    output: options.echo ? process.stderr : undefined,
+    terminal: true,
+  });
+  terminal.on('SIGINT', () => {
+    terminal.close();
+    process.kill(process.pid, 'SIGINT');
+  });
+  try {
+    return await new Promise((resolve) => {
+      terminal.on('close', () => resolve(''));
+      setTimeout(() => {
+        terminal.write(null, { ctrl: true, name: 'u' });
+        if (!options.echo) process.stderr.write(question);
+        terminal.question(question, { signal: options.signal }).then(resolve, () => resolve(''));
+      }, options.skipMs ?? 0);
+    });
+  } finally {
+    terminal.close();
+  }
+}
+
+/** Piped in, or typed at a terminal without being shown. */
+export async function readSecret(question: string): Promise<string> {
+  if (!process.stdin.isTTY) return readStdin();
+  const secret = await readLine(question, { echo: false });
+  process.stderr.write('\n');
+  return secret;
+}
+
+/** What was typed before the question appeared is thrown away, so it cannot answer it. */
+export async function confirm(question: string, signal?: AbortSignal): Promise<boolean> {
+  return /^y(es)?$/i.test((await readLine(`${question} [y/N] `, { echo: true, signal, skipMs: 300 })).trim());
+}

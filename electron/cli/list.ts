@@ -1,0 +1,53 @@
+import type { Problem } from '../../shared/problem.ts';
+import type { Topics } from '../../shared/topics.ts';
+import { connect } from './connect.ts';
+import { note, noteProblem, printJson, printTable } from './output.ts';
+
+export const LISTS = ['gateways', 'profiles', 'installs', 'conversations'] as const;
+
+type List = (typeof LISTS)[number];
+
+interface Table<Entry> {
+  head: string[];
+  row(entry: Entry): string[];
+  problems?(entry: Entry): Problem[];
+}
+
+const TABLES: { [L in List]: Table<Topics[L][number]> } = {
+  gateways: {
+    head: ['ID', 'URL', 'API', 'KEY', 'MODELS'],
+    row: ({ id, baseUrl, api, key, models }) => [
+      id,
+      baseUrl,
+      api,
+      key,
+      models.length > 3 ? `${models.length} models` : models.map((model) => model.id).join(', '),
+    ],
+    problems: ({ problems }) => problems,
+  },
+  profiles: {
+    head: ['NAME', 'MODEL', 'PERMISSIONS', 'FOLDER'],
+    row: ({ name, model, permissions, cwd }) => [name, model, permissions, cwd ?? ''],
+    problems: ({ problem }) => (problem ? [problem] : []),
+  },
+  installs: { head: ['VERSION', 'SOURCE', 'PATH'], row: ({ version, source, path }) => [version, source, path] },
+  conversations: {
+    head: ['ID', 'UPDATED', 'PROFILE', 'STATE', 'TITLE'],
+    row: ({ id, updatedAt, profile, state, title }) => [
+      id,
+      new Date(updatedAt).toLocaleString(),
+      profile,
+      state,
+      title,
+    ],
+  },
+};
+
+export async function list(what: List, { json }: { json?: boolean }): Promise<void> {
+  const entries: unknown[] = await (await connect()).read(what);
+  const table: Table<unknown> = TABLES[what];
+  for (const problem of entries.flatMap((entry) => table.problems?.(entry) ?? [])) noteProblem(problem);
+  if (json) printJson(entries);
+  else if (entries.length === 0) note(`There are no ${what} yet.`);
+  else printTable([table.head, ...entries.map(table.row)]);
+}

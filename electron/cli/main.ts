@@ -1,0 +1,102 @@
+#!/usr/bin/env node
+import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { API_KINDS, DEFAULT_API_KIND } from '../../shared/models.ts';
+import { PERMISSION_MODES } from '../../shared/permissions.ts';
+import { problemOf } from '../../shared/problem.ts';
+import { openManager, quit, status, toggleQuick } from './app-commands.ts';
+import { addGateway, addProfile } from './configure.ts';
+import { LISTS, list } from './list.ts';
+import { noteProblem } from './output.ts';
+import { run } from './run.ts';
+
+const json = (): Option => new Option('--json', 'print the result as JSON');
+const permissions = (): Option =>
+  new Option('--permissions <mode>', 'what runs without asking').choices(PERMISSION_MODES);
+
+function seconds(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give a number of seconds above 0.');
+}
+
+const program = new Command('pier')
+  .description('Runs the pi coding agent through Pier. With no command, opens the manager.')
+  .version(manifest.version)
+  .showHelpAfterError('(add --help to see the usage)')
+  .exitOverride();
+
+program.command('quick').description('show or hide the quick prompt').action(toggleQuick);
+
+program
+  .command('run')
+  .description('run one turn and print the reply')
+  .argument('<prompt...>', 'the prompt, or - to read it from standard input')
+  .option('--profile <name>', 'default: the profile chosen in the tray')
+  .option('--model <gateway/model>', 'default: the profile’s model')
+  .option('--cwd <dir>', 'default: the profile’s folder, or else the current one')
+  .addOption(permissions())
+  .option('--conversation <id>', 'continue this conversation')
+  .option('--timeout <seconds>', 'stop the turn after this long', seconds)
+  .addOption(json())
+  .addOption(new Option('--stream', 'print every event as a line of JSON').conflicts('json'))
+  .action(run);
+
+program
+  .command('gateway')
+  .description('set up gateways')
+  .command('add')
+  .description('add a gateway, or give a stored one a new key, URL or more models')
+  .argument('<id>')
+  .requiredOption('--url <url>', 'the API’s base URL')
+  .requiredOption('--model <id...>', 'the models that it serves')
+  .addOption(new Option('--api <kind>', `default: ${DEFAULT_API_KIND}`).choices(API_KINDS))
+  .option('--key-stdin', 'read its key from standard input, into the system keychain')
+  .addOption(json())
+  .action(addGateway);
+
+program
+  .command('profile')
+  .description('set up profiles')
+  .command('add')
+  .description('add a profile')
+  .argument('<name>')
+  .requiredOption('--model <gateway/model>', 'the model that it uses')
+  .option('--cwd <dir>', 'its working folder')
+  .addOption(permissions())
+  .addOption(json())
+  .action(addProfile);
+
+program
+  .command('list')
+  .description(`list ${LISTS.join(', ')}`)
+  .addArgument(new Argument('<what>').choices(LISTS))
+  .addOption(json())
+  .action(list);
+
+program
+  .command('status')
+  .description('show the app, its keychain and its pi processes')
+  .option('--no-start', 'fail if Pier is not running, rather than start it')
+  .addOption(json())
+  .action(status);
+
+program.command('quit').description('stop Pier and all that it started').action(quit);
+
+async function main(): Promise<void> {
+  try {
+    await (process.argv.length > 2 ? program.parseAsync(process.argv, { from: 'node' }) : openManager());
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : 2;
+    } else {
+      noteProblem(problemOf(error));
+      process.exitCode = 1;
+    }
+  }
+  // The open socket would keep Node alive. Pipes are written asynchronously, so let them drain first.
+  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+}
+
+// A reader such as `head` has left. Leaving too aborts the turn.
+process.stdout.on('error', () => process.exit(1));
+void main();

@@ -1,0 +1,43 @@
+import { describeProblem, type Problem } from '../../shared/problem.ts';
+import { revealHidden } from '../../shared/tool-text.ts';
+
+/** Text from a model or a tool must not drive the terminal with escape sequences. A pipe gets it unchanged. */
+function write(stream: NodeJS.WriteStream, text: string): void {
+  stream.write(
+    stream.isTTY ? text.replace(/[^\P{Cc}\n\t]/gu, (char) => (char === '\r' ? '' : revealHidden(char))) : text,
+  );
+}
+
+export function print(text: string): void {
+  write(process.stdout, text);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value)}\n`);
+}
+
+/** Progress and remarks, which are no part of the result. */
+export function note(text: string): void {
+  write(process.stderr, `${text}\n`);
+}
+
+export function noteProblem(problem: Problem): void {
+  note(`pier: ${describeProblem(problem)}`);
+}
+
+export function printTable(rows: string[][]): void {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0),
+  );
+  print(
+    rows
+      .map(
+        (row) =>
+          `${row
+            .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+            .join('  ')
+            .trimEnd()}\n`,
+      )
+      .join(''),
+  );
+}

@@ -1,0 +1,42 @@
+import { headline } from '../../shared/conversation.ts';
+import type { PierEvent } from '../../shared/events.ts';
+import { describeCall } from '../../shared/tool-text.ts';
+import { note, print } from './output.ts';
+
+/** Shows a turn as text: replies on stdout, and all else on stderr. */
+export class TurnPrinter {
+  /** A pipe gets each reply only when it is whole, because text that a retry replaces cannot be taken back. */
+  readonly #streams = process.stdout.isTTY;
+  readonly #printsReplies: boolean;
+
+  constructor(printsReplies: boolean) {
+    this.#printsReplies = printsReplies;
+  }
+
+  show(event: PierEvent): void {
+    switch (event.type) {
+      case 'text':
+        if (this.#printsReplies && this.#streams) print(event.delta);
+        break;
+      case 'reply':
+        if (!this.#printsReplies || !event.text) break;
+        if (!this.#streams && !event.failed) print(event.text);
+        if ((this.#streams || !event.failed) && !event.text.endsWith('\n')) print('\n');
+        break;
+      case 'tool_started': {
+        const { verb, subject } = describeCall(event);
+        note(`› ${verb} ${headline(subject, 200)}`);
+        break;
+      }
+      case 'tool_finished':
+        if (event.failed) note(`  ${headline(event.output, 200)}`);
+        break;
+      case 'retry':
+        note(`Retrying (${event.attempt} of ${event.maxAttempts}): ${headline(event.reason, 200)}`);
+        break;
+      case 'notice':
+        note(event.text);
+        break;
+    }
+  }
+}

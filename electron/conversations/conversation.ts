@@ -1,0 +1,235 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  type ConversationSnapshot,
+  type ConversationSummary,
+  headline,
+  type TurnResult,
+} from '../../shared/conversation.ts';
+import type { PierEvent } from '../../shared/events.ts';
+import type { PermissionMode } from '../../shared/permissions.ts';
+import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
+import { reduceTranscript, type Transcript } from '../../shared/transcript.ts';
+import type { GateRequest, Verdict } from '../companion/protocol.ts';
+import type { Home } from '../home/home.ts';
+import type { Agent, AgentOwner } from '../launch/agent.ts';
+import type { Launch, Planner } from '../launch/planner.ts';
+import type { Supervisor } from '../launch/supervisor.ts';
+import { whenAborted } from '../platform/async.ts';
+import { Signal, type Unsubscribe } from '../platform/signal.ts';
+import type { PiRecord } from '../rpc/records.ts';
+import { endingAfter, translateRecord } from '../rpc/translate.ts';
+import { Approvals, verdictFor } from './approvals.ts';
+import { type Decision, decide } from './permissions.ts';
+import { Turn, type TurnRequest } from './turn.ts';
+
+const UNTRUSTED_PROJECT = 'This folder has a .pi/ of its own. Pier does not load its settings, prompts or extensions.';
+
+/** In the user's home, .pi/ is pi's own data and not a project's. */
+function hasProjectSettings(cwd: string): boolean {
+  return cwd !== homedir() && existsSync(join(cwd, '.pi'));
+}
+
+export interface ConversationParts {
+  home: Home;
+  planner: Planner;
+  supervisor: Supervisor;
+}
+
+export interface Follower {
+  onEvent(event: PierEvent): void;
+  /** Whether the user is looking at it now. */
+  isInView(): boolean;
+}
+
+/** One pi session and its turns. It outlives its processes: the next prompt starts one if there is none. */
+export class Conversation implements AgentOwner {
+  readonly id: string;
+  readonly profile: string;
+  readonly cwd: string;
+  /** Its summary, its followers or its process changed. */
+  readonly changed = new Signal();
+  readonly approvals = new Approvals((event) => this.emit(event));
+  /** Every event, for those who need to know without showing it to anyone. */
+  readonly events = new Signal<[PierEvent]>();
+  transcript: Transcript;
+  updatedAt: number;
+  agent: Agent | undefined;
+  turn: Turn | undefined;
+
+  readonly #parts: ConversationParts;
+  readonly #followers = new Set<Follower>();
+  /** The mode that the user chose here, which outranks the profile's. */
+  #permissions: PermissionMode | undefined;
+  #profilePermissions: PermissionMode = 'ask';
+  #isUnread = false;
+
+  constructor(parts: ConversationParts, { id, profile, cwd, transcript }: ConversationSnapshot, updatedAt: number) {
+    this.#parts = parts;
+    this.id = id;
+    this.profile = profile;
+    this.cwd = cwd;
+    this.transcript = transcript;
+    this.updatedAt = updatedAt;
+  }
+
+  get snapshot(): ConversationSnapshot {
+    return { id: this.id, profile: this.profile, cwd: this.cwd, transcript: this.transcript };
+  }
+
+  get summary(): ConversationSummary {
+    const { items, sending, approvals } = this.transcript;
+    const title = headline(items.find((item) => item.kind === 'user')?.text ?? sending ?? '') || 'New conversation';
+    const quiet = this.#isUnread ? 'unread' : 'idle';
+    const state = approvals.length > 0 ? 'needs-you' : this.turn ? 'working' : quiet;
+    return { id: this.id, profile: this.profile, cwd: this.cwd, title, updatedAt: this.updatedAt, state };
+  }
+
+  get isInView(): boolean {
+    return [...this.#followers].some((follower) => follower.isInView());
+  }
+
+  /** Whether all that it holds is also in its file, and nobody is waiting on it. */
+  get canBeForgotten(): boolean {
+    return !this.agent && !this.turn && !this.#isUnread && this.#followers.size === 0;
+  }
+
+  follow(follower: Follower): Unsubscribe {
+    this.#followers.add(follower);
+    this.noticeViewers();
+    return () => {
+      this.#followers.delete(follower);
+      this.changed.emit();
+    };
+  }
+
+  noticeViewers(): void {
+    if (!this.#isUnread || !this.isInView) return;
+    this.#isUnread = false;
+    this.changed.emit();
+  }
+
+  /** A new mode applies at once, to waiting approvals too. A new model applies from the next turn. */
+  configure({ model = this.transcript.model, permissions }: { model?: string; permissions?: PermissionMode }): void {
+    this.#permissions = permissions ?? this.#permissions;
+    this.emit({ type: 'configured', model, permissions: permissions ?? this.transcript.permissions });
+    this.approvals.reconsider((request) => this.#decide(request));
+  }
+
+  /** From a window: runs now, or after the turn that is running. */
+  submit(prompt: string): void {
+    if (this.turn) this.emit({ type: 'queue', prompts: [...this.transcript.queue, prompt] });
+    else void this.run({ prompt, canApprove: true });
+  }
+
+  /** `launch` saves planning again what the caller has just planned. */
+  run(request: TurnRequest, launch?: Launch): Promise<TurnResult> {
+    if (this.turn) {
+      throw new PierError({
+        code: 'conflict',
+        message: 'That conversation is in the middle of a turn.',
+        hint: 'Wait for it, or stop it first.',
+      });
+    }
+    const turn = new Turn(request);
+    this.turn = turn;
+    this.emit({ type: 'turn_started', prompt: request.prompt });
+    return this.#deliver(turn, launch).then(
+      () => this.#settle(turn),
+      (error) => this.#settle(turn, problemOf(error)),
+    );
+  }
+
+  adopt(agent: Agent): Agent {
+    this.agent = agent;
+    agent.owner = this;
+    void agent.ended.then(() => {
+      if (this.agent === agent) this.agent = undefined;
+      this.changed.emit();
+    });
+    return agent;
+  }
+
+  emit(event: PierEvent): void {
+    this.transcript = reduceTranscript(this.transcript, [event]);
+    this.turn?.observe(event);
+    for (const follower of this.#followers) follower.onEvent(event);
+    this.events.emit(event);
+    if (!/^(turn_started|settled|approval_)/.test(event.type)) return;
+    this.updatedAt = Date.now();
+    this.changed.emit();
+  }
+
+  onRecord(record: PiRecord): void {
+    if (this.turn && record.type === 'message_end' && record.message.role === 'assistant') {
+      this.turn.afterLastReply = endingAfter(record.message);
+    }
+    for (const event of translateRecord(record)) this.emit(event);
+  }
+
+  async judge(request: GateRequest, left: AbortSignal): Promise<Verdict> {
+    const decision = this.#decide(request);
+    if (decision !== 'ask' || !this.turn?.request.canApprove) return verdictFor(decision, request);
+    return this.approvals.ask(request, request.pid !== this.agent?.pid, AbortSignal.any([left, this.turn.interrupted]));
+  }
+
+  needsGate(): boolean {
+    return this.transcript.permissions !== 'auto';
+  }
+
+  #decide(request: GateRequest): Decision {
+    const { path: pierHome, scratch } = this.#parts.home;
+    return decide(this.transcript.permissions, request, {
+      cwd: this.cwd,
+      skills: this.agent?.skills ?? [],
+      pierHome,
+      scratch,
+    });
+  }
+
+  async #deliver(turn: Turn, planned: Launch | undefined): Promise<void> {
+    const { prompt, permissions, timeoutSeconds } = turn.request;
+    const choice = { profile: this.profile, cwd: this.cwd, model: this.transcript.model || undefined };
+    const launch =
+      planned ?? (await Promise.race([this.#parts.planner.plan(choice, true), whenAborted(turn.interrupted)]));
+    if (!launch) return;
+    const { profile, model } = launch;
+    turn.setDeadline(timeoutSeconds ?? profile.timeout_seconds);
+    this.#profilePermissions = profile.permissions;
+    this.emit({ type: 'configured', model, permissions: permissions ?? this.#permissions ?? profile.permissions });
+    if (!this.transcript.items.length && hasProjectSettings(this.cwd))
+      this.emit({ type: 'notice', text: UNTRUSTED_PROJECT });
+    const agent = await this.#agentFor(launch);
+    await agent.prompt(prompt, model, turn.interrupted, profile.grace_seconds * 1000);
+  }
+
+  async #agentFor(launch: Launch): Promise<Agent> {
+    const { agent } = this;
+    if (agent && agent.state !== 'stopping' && isDeepStrictEqual(agent.options.plan, launch.plan)) return agent;
+    // pi does not lock its session file, so the old process must be gone before a new one opens it.
+    await agent?.stop();
+    return this.adopt(this.#parts.supervisor.start(launch, this.id));
+  }
+
+  #settle(turn: Turn, failure?: Problem): TurnResult {
+    const ending = turn.end(failure);
+    const [next, ...later] = ending.status === 'completed' ? this.transcript.queue : [];
+    if (next === undefined) ending.unanswered.push(...this.transcript.queue);
+    if (this.transcript.queue.length > 0) this.emit({ type: 'queue', prompts: later });
+    if (turn.request.permissions) {
+      this.emit({
+        type: 'configured',
+        model: this.transcript.model,
+        permissions: this.#permissions ?? this.#profilePermissions,
+      });
+    }
+
+    this.turn = undefined;
+    this.#isUnread = next === undefined && !this.isInView;
+    this.emit({ type: 'settled', ...ending });
+    if (next !== undefined) this.submit(next);
+    return { ...ending, conversation: this.id, text: turn.text, usage: turn.usage };
+  }
+}

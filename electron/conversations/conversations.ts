@@ -1,0 +1,85 @@
+import { randomUUID } from 'node:crypto';
+import type { ConversationSnapshot, ConversationSummary } from '../../shared/conversation.ts';
+import type { PierEvent } from '../../shared/events.ts';
+import { EMPTY_TRANSCRIPT } from '../../shared/transcript.ts';
+import type { History } from '../history/history.ts';
+import type { Launch } from '../launch/planner.ts';
+import { coalesced } from '../platform/async.ts';
+import { Signal } from '../platform/signal.ts';
+import { Conversation, type ConversationParts } from './conversation.ts';
+import { IdleAgents } from './idle-agents.ts';
+import type { Spares } from './spares.ts';
+
+/** The conversations that are in use. The others exist only as files, and opening one starts no process. */
+export class Conversations {
+  readonly changed = new Signal();
+  readonly events = new Signal<[Conversation, PierEvent]>();
+  readonly #parts: ConversationParts;
+  readonly #spares: Spares;
+  readonly #history: History;
+  readonly #open = new Map<string, Conversation>();
+  readonly #idle = new IdleAgents();
+
+  constructor(parts: ConversationParts, spares: Spares, history: History) {
+    this.#parts = parts;
+    this.#spares = spares;
+    this.#history = history;
+  }
+
+  get open(): Conversation[] {
+    return [...this.#open.values()];
+  }
+
+  get running(): Conversation[] {
+    return this.open.filter((conversation) => conversation.turn);
+  }
+
+  /** The caller starts its first turn at once. `onUnderWay` is called when starting another pi can no longer delay it. */
+  create(launch: Launch, onUnderWay: () => void): Conversation {
+    const { profile, model, plan } = launch;
+    const spare = this.#spares.take(launch);
+    const id = spare?.options.conversation ?? randomUUID();
+    const transcript = { ...EMPTY_TRANSCRIPT, model, permissions: profile.permissions };
+    const conversation = this.#register({ id, profile: profile.name, cwd: plan.cwd, transcript }, Date.now());
+    if (spare) conversation.adopt(spare);
+
+    const unsubscribe = conversation.events.subscribe(({ type }) => {
+      if (type !== 'text' && type !== 'thinking' && type !== 'reply' && type !== 'settled') return;
+      unsubscribe();
+      onUnderWay();
+    });
+    return conversation;
+  }
+
+  async get(id: string): Promise<Conversation> {
+    const open = this.#open.get(id);
+    if (open) return open;
+    const { snapshot, updatedAt } = await this.#history.read(id);
+    return this.#open.get(id) ?? this.#register(snapshot, updatedAt);
+  }
+
+  /** Newest first. */
+  async list(): Promise<ConversationSummary[]> {
+    const stored = (await this.#history.list()).filter(({ id }) => !this.#open.has(id));
+    return [...this.open.map(({ summary }) => summary), ...stored].sort((a, b) => b.updatedAt - a.updatedAt);
+  }
+
+  #register(snapshot: ConversationSnapshot, updatedAt: number): Conversation {
+    const conversation = new Conversation(this.#parts, snapshot, updatedAt);
+    this.#open.set(conversation.id, conversation);
+    // Checked a moment later, so that one window can take a conversation over from another.
+    const forgetIfUnused = coalesced(() => {
+      if (conversation.canBeForgotten && this.#open.get(conversation.id) === conversation)
+        this.#open.delete(conversation.id);
+    });
+    conversation.changed.subscribe(() => {
+      forgetIfUnused();
+      this.changed.emit();
+    });
+    conversation.events.subscribe((event) => {
+      if (event.type === 'settled') this.#idle.add(conversation);
+      this.events.emit(conversation, event);
+    });
+    return conversation;
+  }
+}

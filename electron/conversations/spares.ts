@@ -1,0 +1,86 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Agent } from '../launch/agent.ts';
+import { contextRevision } from '../launch/context-revision.ts';
+import type { Choice, Launch, Planner } from '../launch/planner.ts';
+import type { Supervisor } from '../launch/supervisor.ts';
+import { Serial } from '../platform/async.ts';
+
+/** Who is expected to start the next conversation. Each gets at most one spare. */
+export type Starter = 'quick' | 'cli';
+
+/** The quick prompt is always a key away, but a terminal that has gone quiet is not worth 100 MB. */
+const CLI_PATIENCE_MS = 10 * 60_000;
+
+interface Spare {
+  agent: Agent;
+  /** Taken before pi started, so a change at any time after that shows. */
+  context: string;
+}
+
+/** Started and primed processes, so that a new conversation does not wait for pi. */
+export class Spares {
+  readonly #planner: Planner;
+  readonly #supervisor: Supervisor;
+  readonly #expected = new Map<Starter, Choice>();
+  readonly #spares = new Set<Spare>();
+  readonly #refreshes = new Serial();
+  #cliTimer: NodeJS.Timeout | undefined;
+
+  constructor(planner: Planner, supervisor: Supervisor) {
+    this.#planner = planner;
+    this.#supervisor = supervisor;
+  }
+
+  expect(starter: Starter, choice: Choice): void {
+    this.#expected.set(starter, choice);
+    if (starter === 'cli') {
+      clearTimeout(this.#cliTimer);
+      this.#cliTimer = setTimeout(() => {
+        this.#expected.delete('cli');
+        this.refresh();
+      }, CLI_PATIENCE_MS);
+    }
+    this.refresh();
+  }
+
+  /** A spare is given out only if it is what a fresh start would give now. It never changes folder. */
+  take(launch: Launch): Agent | undefined {
+    const spare = this.#find(launch);
+    if (spare) this.#spares.delete(spare);
+    return spare?.agent;
+  }
+
+  /** Replaces what is stale or was taken. Nothing else starts a spare, so one that crashes cannot loop. */
+  refresh(): void {
+    // Whatever is wrong with a choice is reported when the user sends a prompt with it.
+    this.#refreshes.run(() => this.#refresh()).catch(() => {});
+  }
+
+  async #refresh(): Promise<void> {
+    const plans = await Promise.allSettled(
+      [...this.#expected.values()].map((choice) => this.#planner.plan(choice, false)),
+    );
+    const launches = plans.flatMap((plan) => (plan.status === 'fulfilled' ? [plan.value] : []));
+    const wanted = launches.map((launch) => this.#find(launch));
+    for (const spare of this.#spares) {
+      if (wanted.includes(spare)) continue;
+      this.#spares.delete(spare);
+      void spare.agent.stop();
+    }
+    const models = new Map(launches.map((launch) => [this.#find(launch) ?? this.#start(launch), launch.model]));
+    for (const [{ agent }, model] of models) agent.prime(model).catch(() => {});
+  }
+
+  #find({ plan }: Launch): Spare | undefined {
+    return [...this.#spares].find(
+      ({ agent, context }) =>
+        agent.state !== 'stopping' && isDeepStrictEqual(agent.options.plan, plan) && context === contextRevision(plan),
+    );
+  }
+
+  #start(launch: Launch): Spare {
+    const spare = { context: contextRevision(launch.plan), agent: this.#supervisor.start(launch) };
+    this.#spares.add(spare);
+    return spare;
+  }
+}

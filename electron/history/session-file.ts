@@ -1,0 +1,68 @@
+import { createReadStream } from 'node:fs';
+import type { FileEntry, SessionEntry } from '@earendil-works/pi-coding-agent';
+import type { Ending, PierEvent } from '../../shared/events.ts';
+import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
+import { endingAfter, translateMessage } from '../rpc/translate.ts';
+
+const MAX_LINE_BYTES = 256 * 1024 * 1024;
+
+/** A torn or foreign line costs only itself. */
+async function* entriesOf(path: string): AsyncGenerator<FileEntry> {
+  const lines = new LineSplitter(MAX_LINE_BYTES, () => {});
+  const parse = (line: string): FileEntry[] => [parseJsonLine(line) ?? []].flat() as FileEntry[];
+  for await (const chunk of createReadStream(path)) yield* [...lines.split(chunk)].flatMap(parse);
+  yield* parse(lines.takeRest());
+}
+
+function eventsOf(entry: FileEntry): PierEvent[] {
+  try {
+    return entry.type === 'message' ? translateMessage(entry.message) : [];
+  } catch {
+    return []; // JSON, but not in the shape of pi's messages.
+  }
+}
+
+/** Reads only as far as the first prompt. */
+export async function readOpening(path: string): Promise<{ cwd: string; prompt: string } | undefined> {
+  let cwd: string | undefined;
+  for await (const entry of entriesOf(path)) {
+    if (entry.type === 'session') cwd = entry.cwd;
+    const [event] = eventsOf(entry);
+    if (cwd && event?.type === 'user') return { cwd, prompt: event.text };
+  }
+  return undefined;
+}
+
+/** Entries form a tree, and pi resumes at the last one. Where a parent's line is lost, the line before stands in. */
+function activeBranch(entries: SessionEntry[]): SessionEntry[] {
+  const positions = new Map(entries.map((entry, index) => [entry.id, index]));
+  const branch: SessionEntry[] = [];
+  for (let index = entries.length - 1; index >= 0; ) {
+    const entry = entries[index] as SessionEntry;
+    branch.push(entry);
+    index = entry.parentId === null ? -1 : Math.min(positions.get(entry.parentId) ?? index, index - 1);
+  }
+  return branch.reverse();
+}
+
+export async function readSession(path: string): Promise<{ cwd?: string; model?: string; events: PierEvent[] }> {
+  const entries = await Array.fromAsync(entriesOf(path));
+  const events: PierEvent[] = [];
+  let model: string | undefined;
+  let ending: Omit<Ending, 'unanswered'> | undefined;
+  const settle = (): void => {
+    if (ending) events.push({ type: 'settled', ...ending, unanswered: [] });
+  };
+
+  for (const entry of activeBranch(entries.filter((entry): entry is SessionEntry => 'parentId' in entry))) {
+    const translated = eventsOf(entry);
+    if (entry.type === 'model_change') model = `${entry.provider}/${entry.modelId}`;
+    if (entry.type !== 'message' || translated.length === 0) continue;
+    if (entry.message.role === 'user') settle();
+    // A turn whose last line is not a reply was cut off.
+    ending = entry.message.role === 'assistant' ? endingAfter(entry.message) : { status: 'aborted' };
+    events.push(...translated);
+  }
+  settle();
+  return { cwd: entries.find((entry) => entry.type === 'session')?.cwd, model, events };
+}

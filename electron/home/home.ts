@@ -1,0 +1,81 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { expandTilde } from '../platform/paths.ts';
+
+function appDataFolder(): string {
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
+  if (process.platform === 'win32') return process.env.APPDATA || join(homedir(), 'AppData', 'Roaming');
+  return process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
+}
+
+export function makePrivateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** Pier's data folder: the one place that knows its layout. */
+export class Home {
+  readonly path: string;
+  /** Keeps the sockets and keychain entries of two homes apart. */
+  readonly id: string;
+
+  constructor(path: string = process.env.PIER_HOME || join(appDataFolder(), 'Pier')) {
+    const absolute = resolve(expandTilde(path));
+    makePrivateFolder(absolute);
+    this.path = realpathSync.native(absolute);
+    this.id = createHash('sha256').update(this.path).digest('hex').slice(0, 16);
+  }
+
+  get settings(): string {
+    return join(this.path, 'settings.json');
+  }
+
+  get recents(): string {
+    return join(this.path, 'recents.json');
+  }
+
+  get logs(): string {
+    return join(this.path, 'logs');
+  }
+
+  get chromium(): string {
+    return join(this.path, 'chromium');
+  }
+
+  get gateways(): string {
+    return join(this.path, 'gateways');
+  }
+
+  get profiles(): string {
+    return join(this.path, 'profiles');
+  }
+
+  get scratch(): string {
+    return join(this.path, 'scratch');
+  }
+
+  gatewayFile(id: string): string {
+    return join(this.gateways, `${id}.json`);
+  }
+
+  profileFile(profile: string): string {
+    return join(this.profiles, profile, 'profile.toml');
+  }
+
+  agentDir(profile: string): string {
+    return join(this.profiles, profile, 'agent');
+  }
+
+  sessions(profile: string): string {
+    return join(this.profiles, profile, 'sessions');
+  }
+
+  sessionFile(profile: string, conversation: string): string {
+    return join(this.sessions(profile), `${conversation}.jsonl`);
+  }
+
+  scratchFolder(profile: string): string {
+    return join(this.scratch, profile);
+  }
+}

@@ -1,0 +1,230 @@
+import { randomUUID } from 'node:crypto';
+import { splitModel } from '../../shared/models.ts';
+import { PierError, type Problem } from '../../shared/problem.ts';
+import type { ProcessState } from '../../shared/topics.ts';
+import {
+  type GateRequest,
+  LEASE_VARIABLE,
+  NONCE_VARIABLE,
+  PRIME_COMMAND,
+  PROOF_KEY,
+  type Proof,
+  type Verdict,
+} from '../companion/protocol.ts';
+import { endsWithin, Serial, whenAborted } from '../platform/async.ts';
+import { parseJsonLine } from '../platform/lines.ts';
+import { Signal } from '../platform/signal.ts';
+import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
+import { PiProcess } from '../rpc/pi-process.ts';
+import type { PiRecord } from '../rpc/records.ts';
+import type { Broker, Lease } from '../secrets/broker.ts';
+import type { LaunchPlan } from './plan.ts';
+
+/** After being killed in mid-refresh of a login, pi waits 30 s for its own lock. */
+const START_TIMEOUT_MS = 60_000;
+const DIALOGS = ['select', 'confirm', 'input', 'editor'];
+
+const NO_PROOF: Problem = {
+  code: 'gate',
+  message: 'Pier’s permission gate did not load in pi, so pi was stopped before any tool could run.',
+  hint: 'Send the prompt again. If this keeps happening, reinstall Pier.',
+};
+
+/** The conversation that an agent works for. A spare has none. */
+export interface AgentOwner {
+  onRecord(record: PiRecord): void;
+  judge(request: GateRequest, left: AbortSignal): Promise<Verdict>;
+  needsGate(): boolean;
+}
+
+export interface AgentOptions {
+  plan: LaunchPlan;
+  model: string;
+  conversation: string;
+  sessionFile: string;
+  mark: string;
+  broker: Broker;
+}
+
+/** A launched pi, which gets no prompt and no gateway except while its gate is proved to be in place. */
+export class Agent {
+  readonly options: AgentOptions;
+  readonly changed = new Signal();
+  readonly ended: Promise<void>;
+  owner: AgentOwner | undefined;
+
+  readonly #pi: PiProcess;
+  readonly #lease: Lease;
+  readonly #nonce = randomUUID();
+  readonly #preparations = new Serial();
+  #proof: Proof | undefined;
+  /** The model that pi has confirmed. */
+  #model: string | undefined;
+  #isRunning = false;
+  #onSettled: (() => void) | undefined;
+  #isStopping = false;
+  /** Why Pier itself ended the process. */
+  #fault: Problem | undefined;
+
+  constructor(options: AgentOptions) {
+    const { plan, model, sessionFile, mark, broker } = options;
+    const { gateway, id } = splitModel(model);
+    this.options = options;
+    this.#lease = broker.lease({
+      gateways: plan.gateways,
+      isOpen: () => this.#proof !== undefined,
+      needsGate: () => this.owner?.needsGate() ?? true,
+      judge: async (request, left) =>
+        this.owner?.judge(request, left) ?? { allow: false, reason: 'There is nobody to ask.' },
+    });
+    this.#pi = new PiProcess(
+      {
+        file: process.execPath,
+        args: [...plan.args, '--provider', gateway, '--model', id, '--session', sessionFile],
+        cwd: plan.cwd,
+        env: { ...plan.env, [LEASE_VARIABLE]: this.#lease.token, [NONCE_VARIABLE]: this.#nonce, [MARK_VARIABLE]: mark },
+      },
+      (record) => this.#receive(record),
+    );
+    this.ended = this.#pi.ended.then(async () => {
+      this.#lease.end();
+      const wasKilled = !this.#isStopping || this.#fault;
+      this.#isStopping = true;
+      // A pi that is killed leaves its shell commands running.
+      if (wasKilled) await killMarked(mark);
+    });
+  }
+
+  get pid(): number | undefined {
+    return this.#pi.pid;
+  }
+
+  get skills(): string[] {
+    return this.#proof?.skills ?? [];
+  }
+
+  get state(): ProcessState {
+    if (this.#isStopping) return 'stopping';
+    if (!this.#model) return 'starting';
+    if (!this.owner) return 'spare';
+    return this.#isRunning ? 'working' : 'idle';
+  }
+
+  /** Does in advance all the work that would delay a first prompt. */
+  prime(model: string): Promise<void> {
+    return this.#prepare(model, async () => {
+      await this.#pi.call({ type: 'prompt', message: `/${PRIME_COMMAND}` });
+    });
+  }
+
+  /** Resolves when pi has nothing left to do. An interruption aborts the turn and, failing that, stops pi. */
+  async prompt(text: string, model: string, interrupted: AbortSignal, graceMs: number): Promise<void> {
+    await Promise.race([this.#prepare(model), whenAborted(interrupted)]);
+    if (interrupted.aborted) return;
+    await this.#guarded(async () => {
+      this.#requireProof();
+      const run = Promise.withResolvers<void>();
+      this.#onSettled = run.resolve;
+      const accepted = this.#pi.call({ type: 'prompt', message: text });
+      const settled = accepted.then(async ({ data }) => {
+        // A command that pi handles by itself need not start a run, and then nothing settles.
+        if (data.disposition !== 'handled' || this.#isRunning) await this.#pi.whileAlive(run.promise);
+      });
+      await Promise.race([settled, whenAborted(interrupted)]);
+      if (interrupted.aborted) return this.#abort(accepted, settled, graceMs);
+      this.#requireProof();
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopping = true;
+    this.#lease.end();
+    this.changed.emit();
+    await this.#pi.stop();
+    await this.ended;
+  }
+
+  async #abort(accepted: Promise<unknown>, settled: Promise<void>, graceMs: number): Promise<void> {
+    // An abort that overtakes its prompt stops nothing.
+    const aborted = accepted.then(() => this.#pi.call({ type: 'abort' }));
+    if (await endsWithin(graceMs, Promise.all([aborted, settled]))) return;
+    this.#fault = { code: 'timed_out', message: 'pi did not stop when asked.', hint: 'Send a prompt to resume.' };
+    await this.stop();
+  }
+
+  /** Proves readiness with a real request, and makes sure of the model, which pi matches only loosely. */
+  #prepare(model: string, afterChange?: () => Promise<void>): Promise<void> {
+    return this.#preparations.run(() =>
+      this.#guarded(async () => {
+        if (this.#model === model) return;
+        const state = this.#pi.call({ type: 'get_state' });
+        if (!(await endsWithin(START_TIMEOUT_MS, state))) {
+          this.#fail({
+            code: 'timed_out',
+            message: 'pi did not start within a minute.',
+            hint: 'Send the prompt again.',
+          });
+        }
+        const current = (await state).data.model;
+        this.#requireProof();
+        const { gateway, id } = splitModel(model);
+        if (current?.provider !== gateway || current.id !== id) {
+          await this.#pi.call({ type: 'set_model', provider: gateway, modelId: id }); // This one takes exact ids only.
+        }
+        await afterChange?.();
+        this.#model = model;
+        this.changed.emit();
+      }),
+    );
+  }
+
+  /** Where Pier ended the process, its reason says more than "pi stopped". */
+  async #guarded(work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      throw this.#fault ? new PierError(this.#fault) : error;
+    }
+  }
+
+  #requireProof(): void {
+    if (!this.#proof) this.#fail(NO_PROOF);
+    if (this.#fault) throw new PierError(this.#fault);
+  }
+
+  #fail(problem: Problem): void {
+    this.#fault ??= problem;
+    this.#isStopping = true;
+    this.#lease.end();
+    this.#pi.kill();
+  }
+
+  #receive(record: PiRecord): void {
+    if (this.#fault?.code === 'gate') return;
+    if (record.type === 'extension_ui_request') {
+      if (record.method === 'setStatus' && record.statusKey === PROOF_KEY) return this.#receiveProof(record.statusText);
+      // An open dialog would hold the turn up for good.
+      if (DIALOGS.includes(record.method))
+        this.#pi.send({ type: 'extension_ui_response', id: record.id, cancelled: true });
+    }
+    if (record.type === 'agent_start') {
+      if (!this.#proof) return this.#fail(NO_PROOF);
+      this.#isRunning = true;
+      this.changed.emit();
+    }
+    this.owner?.onRecord(record);
+    if (record.type === 'agent_settled') {
+      this.#isRunning = false;
+      this.#onSettled?.();
+      this.changed.emit();
+    }
+  }
+
+  /** A proof holds for this launch, this folder and this session. One that is withdrawn arrives empty. */
+  #receiveProof(text: string | undefined): void {
+    const proof = parseJsonLine(text ?? '') as Proof | undefined;
+    const { plan, sessionFile } = this.options;
+    const holds = proof?.nonce === this.#nonce && proof.cwd === plan.cwd && proof.sessionFile === sessionFile;
+    this.#proof = holds ? proof : undefined;
+  }
+}

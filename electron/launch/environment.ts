@@ -1,0 +1,48 @@
+import { delimiter } from 'node:path';
+import { isCredentialName } from '../../shared/credentials.ts';
+import type { Environment } from './login-environment.ts';
+
+/** These look like credentials but only say where to find an agent, a proxy or a certificate. */
+const ALWAYS_PASSED = /^(SSH_AUTH_SOCK|GNOME_KEYRING_CONTROL|XDG_SESSION_COOKIE|(https?|all|no)_proxy)$/i;
+
+/** A URL with a password, a private key, or the prefix of a well-known kind of token. */
+const CREDENTIAL_VALUE =
+  /:\/\/[^\s/:@]*:[^\s/@]+@|PRIVATE KEY-----|^(Bearer |sk-|gsk_|xai-|hf_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|AKIA)[\w.-]{12,}/;
+
+/** Set by Electron, a shell or an outer pi or Pier for themselves, and wrong for this pi. */
+const NOT_INHERITED =
+  /^(ELECTRON_|CHROME_DESKTOP$|ORIGINAL_XDG_|PIER_(?!HOME$|KEYCHAIN$)|PI_(CODING_AGENT|SESSION_|PACKAGE_DIR$)|(OLD)?PWD$|SHLVL$|_$)/;
+
+/** A shorter key, such as "ollama", may stand in a PATH by chance. */
+const MIN_TELLING_LENGTH = 12;
+
+export function looksLikeCredential(name: string, value: string): boolean {
+  return !ALWAYS_PASSED.test(name) && (isCredentialName(name) || CREDENTIAL_VALUE.test(value));
+}
+
+interface Rules {
+  /** Names that the user passes on although they look like credentials. */
+  passed: string[];
+  /** Gateways' keys, which are never passed, whatever the variable is called. */
+  keys: string[];
+  toolFolders: string[];
+}
+
+/** The user's environment as pi and its shell commands may see it. */
+export function agentEnvironment(login: Environment, { passed, keys, toolFolders }: Rules): Environment {
+  const holdsKey = (value: string): boolean =>
+    keys.some((key) => key.length >= MIN_TELLING_LENGTH && value.includes(key));
+  const kept = Object.entries(login).filter(
+    ([name, value]) =>
+      !NOT_INHERITED.test(name) && !holdsKey(value) && (passed.includes(name) || !looksLikeCredential(name, value)),
+  );
+  const pathName = Object.keys(login).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH'; // "Path" on Windows.
+  const direct = [login.NO_PROXY, login.no_proxy, '127.0.0.1'].flatMap((hosts) => (hosts ? hosts.split(',') : []));
+  const noProxy = direct.includes('*') ? '*' : [...new Set(direct)].join(',');
+  return {
+    ...Object.fromEntries(kept),
+    [pathName]: [login[pathName], ...toolFolders].filter(Boolean).join(delimiter),
+    NO_PROXY: noProxy,
+    no_proxy: noProxy,
+  };
+}

@@ -1,0 +1,54 @@
+import { dirname } from 'node:path';
+import { app, dialog } from 'electron';
+import { describeProblem, problemOf } from '../shared/problem.ts';
+import { HEADLESS } from './api/desktop.ts';
+import { createHandlers } from './api/handlers.ts';
+import { serveSocket } from './api/socket-server.ts';
+import { startCore } from './core.ts';
+import { Home } from './home/home.ts';
+import { BACKGROUND_FLAG, hasDisplay } from './platform/electron-flags.ts';
+import { locateResources } from './platform/resources.ts';
+import { ElectronDesktop } from './shell/desktop.ts';
+import { serveWindows } from './shell/ipc.ts';
+import { createNetUpstream } from './shell/net-upstream.ts';
+import { registerPageScheme } from './shell/pages.ts';
+import { handleQuitting } from './shell/quit.ts';
+
+async function main(): Promise<void> {
+  const home = new Home();
+  const inBackground = process.argv.includes(BACKGROUND_FLAG);
+  app.setPath('userData', home.chromium); // The single-instance lock is kept there, so each home has its own.
+  if (!app.requestSingleInstanceLock({ inBackground })) return app.exit();
+
+  // Chromium has no cookies or passwords to protect here, so it must not bring up keychain prompts of its own.
+  app.commandLine.appendSwitch('password-store', 'basic');
+  app.commandLine.appendSwitch('use-mock-keychain');
+  app.commandLine.appendSwitch('enable-features', 'GlobalShortcutsPortal'); // Wayland's only way to a hotkey.
+  registerPageScheme();
+
+  const resources = locateResources(dirname(__dirname));
+  const [core] = await Promise.all([startCore(home, resources, createNetUpstream()), app.whenReady()]);
+  process.on('uncaughtException', core.log).on('unhandledRejection', core.log);
+
+  const desktop = hasDisplay() ? new ElectronDesktop(core, resources) : HEADLESS;
+  const quit = handleQuitting(core, hasDisplay(), () => socket.close());
+  const handlers = createHandlers(core, desktop, { version: app.getVersion(), quit });
+  serveWindows(handlers, core.log);
+  const socket = await serveSocket(home, handlers, core.log);
+  if (!hasDisplay()) return;
+
+  // Launching Pier again shows the manager, which keeps it in reach on a desktop with no tray.
+  app.on(
+    'second-instance',
+    (_event, _argv, _cwd, launch) => (launch as { inBackground: boolean }).inBackground || desktop.openManager(),
+  );
+  app.on('activate', () => desktop.openManager());
+  if (!inBackground) desktop.openManager();
+}
+
+main().catch((error) => {
+  const text = describeProblem(problemOf(error));
+  console.error(text);
+  if (hasDisplay() && !process.argv.includes(BACKGROUND_FLAG)) dialog.showErrorBox('Pier could not start', text);
+  app.exit(1);
+});

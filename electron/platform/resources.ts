@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+
+/** What ships with Pier. A package keeps the layout of a checkout, so one set of paths serves both. */
+export interface Resources {
+  root: string;
+  companion: string;
+  reaper: string;
+  preload: string;
+  pages: string;
+  icons: string;
+  pi: string;
+  /** Folders for the end of pi's PATH, with the `rg` and `fd` that its search tools need. */
+  tools: string[];
+}
+
+export function locateResources(root: string): Resources {
+  const dist = join(root, 'dist');
+  const modules = join(root, 'node_modules');
+  return {
+    root,
+    companion: join(dist, 'companion.js'),
+    reaper: join(dist, 'reaper.cjs'),
+    preload: join(dist, 'preload.cjs'),
+    pages: join(dist, 'renderer'),
+    icons: join(dist, 'icons'),
+    pi: join(modules, '@earendil-works', 'pi-coding-agent'),
+    tools: [
+      join(modules, '@vscode', `ripgrep-${process.platform}-${process.arch}`, 'bin'),
+      join(root, '.toolchain', 'fd', 'bin'),
+    ],
+  };
+}

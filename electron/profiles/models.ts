@@ -1,0 +1,50 @@
+import { splitModel } from '../../shared/models.ts';
+import { PierError } from '../../shared/problem.ts';
+import { TOUR } from '../../shared/tour.ts';
+import type { GatewayStore } from '../gateways/gateway-store.ts';
+import type { Model, Provider } from '../gateways/provider.ts';
+import type { Profile } from './profile-file.ts';
+
+type Restriction = Pick<Profile, 'gateways'>;
+
+/** The gateways that a profile may use, by id: all of the user's, unless it lists some. A broken one spares the rest. */
+export function usableGateways(store: GatewayStore, { gateways }: Restriction): Map<string, Provider> {
+  const usable = new Map<string, Provider>(gateways?.includes(TOUR) ? [[TOUR, store.provider(TOUR)]] : []);
+  for (const { id, provider } of store.list()) {
+    if (provider && (gateways?.includes(id) ?? true)) usable.set(id, provider);
+  }
+  return usable;
+}
+
+export function usableModels(store: GatewayStore, profile: Restriction): string[] {
+  return [...usableGateways(store, profile)].flatMap(([id, { models }]) => models.map((model) => `${id}/${model.id}`));
+}
+
+/** pi would take a near match, or send an unknown id as typed. Here a model is listed exactly or is refused. */
+export function requireModel(store: GatewayStore, profile: Profile, name: string): Model {
+  const { gateway, id } = splitModel(name);
+  const { models } = store.provider(gateway);
+  if (!(profile.gateways?.includes(gateway) ?? gateway !== TOUR)) {
+    throw new PierError({
+      code: 'forbidden',
+      message: `The profile “${profile.name}” may not use the gateway “${gateway}”.`,
+      hint: 'Choose another model or profile.',
+      field: 'model',
+      place: { section: 'profiles', id: profile.name },
+    });
+  }
+  const model = models.find((candidate) => candidate.id === id);
+  if (model) return model;
+  const listed =
+    models
+      .slice(0, 8)
+      .map((other) => other.id)
+      .join(', ') + (models.length > 8 ? ', …' : '');
+  throw new PierError({
+    code: 'model',
+    message: `The gateway “${gateway}” has no model “${id}”.`,
+    hint: listed ? `Add it to the gateway, or choose one of: ${listed}.` : 'Add it to the gateway.',
+    field: 'model',
+    place: { section: 'gateways', id: gateway },
+  });
+}

@@ -1,0 +1,17 @@
+import type { JsonAgentSessionEvent, RpcExtensionUIRequest, RpcResponse } from '@earendil-works/pi-coding-agent';
+import { parseJsonLine } from '../platform/lines.ts';
+
+interface ExtensionError {
+  type: 'extension_error';
+  extensionPath: string;
+  error: string;
+}
+
+/** All that pi writes without being asked. */
+export type PiRecord = JsonAgentSessionEvent | RpcExtensionUIRequest | ExtensionError;
+
+/** The record on a line of pi's output. Stray output that lacks a line end may stand in front of it. */
+export function parseRecord(line: string): PiRecord | RpcResponse | undefined {
+  const value = parseJsonLine(line) ?? parseJsonLine(line.slice(Math.max(line.search(/\{"(id|type)":/), 0)));
+  return value && 'type' in value ? (value as PiRecord | RpcResponse) : undefined;
+}

@@ -1,0 +1,168 @@
+import { randomBytes } from 'node:crypto';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { PierError, type ProblemCode, problemOf } from '../../shared/problem.ts';
+import {
+  GATE_PATH,
+  GATED_HEADER,
+  type GateRequest,
+  LEASE_HEADER,
+  PRIME_HEADER,
+  type Verdict,
+} from '../companion/protocol.ts';
+import type { Provider } from '../gateways/provider.ts';
+import { parseJsonLine } from '../platform/lines.ts';
+import { clientLeft, listenOnLoopback, readBody, sendJson } from '../platform/loopback.ts';
+import { authorize, relayResponse } from './forward.ts';
+import type { Keychain } from './keychain.ts';
+import { relayProblem } from './relayed-problem.ts';
+import { findRoute, gatewayInPath } from './routes.ts';
+import { describeUpstreamFault, ForeignRedirect, type SendUpstream } from './upstream.ts';
+
+const MAX_REQUEST_MB = 128;
+
+/** The pi process behind a lease. Its sub-agents and shell commands inherit the lease. */
+export interface Leaseholder {
+  gateways: string[];
+  /** False from a session's shutdown until the companion has proved its gate again. */
+  isOpen(): boolean;
+  needsGate(): boolean;
+  judge(request: GateRequest, left: AbortSignal): Promise<Verdict>;
+}
+
+export interface Lease {
+  token: string;
+  end(): void;
+}
+
+interface Tenancy {
+  holder: Leaseholder;
+  ended: AbortSignal;
+  /** The gateways that have answered. */
+  reached: Set<string>;
+}
+
+class Refusal extends PierError {
+  readonly status: number;
+
+  constructor(status: number, code: ProblemCode, message: string, hint: string) {
+    super({ code, message, hint });
+    this.status = status;
+  }
+}
+
+/** The loopback server through which pi reaches gateways. It swaps a lease for the real secret on the way out. */
+export class Broker {
+  origin = '';
+  readonly #keychain: Keychain;
+  readonly #findProvider: (gateway: string) => Provider;
+  readonly #send: SendUpstream;
+  readonly #tenancies = new Map<string, Tenancy>();
+  // The default keep-alive of 5 s would close the connection that priming opened.
+  readonly #server = createServer({ keepAliveTimeout: 600_000 }, (request, response) => {
+    this.#serve(request, response).catch((error) => {
+      // Cut the line when the gateway did, so that pi does not take half a reply for a whole one.
+      if (response.headersSent) return void response.destroy();
+      sendJson(response, error instanceof Refusal ? error.status : 424, relayProblem(problemOf(error)));
+    });
+  });
+
+  constructor(keychain: Keychain, findProvider: (gateway: string) => Provider, send: SendUpstream) {
+    this.#keychain = keychain;
+    this.#findProvider = findProvider;
+    this.#send = send;
+  }
+
+  async listen(): Promise<void> {
+    this.origin = await listenOnLoopback(this.#server);
+  }
+
+  lease(holder: Leaseholder): Lease {
+    const token = `pier-lease-${randomBytes(24).toString('hex')}`;
+    const ended = new AbortController();
+    this.#tenancies.set(token, { holder, ended: ended.signal, reached: new Set() });
+    return {
+      token,
+      end: () => {
+        this.#tenancies.delete(token);
+        ended.abort();
+      },
+    };
+  }
+
+  async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const tenancy = this.#admit(request);
+    const signal = AbortSignal.any([clientLeft(response), tenancy.ended]);
+    const body = await readBody(request, MAX_REQUEST_MB * 1024 * 1024);
+    if (!body)
+      throw new Refusal(413, 'invalid', `The request is over ${MAX_REQUEST_MB} MB.`, 'Start a new conversation.');
+
+    if (request.url === GATE_PATH) {
+      return sendJson(response, 200, await tenancy.holder.judge(JSON.parse(body.toString()), signal));
+    }
+    if (request.headers[PRIME_HEADER]) return void response.writeHead(418).end();
+    if (!request.headers[GATED_HEADER] && tenancy.holder.needsGate() && offersTools(body)) {
+      throw new Refusal(
+        403,
+        'gate',
+        'This pi offers tools to the model but has not loaded Pier’s gate.',
+        'Start sub-agents without --no-extensions, and leave PI_CODING_AGENT_DIR as it is.',
+      );
+    }
+    await this.#forward(tenancy, request, body, response, signal);
+  }
+
+  #admit({ headers, method }: IncomingMessage): Tenancy {
+    // A web page can reach loopback, but cannot leave out its Origin or, after rebinding a name, forge the Host.
+    if (headers.origin !== undefined || `http://${headers.host}` !== this.origin) {
+      throw new Refusal(403, 'forbidden', 'Only pi may use this address.', 'Use the gateway’s own URL.');
+    }
+    const token = headers[LEASE_HEADER] ?? headers.authorization?.replace('Bearer ', '');
+    const tenancy = this.#tenancies.get(String(token));
+    if (!tenancy?.holder.isOpen()) {
+      throw new Refusal(401, 'gate', 'This process has no access to Pier’s gateways.', 'Send the prompt again.');
+    }
+    if (method !== 'POST') throw notAModelRequest();
+    return tenancy;
+  }
+
+  async #forward(
+    { holder, reached }: Tenancy,
+    request: IncomingMessage,
+    body: Buffer,
+    response: ServerResponse,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const requested = new URL(request.url ?? '', this.origin);
+    const id = gatewayInPath(requested.pathname);
+    if (!id || !holder.gateways.includes(id)) throw notAModelRequest();
+    const provider = this.#findProvider(id);
+    const route = findRoute(id, provider, requested);
+    if (!route) throw notAModelRequest();
+
+    const { headers, secrets } = await authorize(this.#keychain, { id, provider }, route, request.headers);
+    const answer = await this.#send({ url: route.url, method: 'POST', headers, body, signal }).catch((error) => {
+      // pi retries a 502 for 14 s. That rides out a hiccup, but would only keep the user from hearing of a wrong URL.
+      const mayPass =
+        (reached.has(id) && !(error instanceof ForeignRedirect)) || /RESET|CLOSED|EMPTY_RESPONSE/.test(error);
+      const { code, message, hint } = describeUpstreamFault(id, route.url.origin, error);
+      throw new Refusal(mayPass ? 502 : 424, code, message, hint);
+    });
+    reached.add(id);
+    await relayResponse(answer, response, secrets);
+  }
+}
+
+function notAModelRequest(): Refusal {
+  return new Refusal(
+    403,
+    'forbidden',
+    'That is not a model request to one of this profile’s gateways.',
+    'If the gateway has just been changed, send the prompt again.',
+  );
+}
+
+/** All four APIs declare tools under this name. A request with none, such as an extension's summary, can run none. */
+function offersTools(body: Buffer): boolean {
+  const { tools } = (parseJsonLine(body.toString()) ?? {}) as { tools?: unknown[] };
+  return Boolean(tools?.length);
+}

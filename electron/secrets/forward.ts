@@ -1,0 +1,54 @@
+import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
+import type { Provider } from '../gateways/provider.ts';
+import type { Keychain } from './keychain.ts';
+import { redact, redactBody } from './redact.ts';
+import { resolveSecret } from './resolve.ts';
+import type { Route } from './routes.ts';
+import { headerSlots, keySlot } from './slots.ts';
+import type { UpstreamResponse } from './upstream.ts';
+
+const HOP_BY_HOP = 'connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|content-length';
+
+/** Whatever credential pi sent is discarded. Chromium sets the rest itself, and refuses a request that has them. */
+const NOT_SENT = new RegExp(
+  `^(${HOP_BY_HOP}|host|accept-encoding|sec-fetch-.*|x-pier-.*|authorization|x-api-key|x-goog-api-key|api-key|cookie)$`,
+);
+
+/** The body arrives decompressed, and its length may change. */
+const NOT_RETURNED = new RegExp(`^(${HOP_BY_HOP}|content-encoding|set-cookie)$`);
+
+/** pi's headers, with the gateway's real secrets in place of the lease and the placeholders. */
+export async function authorize(
+  keychain: Keychain,
+  gateway: { id: string; provider: Provider },
+  route: Route,
+  sent: IncomingHttpHeaders,
+): Promise<{ headers: Record<string, string>; secrets: string[] }> {
+  const kept = Object.entries(sent).filter(([name]) => !NOT_SENT.test(name));
+  const headers = Object.fromEntries(kept.map(([name, value]) => [name, String(value)]));
+  const secrets: string[] = [];
+  const key = keySlot(gateway.provider);
+  const wanted = headerSlots(gateway.provider).filter(
+    ({ header }) => header && sent[header.name.toLowerCase()] === header.placeholder,
+  );
+
+  // A header comes after the key and so overrides it, as in pi.
+  for (const slot of key ? [key, ...wanted] : wanted) {
+    const secret = await resolveSecret(keychain, slot, { gateway: gateway.id, origin: route.url.origin }, false);
+    secrets.push(secret);
+    if (slot.header) headers[slot.header.name.toLowerCase()] = secret;
+    else Object.assign(headers, Object.fromEntries(route.credentials(secret)));
+  }
+  return { headers, secrets };
+}
+
+export async function relayResponse(from: UpstreamResponse, to: ServerResponse, secrets: string[]): Promise<void> {
+  for (const [name, value] of Object.entries(from.headers)) {
+    if (NOT_RETURNED.test(name)) continue;
+    // A stand-in key such as "text" must not garble the content type.
+    to.setHeader(name, name === 'content-type' ? value : redact(String(value), secrets));
+  }
+  to.writeHead(from.status).flushHeaders();
+  await pipeline(redactBody(from.body, secrets, from.status >= 300), to);
+}

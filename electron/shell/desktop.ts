@@ -1,0 +1,102 @@
+import { app, BrowserWindow, clipboard, dialog, Menu, type Tray } from 'electron';
+import { describeProblem, type Place, type Problem } from '../../shared/problem.ts';
+import type { Desktop } from '../api/desktop.ts';
+import type { Core } from '../core.ts';
+import { coalesced } from '../platform/async.ts';
+import type { Resources } from '../platform/resources.ts';
+import { Signal } from '../platform/signal.ts';
+import { Hotkey } from './hotkey.ts';
+import { ManagerWindow } from './manager-window.ts';
+import { notify, notifyOfTurns } from './notifications.ts';
+import { servePages } from './pages.ts';
+import { QuickWindow } from './quick-window.ts';
+import { createTray } from './tray.ts';
+
+/** The tray, the windows and the hotkey, on a machine with a display. */
+export class ElectronDesktop implements Desktop {
+  readonly changed = new Signal();
+  /** Held, because a tray that is collected disappears. */
+  readonly tray: Tray;
+  place: Place = { section: 'conversations' };
+
+  readonly #quickWindow: QuickWindow;
+  readonly #managerWindow: ManagerWindow;
+  readonly #hotkey: Hotkey;
+
+  constructor(core: Core, resources: Resources) {
+    // On macOS, copy and paste work only through menu items.
+    Menu.setApplicationMenu(
+      process.platform === 'darwin'
+        ? Menu.buildFromTemplate([{ role: 'appMenu' }, { role: 'editMenu' }, { role: 'windowMenu' }])
+        : null,
+    );
+    app.dock?.hide();
+    servePages(resources);
+    this.#quickWindow = new QuickWindow(resources, core.quick);
+    this.#managerWindow = new ManagerWindow(resources);
+    this.#hotkey = new Hotkey(core.settings.read().value.hotkey, () => this.toggleQuick());
+
+    const openQuick = (conversation?: string): void => {
+      if (conversation) core.quick.open(conversation);
+      else core.quick.beforeShow();
+      this.showQuick();
+    };
+    this.tray = createTray(core, resources.icons, { openQuick, openManager: () => this.openManager() });
+    notifyOfTurns(core.conversations, openQuick);
+    if (this.problem)
+      notify('Pier has no hotkey', describeProblem(this.problem), () => this.openManager({ section: 'settings' }));
+
+    app.on('browser-window-focus', () => {
+      for (const conversation of core.conversations.open) conversation.noticeViewers();
+      // The user may be coming back from editing a file by hand.
+      for (const store of [core.gateways, core.profiles, core.settings]) store.changed.emit();
+    });
+    core.profiles.changed.subscribe(coalesced(() => core.quick.prepare()));
+    core.quick.prepare();
+  }
+
+  get problem(): Problem | undefined {
+    return this.#hotkey.problem;
+  }
+
+  toggleQuick(): void {
+    this.#quickWindow.toggle();
+  }
+
+  showQuick(): void {
+    this.#quickWindow.show();
+  }
+
+  hideQuick(): void {
+    this.#quickWindow.hide();
+  }
+
+  resizeQuick(height: number): void {
+    this.#quickWindow.resize(height);
+  }
+
+  openManager(place: Place = this.place): void {
+    this.place = place;
+    this.changed.emit();
+    this.#managerWindow.show();
+  }
+
+  bindHotkey(hotkey: string): void {
+    this.#hotkey.bind(hotkey);
+    this.changed.emit();
+  }
+
+  async chooseFolder(): Promise<string | undefined> {
+    const parent = BrowserWindow.getFocusedWindow() ?? this.#quickWindow.window;
+    this.#quickWindow.staysOnBlur = true;
+    try {
+      return (await dialog.showOpenDialog(parent, { properties: ['openDirectory', 'createDirectory'] })).filePaths[0];
+    } finally {
+      this.#quickWindow.staysOnBlur = false;
+    }
+  }
+
+  copy(text: string): void {
+    void clipboard.writeText(text);
+  }
+}

@@ -1,0 +1,56 @@
+import { Notification } from 'electron';
+import { headline } from '../../shared/conversation.ts';
+import type { PierEvent } from '../../shared/events.ts';
+import { describeCall } from '../../shared/tool-text.ts';
+import { lastReplyText } from '../../shared/transcript.ts';
+import type { Conversation } from '../conversations/conversation.ts';
+import type { Conversations } from '../conversations/conversations.ts';
+
+export function notify(title: string, text: string, onClick: () => void): Notification | undefined {
+  if (!Notification.isSupported()) return undefined;
+  // Linux notification servers read the body as markup.
+  const body =
+    process.platform === 'linux' ? text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;') : text;
+  const notification = new Notification({ title, body }).on('click', onClick);
+  notification.show();
+  return notification;
+}
+
+function newsOf(conversation: Conversation, event: PierEvent): { lead: string; text: string } | undefined {
+  if (event.type === 'approval_requested') {
+    const { verb, subject } = describeCall(event.approval);
+    return { lead: 'Approval needed', text: `${verb} ${subject}` };
+  }
+  // A turn that a queued prompt follows is not the end yet, and one that the user stopped is no news.
+  if (event.type !== 'settled' || event.status === 'aborted' || conversation.summary.state !== 'unread')
+    return undefined;
+  return event.problem
+    ? { lead: 'Failed', text: event.problem.message }
+    : { lead: 'Done', text: lastReplyText(conversation.transcript.items) };
+}
+
+/** Tells of a turn that ends or needs an approval while nobody is looking at it. */
+export function notifyOfTurns(conversations: Conversations, open: (conversation: string) => void): void {
+  /** Held, since a notification that is collected loses its click. Each conversation shows only its latest. */
+  const shown = new Map<Conversation, Notification | undefined>();
+  const withdraw = (conversation: Conversation): void => {
+    shown.get(conversation)?.close();
+    shown.delete(conversation);
+  };
+
+  conversations.events.subscribe((conversation, event) => {
+    const news = conversation.isInView ? undefined : newsOf(conversation, event);
+    if (!news) return;
+    withdraw(conversation);
+    const title = `${news.lead}: ${headline(conversation.summary.title, 50)}`;
+    shown.set(
+      conversation,
+      notify(title, headline(news.text, 160), () => open(conversation.id)),
+    );
+  });
+  conversations.changed.subscribe(() => {
+    for (const conversation of shown.keys()) {
+      if (['idle', 'working'].includes(conversation.summary.state)) withdraw(conversation);
+    }
+  });
+}

@@ -1,0 +1,62 @@
+import { readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+import { BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme, protocol, session, shell } from 'electron';
+import { isSafeLink } from '../../shared/links.ts';
+import { isWithin } from '../platform/paths.ts';
+import type { Resources } from '../platform/resources.ts';
+
+const SCHEME = 'pier-app';
+export const PAGE_ORIGIN = `${SCHEME}://pier`;
+
+const POLICY =
+  "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'";
+const CONTENT_TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
+
+/** Must run before Electron is ready. */
+export function registerPageScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
+}
+
+export function servePages({ pages }: Resources): void {
+  protocol.handle(SCHEME, async ({ url }) => {
+    const path = join(pages, new URL(url).pathname);
+    const content = isWithin(pages, path) ? await readFile(path).catch(() => undefined) : undefined;
+    const headers = {
+      'content-type': `${CONTENT_TYPES[extname(path)]}; charset=utf-8`,
+      'content-security-policy': POLICY,
+    };
+    return new Response(content, content ? { headers } : { status: 404 });
+  });
+  session.defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
+  session.defaultSession.setPermissionCheckHandler(() => false);
+  // Left on, it downloads a dictionary.
+  session.defaultSession.setSpellCheckerEnabled(false);
+  session.defaultSession.setSpellCheckerLanguages([]);
+}
+
+/** A hidden, sandboxed window that can show nothing but its page. */
+export function createPageWindow(
+  resources: Resources,
+  page: 'quick' | 'manager',
+  options: BrowserWindowConstructorOptions,
+): BrowserWindow {
+  const window = new BrowserWindow({
+    ...options,
+    show: false,
+    icon: join(resources.icons, 'app.png'),
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#18191b' : '#ffffff',
+    webPreferences: { preload: resources.preload, sandbox: true, contextIsolation: true, spellcheck: false },
+  });
+  const { webContents } = window;
+  webContents.on('will-navigate', (event) => event.preventDefault());
+  webContents.setWindowOpenHandler(({ url }) => {
+    if (isSafeLink(url)) void shell.openExternal(url);
+    return { action: 'deny' };
+  });
+  // All lasting state is in this process, so a reload loses nothing. The pause keeps a crash loop from spinning.
+  webContents.on('render-process-gone', () => setTimeout(() => window.isDestroyed() || webContents.reload(), 500));
+  void window.loadURL(`${PAGE_ORIGIN}/${page}.html`);
+  return window;
+}

@@ -1,0 +1,65 @@
+import { type BrowserWindow, screen } from 'electron';
+import type { Resources } from '../platform/resources.ts';
+import type { QuickPrompt } from '../quick/quick-prompt.ts';
+import { createPageWindow } from './pages.ts';
+
+const WIDTH = 720;
+const EMPTY_HEIGHT = 98;
+/** Where the top edge sits, as a share of the screen's height. The window grows downwards from there. */
+const TOP = 0.18;
+
+/** Made at start-up and only ever hidden, so that the hotkey has nothing to wait for. */
+export class QuickWindow {
+  readonly window: BrowserWindow;
+  /** Set while a dialog of its own has the focus. */
+  staysOnBlur = false;
+  readonly #quick: QuickPrompt;
+
+  constructor(resources: Resources, quick: QuickPrompt) {
+    this.#quick = quick;
+    this.window = createPageWindow(resources, 'quick', {
+      width: WIDTH,
+      height: EMPTY_HEIGHT,
+      frame: false,
+      resizable: false,
+      minimizable: false,
+      maximizable: false,
+      fullscreenable: false,
+      alwaysOnTop: true,
+      skipTaskbar: true,
+      // A panel takes the keyboard without activating Pier, and shows over full-screen apps.
+      ...(process.platform === 'darwin' && { type: 'panel' }),
+    });
+    this.window.on('blur', () => this.staysOnBlur || this.hide());
+    this.window.on('close', (event) => {
+      event.preventDefault();
+      this.hide();
+    });
+  }
+
+  toggle(): void {
+    if (this.window.isVisible()) return this.hide();
+    this.#quick.beforeShow();
+    this.show();
+  }
+
+  show(): void {
+    if (!this.window.isVisible()) {
+      const area = screen.getDisplayNearestPoint(screen.getCursorScreenPoint()).workArea;
+      this.window.setPosition(Math.round(area.x + (area.width - WIDTH) / 2), Math.round(area.y + area.height * TOP));
+    }
+    this.window.show();
+    this.window.focus();
+    setImmediate(() => this.#quick.prepare());
+  }
+
+  hide(): void {
+    if (!this.window.isVisible()) return;
+    this.window.hide();
+    this.#quick.afterHide();
+  }
+
+  resize(height: number): void {
+    this.window.setBounds({ width: WIDTH, height });
+  }
+}

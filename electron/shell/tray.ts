@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron';
+import { type ConversationSummary, headline } from '../../shared/conversation.ts';
+import { TOUR } from '../../shared/tour.ts';
+import type { Core } from '../core.ts';
+import { coalesced } from '../platform/async.ts';
+
+type TrayState = 'idle' | 'working' | 'needs-you';
+
+const TOOLTIPS: Record<TrayState, string> = {
+  idle: 'Pier',
+  working: 'Pier is working',
+  'needs-you': 'Pier needs your approval',
+};
+
+export interface TrayActions {
+  openQuick(conversation?: string): void;
+  openManager(): void;
+}
+
+/** In a label, `&` marks the next letter as a shortcut. */
+function label(text: string): string {
+  return headline(text, 48).replaceAll('&', '&&');
+}
+
+interface Shown {
+  hotkey: string;
+  profiles: string[];
+  profile: string;
+  turns: Pick<ConversationSummary, 'id' | 'title' | 'state'>[];
+}
+
+/** Everything is in the menu, because a click on the icon is not reported on every Linux desktop. */
+function menuFor({ hotkey, profiles, profile, turns }: Shown, core: Core, actions: TrayActions): Menu {
+  const turnItems = turns.map(({ id, title, state }) => ({
+    label: `${state === 'needs-you' ? 'Needs you' : 'Working'}: ${label(title)}`,
+    click: () => actions.openQuick(id),
+  }));
+  const template: MenuItemConstructorOptions[] = [
+    { label: 'Quick Prompt', accelerator: hotkey, registerAccelerator: false, click: () => actions.openQuick() },
+    {
+      label: `Profile: ${label(profile)}`,
+      submenu: profiles.map((name) => ({
+        label: name === TOUR ? `${TOUR} (scripted)` : label(name),
+        type: 'radio',
+        checked: name === profile,
+        click: () => core.quick.choose({ profile: name }),
+      })),
+    },
+    { type: 'separator' },
+    ...(turnItems.length > 0 ? turnItems : [{ label: 'No running turns', enabled: false }]),
+    { type: 'separator' },
+    { label: 'Manager', click: () => actions.openManager() },
+    { label: 'Quit Pier', click: () => app.quit() },
+  ];
+  return Menu.buildFromTemplate(template);
+}
+
+export function createTray(core: Core, icons: string, actions: TrayActions): Tray {
+  const icon = (state: TrayState): string =>
+    join(icons, `tray-${state}${process.platform === 'darwin' ? 'Template' : ''}.png`);
+  const tray = new Tray(icon('idle'));
+  let drawn = '';
+
+  const update = (): void => {
+    const shown: Shown = {
+      hotkey: core.settings.read().value.hotkey,
+      profiles: core.profiles.names(),
+      profile: core.quick.state.target.profile,
+      turns: core.conversations.running.map(({ summary: { id, title, state } }) => ({ id, title, state })),
+    };
+    if (JSON.stringify(shown) === drawn) return;
+    drawn = JSON.stringify(shown);
+    const busy = shown.turns.length > 0 ? 'working' : 'idle';
+    const state = shown.turns.some((turn) => turn.state === 'needs-you') ? 'needs-you' : busy;
+    tray.setImage(icon(state));
+    tray.setToolTip(TOOLTIPS[state]);
+    tray.setContextMenu(menuFor(shown, core, actions));
+  };
+
+  update();
+  const updateSoon = coalesced(update, 50); // Redrawing takes milliseconds, which a first request should not wait for.
+  for (const part of [core.conversations, core.profiles, core.settings, core.quick]) part.changed.subscribe(updateSoon);
+  if (process.platform !== 'darwin') tray.on('click', () => actions.openQuick());
+  return tray;
+}
