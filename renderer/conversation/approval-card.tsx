@@ -1,0 +1,85 @@
+import { ShieldQuestion } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import type { Approval } from '../../shared/events.ts';
+import { describeCall, describeChange } from '../../shared/tool-text.ts';
+import { pier } from '../pier.ts';
+import { Button } from '../ui/button.tsx';
+import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
+
+/** Longer than it takes to notice something new, so a key or click that was meant for something else has passed. */
+const ARMING_MS = 600;
+
+/** False until the card has been in front of the user for a moment, and again each time the window comes back. */
+function useArmed(): boolean {
+  const [isArmed, setArmed] = useState(false);
+  useEffect(() => {
+    let timer: number | undefined;
+    const restart = (): void => {
+      setArmed(false);
+      clearTimeout(timer);
+      timer = window.setTimeout(() => setArmed(true), ARMING_MS);
+    };
+    restart();
+    window.addEventListener('focus', restart);
+    return () => {
+      clearTimeout(timer);
+      window.removeEventListener('focus', restart);
+    };
+  }, []);
+  return isArmed;
+}
+
+interface Props {
+  conversation: string;
+  approval: Approval;
+  othersWaiting: number;
+}
+
+/** It never takes the focus, and no plain key answers it. */
+export function ApprovalCard({ conversation, approval, othersWaiting }: Props): ReactNode {
+  const isArmed = useArmed();
+  const answer = (allow: boolean) => (): void =>
+    void pier.call('approvals.answer', { conversation, approval: approval.id, allow });
+  useShortcut(SHORTCUTS.allow, isArmed ? answer(true) : undefined);
+  useShortcut(SHORTCUTS.refuse, isArmed ? answer(false) : undefined);
+
+  const { verb, subject } = describeCall(approval);
+  const lines = subject.split('\n').length;
+  const change = describeChange(approval);
+  return (
+    <section
+      aria-label="Approval"
+      className="mx-4 mb-3 shrink-0 overflow-hidden rounded-lg border border-warn/40 bg-warn/5"
+    >
+      <header className="flex items-center gap-2 py-2 pr-2 pl-3">
+        <ShieldQuestion className="text-warn" />
+        <h2 role="alert" className="mr-auto truncate font-medium">
+          {approval.fromSubAgent ? 'A sub-agent' : 'pi'} asks to{' '}
+          {verb === approval.tool ? `use ${verb}` : verb.toLowerCase()}
+          <span className="font-normal text-muted">
+            {lines > 1 && ` · ${lines} lines`}
+            {othersWaiting > 0 && ` · ${othersWaiting} more waiting`}
+          </span>
+        </h2>
+        <Button chord={SHORTCUTS.refuse} disabled={!isArmed} onClick={answer(false)}>
+          Refuse
+        </Button>
+        <Button look="primary" chord={SHORTCUTS.allow} disabled={!isArmed} onClick={answer(true)}>
+          Allow
+        </Button>
+      </header>
+      <pre
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a long command must be scrollable from the keyboard
+        tabIndex={0}
+        className="max-h-44 overflow-y-auto border-t border-warn/25 px-3 py-2 text-xs leading-5 wrap-anywhere whitespace-pre-wrap -outline-offset-2"
+      >
+        {subject}
+        {change.map(({ sign, text }, index) => (
+          <span key={index} className={`block ${sign === '+' ? 'text-good' : 'text-bad'}`}>
+            {text}
+          </span>
+        ))}
+      </pre>
+    </section>
+  );
+}

@@ -1,0 +1,48 @@
+import type { KeyboardEvent, ReactNode, Ref } from 'react';
+import type { Attempt } from '../ui/use-attempt.ts';
+import { editDraft, useDrafts } from './drafts.ts';
+
+interface Props {
+  /** Whose draft it shows. */
+  box: string;
+  placeholder: string;
+  className: string;
+  attempt: Attempt;
+  send(prompt: string): Promise<void>;
+  onType?(): void;
+  /** The up arrow in an empty box. */
+  onRecall?(): void;
+  ref?: Ref<HTMLTextAreaElement>;
+}
+
+export function PromptBox({ box, placeholder, className, attempt, send, onType, onRecall, ref }: Props): ReactNode {
+  const draft = useDrafts((drafts) => drafts[box] ?? '');
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === 'ArrowUp' && !draft) onRecall?.();
+    if (event.key !== 'Enter' || event.shiftKey) return;
+    event.preventDefault();
+    if (!draft.trim()) return;
+    // The text leaves the box only once Pier has it, and what was typed meanwhile stays.
+    attempt.run(() =>
+      send(draft).then(() => editDraft(box, (now) => (now.startsWith(draft) ? now.slice(draft.length) : now))),
+    );
+  };
+
+  return (
+    <textarea
+      ref={ref}
+      aria-label="Prompt"
+      rows={1}
+      value={draft}
+      placeholder={placeholder}
+      className={`field-sizing-content max-h-40 min-w-0 flex-1 resize-none outline-none ${className}`}
+      onKeyDown={onKeyDown}
+      onChange={({ target }) => {
+        editDraft(box, () => target.value);
+        onType?.();
+      }}
+    />
+  );
+}

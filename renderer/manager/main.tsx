@@ -1,0 +1,4 @@
+import { mount } from '../ui/mount.tsx';
+import { Manager } from './manager.tsx';
+
+mount(<Manager />);

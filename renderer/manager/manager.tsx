@@ -1,0 +1,64 @@
+import { type LucideIcon, MessagesSquare, Network, Settings, SquarePen, UserRound } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Place } from '../../shared/problem.ts';
+import { ConversationsView } from '../conversation/conversations-view.tsx';
+import { GatewaysView } from '../gateways/gateways-view.tsx';
+import { goTo, useTopic } from '../pier.ts';
+import { ProfilesView } from '../profiles/profiles-view.tsx';
+import { SettingsView } from '../settings/settings-view.tsx';
+import { Button } from '../ui/button.tsx';
+import { capitalized } from '../ui/format.ts';
+import { Logo } from '../ui/logo.tsx';
+import { ProblemCard } from '../ui/problem-card.tsx';
+import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
+import { startConversation } from './start-conversation.ts';
+
+const SECTIONS: Record<Place['section'], { icon: LucideIcon; View(props: { id?: string }): ReactNode }> = {
+  conversations: { icon: MessagesSquare, View: ConversationsView },
+  profiles: { icon: UserRound, View: ProfilesView },
+  gateways: { icon: Network, View: GatewaysView },
+  settings: { icon: Settings, View: SettingsView },
+};
+
+export function Manager(): ReactNode {
+  const place = useTopic('place');
+  const problems = useTopic('status')?.problems ?? [];
+  useShortcut(SHORTCUTS.newConversation, () => void startConversation());
+  if (!place) return null;
+
+  const { View } = SECTIONS[place.section];
+  return (
+    <div className="flex h-screen">
+      <nav
+        aria-label="Sections"
+        className="flex w-48 shrink-0 flex-col gap-0.5 border-r border-line bg-panel px-2 pb-2"
+      >
+        <div className="flex h-12 items-center gap-2 px-1.5 text-base font-semibold">
+          <Logo className="size-5" /> Pier
+        </div>
+        <Button className="mb-2 w-full px-2!" onClick={() => void startConversation()}>
+          <SquarePen className="mr-0.5 text-muted" /> New conversation
+        </Button>
+        {Object.entries(SECTIONS).map(([section, { icon: Icon }]) => (
+          <button
+            key={section}
+            type="button"
+            aria-current={section === place.section ? 'page' : undefined}
+            className="flex h-7 items-center gap-2 rounded-md px-2 font-medium text-muted hover:bg-hover aria-[current]:bg-selected aria-[current]:text-ink"
+            onClick={() => goTo({ section: section as Place['section'] })}
+          >
+            <Icon /> {capitalized(section)}
+          </button>
+        ))}
+      </nav>
+      <main className="flex min-w-0 flex-1 flex-col">
+        {problems.map((problem) => (
+          <div key={problem.message} className="border-b border-line p-2">
+            <ProblemCard problem={problem} here={problem.place?.section === place.section} />
+          </div>
+        ))}
+        <View id={place.id} />
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,4 @@
+import { mount } from '../ui/mount.tsx';
+import { QuickWindow } from './quick-window.tsx';
+
+mount(<QuickWindow />);

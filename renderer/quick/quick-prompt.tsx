@@ -1,0 +1,140 @@
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { Target } from '../../shared/conversation.ts';
+import type { QuickState } from '../../shared/topics.ts';
+import { TOUR } from '../../shared/tour.ts';
+import { useReturnedPrompts } from '../conversation/drafts.ts';
+import { PromptBox } from '../conversation/prompt-box.tsx';
+import { ScriptedBadge } from '../conversation/scripted-badge.tsx';
+import { TranscriptView } from '../conversation/transcript-view.tsx';
+import { TurnActions } from '../conversation/turn-actions.tsx';
+import { useConversation } from '../conversation/use-conversation.ts';
+import { goTo, pier, useTopic } from '../pier.ts';
+import { Button } from '../ui/button.tsx';
+import { Logo } from '../ui/logo.tsx';
+import { ProblemCard } from '../ui/problem-card.tsx';
+import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
+import { useAttempt } from '../ui/use-attempt.ts';
+import { TargetBar } from './target-bar.tsx';
+import { TargetPicker } from './target-picker.tsx';
+
+/** One draft, whichever conversation is shown, so that hiding the window never puts typed text out of sight. */
+const BOX = 'quick';
+const PREPARE_EVERY_MS = 1000;
+
+let preparedAt = 0;
+
+function prepareWhileTyping(): void {
+  if (Date.now() - preparedAt < PREPARE_EVERY_MS) return;
+  preparedAt = Date.now();
+  void pier.call('quick.prepare', {});
+}
+
+function placeholderFor(target: Target, running: boolean | undefined): string {
+  if (running !== undefined) return running ? 'Queue a follow-up…' : 'Ask a follow-up…';
+  return target.profile === TOUR ? 'Type anything and press Enter to take the Tour' : 'Ask pi…';
+}
+
+export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
+  const { conversation: id, last } = quick;
+  const { conversation, problem: unreadable } = useConversation(id);
+  const [picking, setPicking] = useState<keyof Target>();
+  const profiles = useTopic('profiles') ?? [];
+  const attempt = useAttempt();
+  const box = useRef<HTMLTextAreaElement>(null);
+  useReturnedPrompts(BOX, conversation);
+
+  // The cursor is in the box whenever the window appears or a picker closes.
+  useEffect(() => {
+    const focusBox = (): void => box.current?.focus();
+    const closePicker = (): void => setPicking((field) => (document.hidden ? undefined : field));
+    if (!picking) focusBox();
+    window.addEventListener('focus', focusBox);
+    document.addEventListener('visibilitychange', closePicker);
+    return () => {
+      window.removeEventListener('focus', focusBox);
+      document.removeEventListener('visibilitychange', closePicker);
+    };
+  }, [picking]);
+
+  const open = (next?: string) => (): void => {
+    attempt.clear();
+    void pier.call('quick.open', { conversation: next });
+  };
+  useShortcut(SHORTCUTS.back, () => (picking ? setPicking(undefined) : void pier.call('quick.hide', {})));
+  useShortcut(SHORTCUTS.newConversation, open());
+  useShortcut(SHORTCUTS.manager, () => goTo(id ? { section: 'conversations', id } : undefined));
+
+  const target: Target = conversation ? { ...conversation, ...conversation.transcript } : quick.target;
+  const problem = attempt.problem ?? unreadable;
+  const closePicker = (): void => {
+    attempt.clear();
+    setPicking(undefined);
+  };
+  return (
+    <div
+      className="flex flex-col"
+      style={{ height: id && !unreadable ? Math.min(560, screen.availHeight * 0.75) : undefined }}
+    >
+      {picking ? (
+        <TargetPicker
+          key={picking}
+          field={picking}
+          target={target}
+          quick={quick}
+          profiles={profiles}
+          onClose={closePicker}
+        />
+      ) : (
+        <>
+          <div className="flex items-start gap-3 px-4 py-4">
+            <Logo className="size-6" />
+            <PromptBox
+              ref={box}
+              box={BOX}
+              className="text-lg leading-6"
+              placeholder={placeholderFor(target, conversation?.transcript.running)}
+              attempt={attempt}
+              send={(prompt) =>
+                id
+                  ? pier.call('conversations.prompt', { conversation: id, prompt })
+                  : pier.call('quick.start', { prompt })
+              }
+              onType={id ? undefined : prepareWhileTyping}
+              onRecall={!id && last ? open(last) : undefined}
+            />
+            <ScriptedBadge profile={target.profile} />
+          </div>
+          {problem && (
+            <div className="px-4 pb-3">
+              <ProblemCard problem={problem} />
+            </div>
+          )}
+          {id && !unreadable && (
+            <div className="flex min-h-0 flex-1 flex-col border-t border-line">
+              {conversation && <TranscriptView key={id} conversation={conversation} />}
+            </div>
+          )}
+        </>
+      )}
+      <TargetBar
+        target={target}
+        quick={quick}
+        picking={picking}
+        onPick={(field) => setPicking(field === picking ? undefined : field)}
+      >
+        {conversation && <TurnActions conversation={conversation} />}
+        {id ? (
+          <Button look="quiet" chord={SHORTCUTS.newConversation} onClick={open()}>
+            New
+          </Button>
+        ) : (
+          last && (
+            <Button look="quiet" chord="ArrowUp" onClick={open(last)}>
+              Last
+            </Button>
+          )
+        )}
+      </TargetBar>
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import { useEffect, useEffectEvent } from 'react';
+
+export const isMac = navigator.platform.startsWith('Mac');
+
+/** `Mod` is Command on macOS and Control elsewhere. */
+export const SHORTCUTS = {
+  profile: 'Mod+P',
+  model: 'Mod+L',
+  folder: 'Mod+O',
+  permissions: 'Mod+E',
+  stop: 'Mod+.',
+  newConversation: 'Mod+N',
+  copyReply: 'Mod+Shift+C',
+  manager: 'Mod+,',
+  allow: 'Mod+Y',
+  refuse: 'Mod+D',
+  back: 'Escape',
+} as const;
+
+/** On a layout with no Latin letters, the key's position counts. */
+export function keyName({ key, code }: Pick<KeyboardEvent, 'key' | 'code'>): string {
+  if (key.length > 1) return key;
+  return /[ -~]/.test(key)
+    ? key.toUpperCase()
+    : code
+        .replace(/^Key|^Digit/, '')
+        .replace('Period', '.')
+        .replace('Comma', ',');
+}
+
+function chordOf(event: KeyboardEvent): string {
+  const mod = isMac ? event.metaKey : event.ctrlKey;
+  return [mod && 'Mod', event.altKey && 'Alt', event.shiftKey && 'Shift', keyName(event)].filter(Boolean).join('+');
+}
+
+/** A key that is held down, or that belongs to an input method, triggers nothing. */
+export function useShortcut(chord: string, action: (() => void) | undefined): void {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (!action || event.repeat || event.isComposing || event.defaultPrevented || chordOf(event) !== chord) return;
+    event.preventDefault();
+    action();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => onKey(event);
+    window.addEventListener('keydown', listener);
+    return () => window.removeEventListener('keydown', listener);
+  }, []);
+}
