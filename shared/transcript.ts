@@ -133,11 +133,12 @@ function takeOpenReply(items: Item[]): ReplyItem | undefined {
   return last.state === 'streaming' ? last : undefined;
 }
 
-/** Some gateways give every call the same id, so a call is matched among those still running. */
+/** Results come in the order of the calls, and some gateways give every call one id, so the first that is open is meant. */
 function updateTool(items: Item[], id: string, change: Partial<ToolItem>): void {
-  const index = items.findLastIndex((item) => item.kind === 'tool' && item.id === id && item.state === 'running');
-  const tool = items[index];
-  if (tool?.kind === 'tool') items[index] = { ...tool, ...change };
+  const from =
+    items.findLastIndex((item) => item.kind !== 'notice' && (item.kind !== 'tool' || item.state !== 'running')) + 1;
+  const offset = items.slice(from).findIndex((item) => item.kind === 'tool' && item.id === id);
+  if (offset !== -1) items[from + offset] = { ...(items[from + offset] as ToolItem), ...change };
 }
 
 /** A crash leaves replies and tools of the last turn with no closing event. */

@@ -21,14 +21,12 @@ const essentials = z.object({
   models: z.array(z.unknown()),
 });
 
-/** What pi or the broker needs of a model beyond pi's schema. */
+/** What the broker needs of a model beyond pi's schema. */
 const modelRules = z.object({
   models: z.array(
     z.object({
       baseUrl: baseUrlSchema.optional(),
       api: z.enum(API_KINDS).optional(),
-      contextWindow: z.number().min(1).optional(),
-      maxTokens: z.number().min(1).optional(),
     }),
   ),
 });

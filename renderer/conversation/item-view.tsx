@@ -7,7 +7,7 @@ import { ToolRow } from './tool-row.tsx';
 
 export function Prompt({ text }: { text: string }): ReactNode {
   return (
-    <p className="line-clamp-[20] max-w-[85%] self-end rounded-lg bg-selected px-3 py-1.5 text-base wrap-anywhere whitespace-pre-wrap select-text">
+    <p className="max-h-64 max-w-[85%] self-end overflow-y-auto rounded-lg bg-selected px-3 py-1.5 text-base wrap-anywhere whitespace-pre-wrap select-text">
       {text}
     </p>
   );

@@ -107,7 +107,7 @@ export function Picker({ placeholder, options, fromQuery, onClose }: Props): Rea
             onClick={() => choose(option)}
           >
             <span className="grid w-6 shrink-0 place-items-center text-accent">{option.isCurrent && <Check />}</span>
-            <span className="truncate font-medium">{option.label}</span>
+            <span className="min-w-10 truncate font-medium">{option.label}</span>
             <span className="min-w-0 flex-1 truncate text-muted">{option.detail}</span>
           </button>
         ))}

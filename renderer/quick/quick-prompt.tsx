@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { Target } from '../../shared/conversation.ts';
 import type { QuickState } from '../../shared/topics.ts';
 import { TOUR } from '../../shared/tour.ts';
@@ -16,6 +16,7 @@ import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { TargetBar } from './target-bar.tsx';
 import { TargetPicker } from './target-picker.tsx';
+import { useCursor } from './use-cursor.ts';
 
 /** One draft, whichever conversation is shown, so that hiding the window never puts typed text out of sight. */
 const BOX = 'quick';
@@ -40,21 +41,15 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
   const [picking, setPicking] = useState<keyof Target>();
   const profiles = useTopic('profiles') ?? [];
   const attempt = useAttempt();
-  const box = useRef<HTMLTextAreaElement>(null);
+  const box = useCursor();
   useReturnedPrompts(BOX, conversation);
 
-  // The cursor is in the box whenever the window appears or a picker closes.
+  // The window comes back on its prompt, and not on a picker that was left open.
   useEffect(() => {
-    const focusBox = (): void => box.current?.focus();
-    const closePicker = (): void => setPicking((field) => (document.hidden ? undefined : field));
-    if (!picking) focusBox();
-    window.addEventListener('focus', focusBox);
-    document.addEventListener('visibilitychange', closePicker);
-    return () => {
-      window.removeEventListener('focus', focusBox);
-      document.removeEventListener('visibilitychange', closePicker);
-    };
-  }, [picking]);
+    const closeIfHidden = (): void => setPicking((field) => (document.hidden ? undefined : field));
+    document.addEventListener('visibilitychange', closeIfHidden);
+    return () => document.removeEventListener('visibilitychange', closeIfHidden);
+  }, []);
 
   const open = (next?: string) => (): void => {
     attempt.clear();

@@ -30,7 +30,9 @@ export function ProblemCard({ problem, here }: { problem: Problem; here?: boolea
         </p>
         {details && <pre className="pt-1 text-xs whitespace-pre-wrap text-muted">{details}</pre>}
       </div>
-      {place && !here && <Button onClick={() => goTo(place)}>Open {place.id ?? place.section}</Button>}
+      {place && !here && (
+        <Button onClick={() => goTo(place)}>Open {place.id ? place.section.replace(/s$/, '') : place.section}</Button>
+      )}
     </div>
   );
 }

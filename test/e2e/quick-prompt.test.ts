@@ -1,0 +1,227 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { bash, calling, echo, holding, startGateway, write } from '../support/gateway.ts';
+import { isLinux } from '../support/machine.ts';
+import { see, useWindowedPier } from '../support/windowed.ts';
+
+const pier = useWindowedPier();
+const log = () => pier.app.quick.getByRole('log');
+const button = (name: string) => pier.app.quick.getByRole('button', { name, exact: true });
+const press = (key: string) => pier.app.quick.keyboard.press(key.replace('Mod', 'ControlOrMeta'));
+
+let cwd: string;
+beforeAll(async () => {
+  cwd = await pier.app.cli.addProfile('main', pier.gateway.url);
+  await pier.app.cli.json(['gateway', 'add', 'main', '--url', pier.gateway.url, '--model', 'm2']);
+});
+beforeEach(() => pier.app.startOn('main'));
+
+test('streams, queues a follow-up, and copies the reply with one key', async () => {
+  const { app, gateway } = pier;
+  const { script, release } = holding();
+  gateway.script = script;
+  await app.send('first');
+  await see(log()).toContainText('First part.');
+  gateway.script = echo;
+  await app.send('second');
+  await see(log()).toContainText('Next: second');
+  await see(app.prompt).toHaveValue('');
+  release();
+
+  await see(log()).toHaveText(/first.*Second part\..*second.*You said: second$/);
+  expect(JSON.stringify(gateway.requests[1].body)).toContain('Second part.');
+  await see(button('Copy')).toBeVisible();
+  await press('Mod+Shift+C');
+  await expect.poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe('You said: second');
+});
+
+test('stopping closes the approval and gives queued text back', async () => {
+  pier.gateway.script = calling(write('stopped.txt'));
+  await pier.app.send('go');
+  await see(button('Allow')).toBeVisible();
+  await pier.app.send('queued');
+  await see(log()).toContainText('Next: queued');
+  await press('Mod+.');
+
+  await see(log()).toContainText('Stopped');
+  await see(button('Allow')).toBeHidden();
+  await see(pier.app.prompt).toHaveValue('queued');
+  expect(existsSync(join(cwd, 'stopped.txt'))).toBe(false);
+});
+
+test('typing never answers an approval, nor does its own key as it appears', async () => {
+  const { app, gateway } = pier;
+  gateway.script = calling(bash('touch typed.txt'));
+  await app.quick.evaluate(() => {
+    new MutationObserver((_, observer) => {
+      if (!document.querySelector('[aria-label=Approval]')) return;
+      observer.disconnect();
+      // In the next frame, when its handlers are in place.
+      requestAnimationFrame(() =>
+        window.dispatchEvent(new KeyboardEvent('keydown', { key: 'y', ctrlKey: true, metaKey: true })),
+      );
+    }).observe(document.body, { childList: true, subtree: true });
+  });
+  await app.send('go');
+  await see(button('Allow')).toBeEnabled();
+  await app.quick.keyboard.type('y yes a 1\n');
+  await see(log()).toContainText('Next: y yes a 1');
+  await see(app.quick.getByRole('region', { name: 'Approval' })).toContainText('touch typed.txt');
+
+  gateway.script = ({ results }) => ({ text: results[0] ?? 'Done.' });
+  await press('Mod+D');
+  await see(log()).toContainText('Done.');
+  expect(existsSync(join(cwd, 'typed.txt'))).toBe(false);
+});
+
+test('the mode and the model change in mid-conversation, and the mode is not left on for the next', async () => {
+  const { app, gateway } = pier;
+  gateway.script = calling(write('by-mode.txt'));
+  await app.send('go');
+  await see(button('Allow')).toBeVisible();
+  await app.pick('e', 'edit');
+  await see(log()).toContainText('Successfully');
+  await see(button('Copy')).toBeVisible();
+
+  gateway.script = echo;
+  await app.pick('l', 'm2');
+  await app.send('again');
+  await see(log()).toContainText('You said: again');
+  expect(gateway.requests.map(({ body }) => body.model)).toEqual(['m1', 'm1', 'm2']);
+  await press('Mod+N');
+  await see(button('Permissions: Ask')).toBeVisible();
+});
+
+test('a recent folder remembers its profile', async () => {
+  const { app, gateway, machine } = pier;
+  const folder = machine.folder('user/side project');
+  await app.cli.json(['profile', 'add', 'side', '--model', 'main/m2', '--permissions', 'auto']);
+  gateway.script = calling(bash('pwd'));
+  await app.startOn('side');
+  await see(button('Folder: Scratch')).toBeVisible();
+  await app.pick('o', '~/side project');
+  await app.send('where');
+  await see(log()).toContainText(folder);
+
+  await app.startOn('main');
+  await app.pick('o', 'side proj');
+  await see(button('Profile: side')).toBeVisible();
+  await see(button('Model: m2')).toBeVisible();
+});
+
+test('reopens on a running or unread turn, and otherwise empty with the last one a key away', async () => {
+  const { app, gateway, machine } = pier;
+  const { script, release } = holding('Begun. ', 'Ended <b>&');
+  gateway.script = script;
+  await app.send('a long job');
+  await see(log()).toContainText('Begun.');
+  await app.hideQuick();
+  await app.showQuick();
+  await see(log()).toContainText('Begun.');
+  expect(machine.notifications).not.toContain('a long job');
+
+  await app.hideQuick();
+  release();
+  await expect.poll(async () => (await app.cli.json(['list', 'conversations']))[0].state).toBe('unread');
+  if (isLinux) await expect.poll(() => machine.notifications).toMatch(/Done: a long job[\s\S]*Ended &lt;b&gt;&amp;/);
+  await app.showQuick();
+  await see(log()).toContainText('Ended');
+
+  await app.hideQuick();
+  await app.showQuick();
+  await see(log()).toBeHidden();
+  await see(app.prompt).toBeFocused();
+  await press('ArrowUp');
+  await see(log()).toContainText('Ended');
+});
+
+test.runIf(isLinux)('notifies of an approval while hidden, and does not come up by itself', async () => {
+  const { app, gateway, machine } = pier;
+  const hidden = Promise.withResolvers();
+  gateway.script = async (request) => hidden.promise.then(() => calling(bash('echo from afar'))(request));
+  await app.send('ask me');
+  await see(log()).toBeVisible();
+  await app.hideQuick();
+  hidden.resolve();
+  await expect.poll(() => machine.notifications).toMatch(/Approval needed: ask me[\s\S]*Run echo from afar/);
+  expect(await app.isQuickShown()).toBe(false);
+
+  await app.showQuick();
+  await button('Allow').click();
+  await see(button('Copy')).toBeVisible();
+});
+
+test('a reload in mid-stream loses nothing', async () => {
+  const { script, release } = holding();
+  pier.gateway.script = script;
+  await pier.app.send('go');
+  await see(log()).toContainText('First part.');
+  await pier.app.quick.reload();
+  await see(log()).toContainText('First part.');
+  release();
+  await see(log()).toHaveText('goFirst part. Second part.');
+});
+
+test('what a model writes stays text', async () => {
+  const { app, gateway } = pier;
+  const text = `<script>window.pwned = 1</script>\n\n<img src="${gateway.origin}/a.png" onerror="window.pwned = 1">\n\n![pixel](${gateway.origin}/b.png) [bad](javascript:alert(1)) [file](file:///etc/passwd) [good](https://example.com/) 1 &lt; 2 \`&lt;\``;
+  gateway.script = () => ({ text });
+  await app.send('go');
+  await see(button('Copy')).toBeVisible();
+
+  await see(log()).toContainText('<script>window.pwned = 1</script>');
+  await see(log()).toContainText('pixel bad file good 1 < 2 &lt;');
+  expect(
+    await log()
+      .locator('a')
+      .evaluateAll((links) => links.map(({ href }) => href)),
+  ).toEqual([`${gateway.origin}/b.png`, 'https://example.com/']);
+  expect(await log().locator('img, script').count()).toBe(0);
+  expect(await app.quick.evaluate(() => [window.pwned, typeof require, typeof process])).toEqual([
+    undefined,
+    'undefined',
+    'undefined',
+  ]);
+  expect(
+    await app.quick.evaluate((url) => fetch(url, { mode: 'no-cors' }).catch(() => 'refused'), gateway.origin),
+  ).toBe('refused');
+  expect(gateway.requests).toHaveLength(1);
+});
+
+describe('bad input is named, and the prompt stays in the box', () => {
+  async function expectKept(cause: string) {
+    await pier.app.send('my careful\nprompt');
+    await see(pier.app.quick.getByRole('alert')).toContainText(cause);
+    await see(pier.app.prompt).toHaveValue('my careful\nprompt');
+  }
+
+  test('a wrong key, with a way to its gateway', async () => {
+    pier.gateway.script = () => ({ error: { status: 401, body: { error: { message: 'No.' } } } });
+    await expectKept('refused the key');
+    await button('Open gateway').click();
+    await see((await pier.app.page('manager')).getByLabel('URL')).toHaveValue(pier.gateway.url);
+  });
+
+  test('a dead URL', async () => {
+    const dead = await startGateway();
+    dead.close();
+    await pier.app.cli.addProfile('dead', dead.url);
+    await pier.app.startOn('dead');
+    await expectKept('nothing is listening there');
+  });
+
+  test('an unknown model', async () => {
+    pier.machine.folder('pier/profiles/typo', { 'profile.toml': 'model = "main/m3"\n' });
+    await pier.app.hideQuick();
+    await pier.app.startOn('typo');
+    await expectKept('has no model “m3”');
+  });
+
+  test('a missing folder', async () => {
+    const folder = await pier.app.cli.addProfile('gone', pier.gateway.url);
+    await pier.app.startOn('gone');
+    rmSync(folder, { recursive: true });
+    await expectKept(`${folder} does not exist`);
+  });
+});
