@@ -1,0 +1,20 @@
+const PI = 'node_modules/@earendil-works/pi-coding-agent';
+const PLATFORM = `${process.platform}-${process.arch}`;
+
+/** All that the app needs at run time. The rest of node_modules is bundled, or is for development. */
+const SHIPPED = [
+  'package.json',
+  'dist',
+  ...['package.json', 'lib', `prebuilds/${PLATFORM}`].map((part) => `node_modules/keytar/${part}`),
+  `node_modules/@vscode/ripgrep-${PLATFORM}`,
+  ...['package.json', 'README.md', 'CHANGELOG.md', 'docs', 'examples', 'schemas'].map((part) => `${PI}/${part}`),
+  ...['bundle', 'core/export-html', 'modes/interactive/theme', 'modes/interactive/assets'].map(
+    (part) => `${PI}/dist/${part}`,
+  ),
+  ...['jiti', 'quickjs-wasi', '@silvia-odwyer/photon-node'].map((name) => `node_modules/${name}`),
+];
+
+/** For a path from the checkout's root, with a leading slash. A folder on the way to a shipped file is shipped too. */
+export function isShipped(path: string): boolean {
+  return SHIPPED.some((shipped) => `${path}/`.startsWith(`/${shipped}/`) || `/${shipped}`.startsWith(`${path}/`));
+}
