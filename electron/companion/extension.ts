@@ -30,11 +30,12 @@ function prove(pi: ExtensionAPI, ctx: ExtensionContext): void {
 }
 
 /** Loads pi's code for the model's API and opens its connection, with a request that goes no further than the broker. */
-async function prime(ctx: ExtensionContext): Promise<void> {
+async function prime(pi: ExtensionAPI, ctx: ExtensionContext): Promise<void> {
   if (!ctx.model || !isBrokered(ctx.model)) return;
-  const messages = [{ role: 'user' as const, content: '.', timestamp: Date.now() }];
+  const messages = [{ role: 'user' as const, content: [{ type: 'text' as const, text: '.' }], timestamp: Date.now() }];
+  const context = { systemPrompt: ctx.getSystemPrompt(), tools: pi.getAllTools(), messages };
   await ctx.modelRegistry
-    .streamSimple(ctx.model, { messages }, { headers: { [PRIME_HEADER]: '1' }, maxRetries: 0 })
+    .streamSimple(ctx.model, context, { headers: { [PRIME_HEADER]: '1' }, maxRetries: 0 })
     .result();
 }
 
@@ -47,7 +48,7 @@ export default function companion(pi: ExtensionAPI): void {
   // pi carries on without a word if an extension fails to load again, so the proof is withdrawn beforehand.
   pi.on('session_shutdown', (_event, ctx) => ctx.ui.setStatus(PROOF_KEY, undefined));
 
-  pi.registerCommand(PRIME_COMMAND, { description: 'Used by Pier', handler: (_args, ctx) => prime(ctx) });
+  pi.registerCommand(PRIME_COMMAND, { description: 'Used by Pier', handler: (_args, ctx) => prime(pi, ctx) });
   // pi's own /reload exists only in its terminal UI.
   pi.registerCommand('reload', {
     description: 'Read skills and context files again',

@@ -99,7 +99,7 @@ export class Broker {
     if (request.url === GATE_PATH) {
       return sendJson(response, 200, await tenancy.holder.judge(JSON.parse(body.toString()), signal));
     }
-    if (request.headers[PRIME_HEADER]) return void response.writeHead(418).end();
+    if (request.headers[PRIME_HEADER]) return this.#prime(response, signal);
     if (!request.headers[GATED_HEADER] && tenancy.holder.needsGate() && offersTools(body)) {
       throw new Refusal(
         403,
@@ -109,6 +109,19 @@ export class Broker {
       );
     }
     await this.#forward(tenancy, request, body, response, signal);
+  }
+
+  /** Calling itself, to be refused, starts the network stack that the first real request would otherwise wait for. */
+  async #prime(response: ServerResponse, signal: AbortSignal): Promise<void> {
+    const answer = await this.#send({
+      url: new URL(this.origin),
+      method: 'POST',
+      headers: {},
+      body: Buffer.from('{}'),
+      signal,
+    });
+    await Array.fromAsync(answer.body);
+    response.writeHead(418).end();
   }
 
   #admit({ headers, method }: IncomingMessage): Tenancy {

@@ -91,7 +91,9 @@ export class Keychain {
       this.#report(undefined);
       return value;
     } catch (error) {
-      this.#report(messageOf(error).split('\n')[0]);
+      // Chromium puts this address in place of a D-Bus session that is not there.
+      const hasNoBus = process.env.DBUS_SESSION_BUS_ADDRESS === 'disabled:';
+      this.#report(hasNoBus ? 'there is no desktop session' : messageOf(error).split('\n')[0]);
       return undefined;
     }
   }
