@@ -4,7 +4,11 @@ import { nameSchema } from './name.ts';
 import type { Problem } from './problem.ts';
 
 export const baseUrlSchema = z
-  .url({ protocol: /^https?$/, abort: true, error: 'must be a web address that starts with https:// or http://' })
+  .url({
+    protocol: /^https?$/,
+    abort: true,
+    error: ({ input }) => (input ? 'must be a web address that starts with https:// or http://' : 'is required'),
+  })
   .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'must not hold a user name or password; give the key separately')
   .refine((url) => !/[?#]/.test(url), 'must not hold a query or a fragment; give the key separately');
 

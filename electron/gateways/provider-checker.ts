@@ -35,8 +35,12 @@ const modelRules = z.object({
 function faultsOf(issues: z.core.$ZodIssue[], prefix: Path = []): Fault[] {
   return issues.flatMap((issue) => {
     const path = [...prefix, ...issue.path];
-    const closest = issue.code === 'invalid_union' && issue.errors.toSorted((a, b) => a.length - b.length)[0];
-    return closest ? faultsOf(closest, path) : [{ path, message: issue.message }];
+    if (issue.code !== 'invalid_union') return [{ path, message: issue.message }];
+    const words = issue.errors
+      .flat()
+      .flatMap((inner) => (inner.code === 'invalid_value' && !inner.path.length ? inner.values : []));
+    if (words.length >= issue.errors.length) return [{ path, message: `must be one of ${words.join(', ')}` }];
+    return faultsOf(issue.errors.toSorted((a, b) => a.length - b.length)[0] ?? [], path);
   });
 }
 

@@ -1,4 +1,16 @@
-import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import {
+  applyEdits,
+  createScanner,
+  findNodeAtLocation,
+  getNodeValue,
+  type JSONPath,
+  modify,
+  type Node,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import { PierError } from '../../shared/problem.ts';
 import { FORMAT, refuseNewerFormat } from './files.ts';
 
@@ -30,4 +42,28 @@ export function parseDocument(path: string, text: string): Record<string, unknow
 export function editDocument(text: string, changes: [JSONPath, unknown][]): string {
   const options = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
   return changes.reduce((edited, [path, value]) => applyEdits(edited, modify(edited, path, value, options)), text);
+}
+
+/**
+ * Drops entries of a top-level list and adds others at its end. Those that stay keep their text and the comments above
+ * them. It takes one pass, where `editDocument` would parse the whole file again for each entry.
+ */
+export function editList(text: string, field: string, keep: (entry: unknown) => boolean, added: object[]): string {
+  const list = findNodeAtLocation(parseTree(text) as Node, [field]);
+  if (!list?.children) return editDocument(text, [[[field], added]]);
+
+  const scanner = createScanner(text, true);
+  const entries: string[] = [];
+  let from = list.offset + 1;
+  for (const entry of list.children) {
+    const end = entry.offset + entry.length;
+    scanner.setPosition(end);
+    scanner.scan();
+    const hasComma = text[scanner.getTokenOffset()] === ',';
+    if (keep(getNodeValue(entry))) entries.push(text.slice(from, hasComma ? scanner.getTokenOffset() : end));
+    from = hasComma ? scanner.getPosition() : end;
+  }
+  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  const fresh = added.map((entry) => `${lineEnd}    ${JSON.stringify(entry)}`);
+  return text.slice(0, list.offset + 1) + [...entries, ...fresh].join(',') + text.slice(from);
 }

@@ -2,9 +2,10 @@ import { MessagesSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ConversationSummary } from '../../shared/conversation.ts';
 import { TOUR } from '../../shared/tour.ts';
+import { AddGatewayButton } from '../gateways/add-gateway-button.tsx';
 import { ListDetail } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
-import { goTo, NEW, useTopic } from '../pier.ts';
+import { useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { shortMoment } from '../ui/format.ts';
@@ -39,9 +40,7 @@ function NoConversations(): ReactNode {
       title="Welcome to Pier"
       text={`${hotkey} Add a gateway to use your own model, or watch a scripted turn first. It needs no account.`}
     >
-      <Button look="primary" onClick={() => goTo({ section: 'gateways', id: NEW })}>
-        Add a gateway
-      </Button>
+      <AddGatewayButton />
       <Button onClick={() => void startConversation(TOUR)}>Take the Tour</Button>
     </EmptyState>
   );

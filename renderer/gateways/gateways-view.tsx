@@ -7,6 +7,7 @@ import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { ProblemMark } from '../ui/problem-mark.tsx';
+import { AddGatewayButton } from './add-gateway-button.tsx';
 import { GatewayForm } from './gateway-form.tsx';
 
 const MAX_PROBLEMS = 5;
@@ -54,9 +55,7 @@ function NoGateways(): ReactNode {
       title="No gateways yet"
       text="A gateway is where models come from: a provider’s API, your company’s proxy or a local server."
     >
-      <Button look="primary" onClick={() => goTo({ section: 'gateways', id: NEW })}>
-        Add a gateway
-      </Button>
+      <AddGatewayButton />
     </EmptyState>
   );
 }

@@ -1,6 +1,7 @@
 import { Compass, Network } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ProfileView } from '../../shared/profile.ts';
+import { AddGatewayButton } from '../gateways/add-gateway-button.tsx';
 import { DetailBody, DetailHeader, ListDetail, StoredIn } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
 import { goTo, NEW, useTopic } from '../pier.ts';
@@ -58,9 +59,7 @@ function NewProfile({ profiles }: { profiles: ProfileView[] }): ReactNode {
         title="A profile needs a model"
         text="Models come from gateways, so add one of those first."
       >
-        <Button look="primary" onClick={() => goTo({ section: 'gateways', id: NEW })}>
-          Add a gateway
-        </Button>
+        <AddGatewayButton />
       </EmptyState>
     );
   }

@@ -13,7 +13,7 @@ const check = (fields) =>
 
 test('a wrong field is named and left out, and all else stays', () => {
   const { provider, problems } = check({
-    compat: { supportsStore: 'no', supportsDeveloperRole: false },
+    compat: { supportsStore: 'no', maxTokensField: 'max', supportsDeveloperRole: false },
     models: [
       { name: 'no id' },
       { id: 'a', contextWindow: 0, cost: { input: 1 }, reasoning: true },
@@ -28,6 +28,7 @@ test('a wrong field is named and left out, and all else stays', () => {
   ]);
   expect(problems.map(({ message }) => message)).toEqual([
     'g.json: “compat.supportsStore” must be of type boolean, so “compat.supportsStore” is ignored.',
+    'g.json: “compat.maxTokensField” must be one of max_completion_tokens, max_tokens, so “compat.maxTokensField” is ignored.',
     'g.json: “models[0].id” is required, so “models[0]” is ignored.',
     'g.json: “models[1].cost.output” is required, so “models[1].cost” is ignored.',
     'g.json: “models[1].contextWindow” must be more than 0, so “models[1].contextWindow” is ignored.',

@@ -1,0 +1,22 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { editList, parseDocument } from '../../electron/home/jsonc.ts';
+
+test('editing a list keeps the other entries and their comments, however the file is laid out', () => {
+  const gap = fc.constantFrom('', ' ', '\n  ', '\r\n', ' /* a, b] */ ', ' // a, b]\n');
+  const entry = fc.record({ keep: fc.boolean(), before: gap, after: gap });
+  return fc.assert(
+    fc.property(fc.array(entry), fc.boolean(), gap, fc.nat(2), (entries, hasTrailingComma, last, addedCount) => {
+      const written = entries.map(
+        ({ keep, before, after }, n) => `${before}/* on ${n} */{"n": ${n}, "keep": ${keep}}${after}`,
+      );
+      const text = `{"a": 1, "list": [${written.join(',')}${hasTrailingComma && entries.length ? ',' : ''}${last}], "z": 2}`;
+      const added = Array(addedCount).fill({ fresh: true });
+      const kept = entries.flatMap(({ keep }, n) => (keep ? [{ n, keep }] : []));
+
+      const edited = editList(text, 'list', ({ keep }) => keep, added);
+      expect(parseDocument('f', edited)).toEqual({ a: 1, list: [...kept, ...added], z: 2 });
+      for (const { n } of kept) expect(edited).toContain(`/* on ${n} */`);
+    }),
+  );
+});
