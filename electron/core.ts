@@ -9,9 +9,9 @@ import type { Home } from './home/home.ts';
 import { type Log, openLog } from './home/log.ts';
 import { openRecents, openSettings, type RecentsFile, type SettingsFile } from './home/preferences.ts';
 import { builtInInstall, modelsSchemaFile } from './installs/built-in.ts';
-import { readLoginEnvironment } from './launch/login-environment.ts';
 import { Planner } from './launch/planner.ts';
 import { Supervisor } from './launch/supervisor.ts';
+import { UserEnvironment } from './launch/user-environment.ts';
 import type { Resources } from './platform/resources.ts';
 import { ProfileStore } from './profiles/profile-store.ts';
 import { QuickPrompt } from './quick/quick-prompt.ts';
@@ -28,8 +28,8 @@ export interface Core {
   settings: SettingsFile;
   recents: RecentsFile;
   install: Install;
+  environment: UserEnvironment;
   keychain: Keychain;
-  broker: Broker;
   gateways: GatewayStore;
   gatewayEditor: GatewayEditor;
   profiles: ProfileStore;
@@ -41,7 +41,7 @@ export interface Core {
 }
 
 export async function startCore(home: Home, resources: Resources, send: SendUpstream): Promise<Core> {
-  const loginEnvironment = readLoginEnvironment();
+  const environment = new UserEnvironment();
   const keychain = new Keychain(home.id);
   const log = openLog(home, (text) => redact(text, keychain.known));
   const settings = openSettings(home);
@@ -55,7 +55,7 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
   const broker = new Broker(keychain, (id) => gateways.provider(id), send);
   await broker.listen();
 
-  const planner = new Planner({ home, resources, install, profiles, gateways, keychain, broker, loginEnvironment });
+  const planner = new Planner({ home, resources, install, profiles, gateways, keychain, broker, environment });
   const supervisor = new Supervisor(home, broker, resources.reaper);
   const spares = new Spares(planner, supervisor);
   const conversations = new Conversations({ home, planner, supervisor }, spares, new History(home, profiles));
@@ -68,8 +68,8 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
     settings,
     recents,
     install,
+    environment,
     keychain,
-    broker,
     gateways,
     gatewayEditor,
     profiles,

@@ -32,7 +32,17 @@ const prompt = z
   .max(4_000_000, 'is longer than 4,000,000 characters')
   .refine((text) => /\S/.test(text), 'is empty');
 const topic = z.object({
-  topic: z.enum<Topic[]>(['status', 'settings', 'installs', 'gateways', 'profiles', 'conversations', 'quick', 'place']),
+  topic: z.enum<Topic[]>([
+    'status',
+    'settings',
+    'installs',
+    'gateways',
+    'profiles',
+    'withheld',
+    'conversations',
+    'quick',
+    'place',
+  ]),
 });
 const conversation = z.object({ conversation: nameSchema });
 const place = z.object({
@@ -46,6 +56,8 @@ export const contract = {
   'topics.watch': method<void, Topics[Topic]>()('windows', topic),
 
   'app.quit': method()('anyone', nothing),
+  /** Hands over the credentials that `pier` kept out of the environment with which it started the app. */
+  'app.adoptVariables': method()('anyone', z.object({ variables: z.record(z.string(), z.string()) })),
 
   'settings.setHotkey': method()('windows', z.object({ hotkey: z.string().min(1).max(100) })),
 
@@ -76,6 +88,8 @@ export const contract = {
   'conversations.follow': method<void, ConversationUpdate>()('windows', conversation),
   'conversations.prompt': method()('windows', conversation.extend({ prompt })),
   'conversations.configure': method()('windows', conversation.extend(choices.shape)),
+  /** Only one window gets them, however many show the conversation. */
+  'conversations.takeUnanswered': method<string[]>()('windows', conversation),
   'conversations.stop': method()('windows', conversation),
 
   'quick.toggle': method()('anyone', nothing),
@@ -86,8 +100,7 @@ export const contract = {
   'quick.choose': method()('windows', choices.extend({ profile: nameSchema.optional(), cwd: z.string().optional() })),
   /** Shows a conversation, or with none an empty prompt. */
   'quick.open': method()('windows', conversation.partial()),
-  /** The user is typing a first prompt: a good time to replace a stale spare. */
-  'quick.prepare': method()('windows', nothing),
+  'quick.type': method()('windows', z.object({ draft: z.string() })),
   'quick.start': method()('windows', z.object({ prompt })),
 
   'manager.open': method()('anyone', z.object({ place: place.optional() })),

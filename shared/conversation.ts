@@ -31,7 +31,8 @@ export interface ConversationSnapshot {
 export type ConversationUpdate = { snapshot: ConversationSnapshot } | { events: PierEvent[] };
 
 export interface TurnResult extends Ending {
-  conversation: string;
+  /** `null` if it ended before a conversation was started. */
+  conversation: string | null;
   /** The turn's last reply. */
   text: string;
   usage: Usage;

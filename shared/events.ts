@@ -39,8 +39,6 @@ export interface Retry {
 export interface Ending {
   status: 'completed' | 'failed' | 'aborted' | 'timed_out';
   problem?: Problem;
-  /** The prompts that got no answer, for the prompt box to take back. */
-  unanswered: string[];
 }
 
 /** All that happens in a conversation. pi's records, live or from its session file, are translated into these once. */
@@ -59,4 +57,10 @@ export type PierEvent =
   | { type: 'approval_closed'; id: string }
   | { type: 'queue'; prompts: string[] }
   | { type: 'notice'; text: string }
-  | ({ type: 'settled' } & Ending);
+  /** What was spent outside any reply, on summarizing. */
+  | { type: 'usage'; usage: Usage }
+  /** `unanswered` holds the prompts that got no answer, for a prompt box to take back. */
+  | ({ type: 'settled'; unanswered: string[] } & Ending)
+  | { type: 'unanswered_taken' }
+  /** The last prompt, which got no answer, has made way for the next. */
+  | { type: 'retracted' };

@@ -21,7 +21,12 @@ const headerValueSchema = z
 
 export const gatewayDraftSchema = z.object({
   id: nameSchema,
-  baseUrl: z.string().trim().pipe(baseUrlSchema),
+  // pi appends these itself, but they are part of the URL that most gateways' pages show.
+  baseUrl: z
+    .string()
+    .trim()
+    .overwrite((url) => url.replace(/\/(chat\/completions|responses|v1\/messages)\/?$/, ''))
+    .pipe(baseUrlSchema),
   /** Left out, a new gateway gets the default kind and a stored one keeps its own. */
   api: z.enum(API_KINDS).optional(),
   models: z.array(z.string().trim().min(1, 'must not be empty')).min(1, 'must list at least one model'),

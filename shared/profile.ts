@@ -14,6 +14,7 @@ export const profileDraftSchema = z.object({
   model: modelSchema,
   cwd: z.string().trim().min(1).optional(),
   permissions: permissionsSchema.default('ask'),
+  pass_env: z.array(z.string()).optional(),
 });
 
 export type ProfileDraft = z.infer<typeof profileDraftSchema>;
@@ -27,6 +28,6 @@ export interface ProfileView {
   permissions: PermissionMode;
   /** The models of the gateways that it may use. */
   models: string[];
-  /** Why it cannot start. */
-  problem?: Problem;
+  pass_env: string[];
+  problems: Problem[];
 }

@@ -17,6 +17,7 @@ export interface Status {
   version: string;
   home: string;
   keychain: 'available' | 'unavailable';
+  runningTurns: number;
   processes: { pid: number; profile: string; state: ProcessState }[];
   /** What is wrong with Pier as a whole: the keychain, the hotkey, the settings file. */
   problems: Problem[];
@@ -38,6 +39,8 @@ export interface QuickState {
   target: Target;
   conversation?: string;
   last?: string;
+  /** What is typed, for a window that has just loaded. Typing alone does not publish it. */
+  draft: string;
   folders: RecentFolder[];
   scratchFolder: string;
   userHome: string;
@@ -50,6 +53,8 @@ export interface Topics {
   installs: Install[];
   gateways: GatewayView[];
   profiles: ProfileView[];
+  /** The names of the user's variables that pi is not given. */
+  withheld: string[];
   conversations: ConversationSummary[];
   quick: QuickState;
   place: Place;

@@ -31,6 +31,7 @@ export interface Transcript {
   retry?: Retry;
   approvals: Approval[];
   queue: string[];
+  unanswered: string[];
 }
 
 export const EMPTY_TRANSCRIPT: Transcript = {
@@ -40,6 +41,7 @@ export const EMPTY_TRANSCRIPT: Transcript = {
   running: false,
   approvals: [],
   queue: [],
+  unanswered: [],
 };
 
 /** Pure. It takes a batch so that the list is copied once for many events; items that did not change are shared. */
@@ -112,11 +114,16 @@ function apply(draft: Transcript, event: PierEvent): void {
     case 'notice':
       items.push({ kind: 'notice', text: event.text });
       break;
+    case 'unanswered_taken':
+      draft.unanswered = [];
+      break;
+    case 'retracted':
+      items.splice(items.findLastIndex((item) => item.kind === 'user'));
+      break;
     case 'settled':
       closeUnfinished(items);
-      if (event.status !== 'completed') {
-        items.push({ kind: 'ending', status: event.status, problem: event.problem, unanswered: event.unanswered });
-      }
+      if (event.status !== 'completed') items.push({ kind: 'ending', status: event.status, problem: event.problem });
+      draft.unanswered = [...draft.unanswered, ...event.unanswered];
       draft.running = false;
       draft.sending = undefined;
       draft.retry = undefined;

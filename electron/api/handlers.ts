@@ -2,6 +2,7 @@ import { PierError } from '../../shared/problem.ts';
 import type { Core } from '../core.ts';
 import { viewGateway } from '../gateways/gateway-view.ts';
 import { whenAborted } from '../platform/async.ts';
+import { addProfile } from '../profiles/default-profile.ts';
 import { requireModel } from '../profiles/models.ts';
 import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
@@ -22,6 +23,7 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
     ...topicHandlers(core, desktop, app.version),
 
     'app.quit': () => void setImmediate(app.quit),
+    'app.adoptVariables': ({ variables }) => core.environment.adopt(variables),
 
     async 'settings.setHotkey'({ hotkey }): Promise<void> {
       desktop.bindHotkey(hotkey);
@@ -30,7 +32,7 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
 
     'gateways.save': async (draft) => viewGateway(await gatewayEditor.save(draft), keychain),
     'profiles.add': async (draft) => {
-      const profile = await profiles.add(draft);
+      const profile = await addProfile(settings, profiles, draft);
       quick.leaveTour();
       return profile;
     },
@@ -63,11 +65,13 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
       batcher.close();
     },
     'conversations.prompt': async ({ conversation, prompt }) => (await conversations.get(conversation)).submit(prompt),
+    'conversations.takeUnanswered': async ({ conversation }) =>
+      (await conversations.get(conversation)).takeUnanswered(),
     'conversations.stop': async ({ conversation }) => (await conversations.get(conversation)).turn?.interrupt(),
     async 'conversations.configure'({ conversation: id, ...choices }): Promise<void> {
       const conversation = await conversations.get(id);
       if (choices.model) requireModel(gateways, profiles.get(conversation.profile), choices.model);
-      conversation.configure(choices);
+      await conversations.configure(conversation, choices);
     },
 
     'quick.toggle': () => desktop.toggleQuick(),
@@ -76,7 +80,7 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
     'quick.resize': ({ height }) => desktop.resizeQuick(height),
     'quick.choose': (choice) => quick.choose(choice),
     'quick.open': ({ conversation }) => quick.open(conversation),
-    'quick.prepare': () => quick.prepare(),
+    'quick.type': ({ draft }) => quick.type(draft),
     'quick.start': ({ prompt }) => quick.start(prompt),
 
     'manager.open': ({ place }) => desktop.openManager(place),

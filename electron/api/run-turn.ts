@@ -1,30 +1,24 @@
 import { addAbortListener } from 'node:events';
 import type { ParsedInputOf, UpdateOf } from '../../shared/contract.ts';
-import type { TurnResult } from '../../shared/conversation.ts';
+import { NO_USAGE, type TurnResult } from '../../shared/conversation.ts';
 import { PierError } from '../../shared/problem.ts';
-import type { Conversation } from '../conversations/conversation.ts';
+import { timedOut } from '../conversations/turn.ts';
 import type { Core } from '../core.ts';
-import type { Launch } from '../launch/planner.ts';
+import type { Choice } from '../launch/planner.ts';
+import { endsWithin, whenAborted } from '../platform/async.ts';
 import { realFolder } from '../platform/paths.ts';
+import { defaultProfile } from '../profiles/default-profile.ts';
 import type { Call } from './connection.ts';
 import { EventBatcher } from './event-batcher.ts';
 
 type Input = ParsedInputOf<'turns.run'>;
 
-interface Ready {
-  conversation: Conversation;
-  launch: Launch;
-}
-
-async function begin({ settings, profiles, planner, conversations, spares }: Core, input: Input): Promise<Ready> {
-  const profile = input.profile ?? profiles.preferred(settings.read().value.profile);
-  const choice = { profile, model: input.model, cwd: input.cwd ?? profiles.get(profile).cwd ?? input.callerCwd };
-  const launch = await planner.plan(choice, true);
-  return { launch, conversation: conversations.create(launch, () => spares.expect('cli', choice)) };
-}
-
-async function resume({ planner, conversations }: Core, id: string, input: Input): Promise<Ready> {
-  const { profile, cwd, transcript } = await conversations.get(id);
+async function choiceFor({ settings, profiles, conversations }: Core, input: Input): Promise<Choice> {
+  if (!input.conversation) {
+    const profile = input.profile ?? defaultProfile(settings, profiles);
+    return { profile, model: input.model, cwd: input.cwd ?? profiles.get(profile).cwd ?? input.callerCwd };
+  }
+  const { profile, cwd, transcript } = await conversations.get(input.conversation);
   if ((input.profile ?? profile) !== profile || (input.cwd && realFolder(input.cwd) !== cwd)) {
     throw new PierError({
       code: 'conflict',
@@ -32,15 +26,24 @@ async function resume({ planner, conversations }: Core, id: string, input: Input
       hint: 'Leave out --profile and --cwd, or start a new conversation.',
     });
   }
-  const launch = await planner.plan({ profile, cwd, model: input.model ?? transcript.model }, true);
-  return { launch, conversation: await conversations.get(id) }; // Nothing held it open while the plan was made.
+  return { profile, cwd, model: input.model ?? transcript.model };
 }
 
 export async function runTurn(core: Core, input: Input, call: Call<UpdateOf<'turns.run'>>): Promise<TurnResult> {
-  const { conversation, launch } = await (input.conversation
-    ? resume(core, input.conversation, input)
-    : begin(core, input));
+  const { planner, conversations, spares } = core;
   const { prompt, permissions, canApprove, timeout } = input;
+  const choice = await choiceFor(core, input);
+
+  // Planning can wait for as long as the keychain's unlock prompt stays open.
+  const planned = Promise.race([planner.plan(choice, true), whenAborted(call.cancelled)]);
+  const unstarted = { conversation: input.conversation ?? null, text: '', usage: NO_USAGE };
+  if (timeout && !(await endsWithin(timeout * 1000, planned))) return { ...unstarted, ...timedOut(timeout) };
+  const launch = await planned;
+  if (!launch) return { ...unstarted, status: 'aborted' };
+
+  const conversation = input.conversation
+    ? await conversations.get(input.conversation)
+    : conversations.create(launch, () => spares.expect('cli', choice));
   const batcher = new EventBatcher((events) => call.update({ conversation: conversation.id, events }));
   const unfollow = conversation.follow({ onEvent: (event) => batcher.add(event), isInView: () => true });
   try {

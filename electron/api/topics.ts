@@ -12,7 +12,7 @@ function topicSources(core: Core, desktop: Desktop, version: string): Sources {
   const { home, settings, recents, keychain, gateways, profiles, supervisor, conversations, quick } = core;
   return {
     status: {
-      changes: [keychain, supervisor, settings, desktop],
+      changes: [keychain, supervisor, conversations, settings, desktop],
       async read(): Promise<Status> {
         await keychain.probed;
         const problems = [keychain.problem, desktop.problem, settings.read().problem, recents.read().problem];
@@ -21,6 +21,7 @@ function topicSources(core: Core, desktop: Desktop, version: string): Sources {
           version,
           home: home.path,
           keychain: keychain.fault ? 'unavailable' : 'available',
+          runningTurns: conversations.running.length,
           processes: supervisor.processes,
           problems: problems.filter((problem) => problem !== undefined),
         };
@@ -36,8 +37,9 @@ function topicSources(core: Core, desktop: Desktop, version: string): Sources {
     installs: { changes: [], read: () => [core.install] },
     gateways: { changes: [gateways], read: () => gateways.list().map((gateway) => viewGateway(gateway, keychain)) },
     profiles: { changes: [profiles, gateways], read: () => profiles.names().map((name) => profiles.view(name)) },
+    withheld: { changes: [core.environment], read: () => core.environment.withheld() },
     conversations: { changes: [conversations], read: () => conversations.list() },
-    quick: { changes: [quick, profiles, recents], read: () => quick.state },
+    quick: { changes: [quick, profiles, recents, settings], read: () => quick.state },
     place: { changes: [desktop], read: () => desktop.place },
   };
 }

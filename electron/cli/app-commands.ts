@@ -38,8 +38,7 @@ function isAlive(pid: number): boolean {
 export async function quit(): Promise<void> {
   const link = await tryConnect();
   if (!link) return note('Pier is not running.');
-  const { pid, processes } = await link.client.read('status');
-  const turns = processes.filter(({ state }) => state === 'working').length;
+  const { pid, runningTurns: turns } = await link.client.read('status');
   if (turns > 0 && hasTerminal() && !(await confirm(`Stop ${turns} running turn${turns === 1 ? '' : 's'} and quit?`))) {
     process.exitCode = 1;
     return;

@@ -7,8 +7,8 @@ import { readSecret } from './input.ts';
 import { noteProblem, print, printJson } from './output.ts';
 
 interface GatewayOptions {
-  url: string;
-  model: string[];
+  url?: string;
+  model?: string[];
   api?: ApiKind;
   keyStdin?: boolean;
   json?: boolean;
@@ -24,7 +24,10 @@ interface ProfileOptions {
 export async function addGateway(id: string, { url, model, api, keyStdin, json }: GatewayOptions): Promise<void> {
   const key = keyStdin ? await readSecret('Key: ') : undefined;
   const client = await connect();
-  const gateway = await client.call('gateways.save', { mode: 'merge', id, baseUrl: url, api, models: model, key });
+  const stored = (await client.read('gateways')).find((gateway) => gateway.id === id);
+  const baseUrl = url ?? stored?.baseUrl ?? '';
+  const models = model?.flatMap((ids) => ids.split(',')) ?? stored?.models.map((known) => known.id) ?? [];
+  const gateway = await client.call('gateways.save', { mode: 'merge', id, baseUrl, api, models, key });
   const keychainProblems =
     gateway.key === 'memory' ? (await client.read('status')).problems.filter(({ code }) => code === 'key') : [];
   for (const problem of [...keychainProblems, ...gateway.problems]) noteProblem(problem);

@@ -7,7 +7,7 @@ import { messageOf, PierError } from '../../shared/problem.ts';
 import type { ServerMessage } from '../../shared/wire.ts';
 import { readMessages, socketPath, writeMessage } from '../api/socket.ts';
 import { Home } from '../home/home.ts';
-import { startApp, startLog } from './start-app.ts';
+import { startApp, startLog, withheldFromApp } from './start-app.ts';
 
 const START_TIMEOUT_MS = 60_000;
 
@@ -46,6 +46,7 @@ export async function connect(): Promise<Client> {
   let isStarting = false;
   for (;;) {
     const link = await tryConnect(home);
+    if (link && isStarting) await link.client.call('app.adoptVariables', { variables: withheldFromApp() });
     if (link) return link.client;
     if (failure || Date.now() > deadline) {
       throw new PierError({

@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
 import { PierError } from '../../shared/problem.ts';
 
@@ -5,6 +6,11 @@ const MAX_STDIN_BYTES = 16 * 1024 * 1024;
 
 export function hasTerminal(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+}
+
+export function hasPipedInput(): boolean {
+  const stdin = fstatSync(0);
+  return stdin.isFIFO() || stdin.isFile();
 }
 
 export async function readStdin(): Promise<string> {

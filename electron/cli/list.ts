@@ -28,7 +28,7 @@ const TABLES: { [L in List]: Table<Topics[L][number]> } = {
   profiles: {
     head: ['NAME', 'MODEL', 'PERMISSIONS', 'FOLDER'],
     row: ({ name, model, permissions, cwd }) => [name, model, permissions, cwd ?? ''],
-    problems: ({ problem }) => (problem ? [problem] : []),
+    problems: ({ problems }) => problems,
   },
   installs: { head: ['VERSION', 'SOURCE', 'PATH'], row: ({ version, source, path }) => [version, source, path] },
   conversations: {

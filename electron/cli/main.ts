@@ -7,7 +7,7 @@ import { problemOf } from '../../shared/problem.ts';
 import { openManager, quit, status, toggleQuick } from './app-commands.ts';
 import { addGateway, addProfile } from './configure.ts';
 import { LISTS, list } from './list.ts';
-import { noteProblem } from './output.ts';
+import { exitCodeFor, noteProblem } from './output.ts';
 import { run } from './run.ts';
 
 const json = (): Option => new Option('--json', 'print the result as JSON');
@@ -30,7 +30,7 @@ program.command('quick').description('show or hide the quick prompt').action(tog
 program
   .command('run')
   .description('run one turn and print the reply')
-  .argument('<prompt...>', 'the prompt, or - to read it from standard input')
+  .argument('<prompt...>', 'the prompt; a first or last word - stands for standard input')
   .option('--profile <name>', 'default: the profile chosen in the tray')
   .option('--model <gateway/model>', 'default: the profile’s model')
   .option('--cwd <dir>', 'default: the profile’s folder, or else the current one')
@@ -47,8 +47,8 @@ program
   .command('add')
   .description('add a gateway, or give a stored one a new key, URL or more models')
   .argument('<id>')
-  .requiredOption('--url <url>', 'the API’s base URL')
-  .requiredOption('--model <id...>', 'the models that it serves')
+  .option('--url <url>', 'the API’s base URL (required for a new gateway)')
+  .option('--model <id...>', 'the models that it serves (required for a new gateway)')
   .addOption(new Option('--api <kind>', `default: ${DEFAULT_API_KIND}`).choices(API_KINDS))
   .option('--key-stdin', 'read its key from standard input, into the system keychain')
   .addOption(json())
@@ -90,7 +90,7 @@ async function main(): Promise<void> {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
     } else {
       noteProblem(problemOf(error));
-      process.exitCode = 1;
+      process.exitCode = exitCodeFor(problemOf(error));
     }
   }
   // The open socket would keep Node alive. Pipes are written asynchronously, so let them drain first.

@@ -22,7 +22,15 @@ export function note(text: string): void {
 }
 
 export function noteProblem(problem: Problem): void {
-  note(`pier: ${describeProblem(problem)}`);
+  const message = problem.message.replace(/^“(baseUrl|models)[^”]*”/, (_, field) =>
+    field === 'models' ? '--model' : '--url',
+  );
+  note(`pier: ${describeProblem({ ...problem, message })}`);
+}
+
+/** A malformed argument is wrong usage, whether this process or the app noticed. */
+export function exitCodeFor(problem: Problem | undefined): number {
+  return problem?.code === 'invalid' && problem.field ? 2 : 1;
 }
 
 export function printTable(rows: string[][]): void {

@@ -4,8 +4,8 @@ import type { PermissionMode } from '../../shared/permissions.ts';
 import { describeProblem, problemOf } from '../../shared/problem.ts';
 import { expandTilde } from '../platform/paths.ts';
 import { connect } from './connect.ts';
-import { hasTerminal, readStdin } from './input.ts';
-import { note, noteProblem, printJson } from './output.ts';
+import { hasPipedInput, hasTerminal, readStdin } from './input.ts';
+import { exitCodeFor, note, noteProblem, printJson } from './output.ts';
 import { TerminalApprovals } from './terminal-approvals.ts';
 import { TurnPrinter } from './turn-printer.ts';
 
@@ -20,11 +20,19 @@ export interface RunOptions {
   stream?: boolean;
 }
 
-type Result = Omit<TurnResult, 'conversation' | 'unanswered'> & { conversation: string | null };
+/** A first or last word `-` stands for standard input, so that a file can come with a question about it. */
+async function readPrompt(words: string[]): Promise<string> {
+  const isFirst = words[0] === '-';
+  if (!isFirst && words.at(-1) !== '-') {
+    if (hasPipedInput()) note('pier: Standard input is not read unless the prompt starts or ends with the word -.');
+    return words.join(' ');
+  }
+  const parts = [(isFirst ? words.slice(1) : words.slice(0, -1)).join(' '), await readStdin()].filter(Boolean);
+  return (isFirst ? parts.reverse() : parts).join('\n\n');
+}
 
 async function runTurn(words: string[], { json, stream, cwd, ...options }: RunOptions): Promise<TurnResult> {
-  const written = words.join(' ');
-  const [prompt, client] = await Promise.all([written === '-' ? readStdin() : written, connect()]);
+  const [prompt, client] = await Promise.all([readPrompt(words), connect()]);
   const printer = new TurnPrinter(!json);
   const approvals = new TerminalApprovals(client);
   const interrupter = new AbortController();
@@ -47,13 +55,11 @@ async function runTurn(words: string[], { json, stream, cwd, ...options }: RunOp
 }
 
 export async function run(words: string[], options: RunOptions): Promise<void> {
-  const { status, text, conversation, usage, problem }: Result = await runTurn(words, options).catch(
-    (error): Result => {
-      const failure = { status: 'failed', problem: problemOf(error) } as const;
-      if (options.stream) printJson({ type: 'settled', ...failure, unanswered: [], conversation: null });
-      return { ...failure, text: '', conversation: options.conversation ?? null, usage: NO_USAGE };
-    },
-  );
+  const { status, text, conversation, usage, problem } = await runTurn(words, options).catch((error): TurnResult => {
+    const failure = { status: 'failed', problem: problemOf(error) } as const;
+    if (options.stream) printJson({ type: 'settled', ...failure, unanswered: [], conversation: null });
+    return { ...failure, text: '', conversation: options.conversation ?? null, usage: NO_USAGE };
+  });
 
   if (problem) noteProblem(problem);
   else if (status === 'aborted') note('pier: The turn was stopped.');
@@ -69,5 +75,5 @@ export async function run(words: string[], options: RunOptions): Promise<void> {
       errorCode: problem?.code,
     });
   }
-  process.exitCode = status === 'completed' ? 0 : 1;
+  process.exitCode = status === 'completed' ? 0 : exitCodeFor(problem);
 }

@@ -2,7 +2,8 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Home, makePrivateFolder } from '../home/home.ts';
-import { looksLikeCredential } from '../launch/environment.ts';
+import { credentialsIn } from '../launch/environment.ts';
+import type { Environment } from '../launch/login-environment.ts';
 import { BACKGROUND_FLAG, runtimeFlags } from '../platform/electron-flags.ts';
 
 /** Where Chromium's own output goes, which is all there is to read if the app fails to start. */
@@ -16,11 +17,14 @@ function executable(root: string): string {
   return join(root, JSON.parse(readFileSync(join(root, '.toolchain', 'electron.json'), 'utf8')).executable);
 }
 
+/** The agent could read the app's environment from /proc, so these are handed over on the socket instead. */
+export function withheldFromApp(): Environment {
+  return credentialsIn(process.env as Environment);
+}
+
 export function startApp(home: Home): ChildProcess {
-  // The agent could read the app's environment from /proc.
-  const kept = Object.entries(process.env).filter(
-    ([name, value = '']) => name !== 'ELECTRON_RUN_AS_NODE' && !looksLikeCredential(name, value),
-  );
+  const withheld = withheldFromApp();
+  const kept = Object.entries(process.env).filter(([name]) => name !== 'ELECTRON_RUN_AS_NODE' && !(name in withheld));
   makePrivateFolder(home.logs);
   const log = openSync(startLog(home), 'w', 0o600);
   const root = dirname(__dirname);

@@ -10,7 +10,9 @@ import {
   PRIME_HEADER,
   PROOF_KEY,
   type Proof,
+  RETRACT_COMMAND,
 } from './protocol.ts';
+import { retract } from './retract.ts';
 import { locateTarget } from './target.ts';
 
 function isBrokered(model: ExtensionContext['model']): boolean {
@@ -25,7 +27,12 @@ function prove(pi: ExtensionAPI, ctx: ExtensionContext): void {
       ({ sourceInfo: { path } }) => locateTarget(basename(path) === 'SKILL.md' ? dirname(path) : path, ctx.cwd).path,
     );
   const nonce = process.env[NONCE_VARIABLE] ?? '';
-  const proof: Proof = { nonce, cwd: ctx.cwd, sessionFile: ctx.sessionManager.getSessionFile(), skills };
+  const proof: Proof = {
+    nonce,
+    cwd: locateTarget('.', ctx.cwd).path,
+    sessionFile: ctx.sessionManager.getSessionFile(),
+    skills,
+  };
   ctx.ui.setStatus(PROOF_KEY, JSON.stringify(proof));
 }
 
@@ -44,11 +51,15 @@ export default function companion(pi: ExtensionAPI): void {
   pi.on('before_provider_headers', (event, ctx) => {
     if (isBrokered(ctx.model)) event.headers[GATED_HEADER] = '1';
   });
-  pi.on('session_start', (_event, ctx) => prove(pi, ctx));
+  pi.on('session_start', ({ reason }, ctx) => {
+    prove(pi, ctx);
+    if (reason === 'reload') ctx.ui.notify('pi has read its skills and context files again.');
+  });
   // pi carries on without a word if an extension fails to load again, so the proof is withdrawn beforehand.
   pi.on('session_shutdown', (_event, ctx) => ctx.ui.setStatus(PROOF_KEY, undefined));
 
   pi.registerCommand(PRIME_COMMAND, { description: 'Used by Pier', handler: (_args, ctx) => prime(pi, ctx) });
+  pi.registerCommand(RETRACT_COMMAND, { description: 'Used by Pier', handler: (_args, ctx) => retract(ctx) });
   // pi's own /reload exists only in its terminal UI.
   pi.registerCommand('reload', {
     description: 'Read skills and context files again',

@@ -12,6 +12,7 @@ export const GATED_HEADER = 'x-pier-gated';
 export const PRIME_HEADER = 'x-pier-prime';
 
 export const PRIME_COMMAND = 'pier-prime';
+export const RETRACT_COMMAND = 'pier-retract';
 export const GATE_PATH = '/gate';
 
 /** The key of the status that holds the proof. It goes over pi's stdout, which the agent's shell cannot write to. */

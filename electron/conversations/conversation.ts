@@ -1,6 +1,3 @@
-import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import {
   type ConversationSnapshot,
@@ -13,8 +10,10 @@ import type { PermissionMode } from '../../shared/permissions.ts';
 import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import { reduceTranscript, type Transcript } from '../../shared/transcript.ts';
 import type { GateRequest, Verdict } from '../companion/protocol.ts';
+import type { StoredConversation } from '../history/history.ts';
 import type { Home } from '../home/home.ts';
 import type { Agent, AgentOwner } from '../launch/agent.ts';
+import { launchNotices } from '../launch/notices.ts';
 import type { Launch, Planner } from '../launch/planner.ts';
 import type { Supervisor } from '../launch/supervisor.ts';
 import { whenAborted } from '../platform/async.ts';
@@ -24,13 +23,6 @@ import { endingAfter, translateRecord } from '../rpc/translate.ts';
 import { Approvals, verdictFor } from './approvals.ts';
 import { type Decision, decide } from './permissions.ts';
 import { Turn, type TurnRequest } from './turn.ts';
-
-const UNTRUSTED_PROJECT = 'This folder has a .pi/ of its own. Pier does not load its settings, prompts or extensions.';
-
-/** In the user's home, .pi/ is pi's own data and not a project's. */
-function hasProjectSettings(cwd: string): boolean {
-  return cwd !== homedir() && existsSync(join(cwd, '.pi'));
-}
 
 export interface ConversationParts {
   home: Home;
@@ -61,18 +53,20 @@ export class Conversation implements AgentOwner {
 
   readonly #parts: ConversationParts;
   readonly #followers = new Set<Follower>();
-  /** The mode that the user chose here, which outranks the profile's. */
-  #permissions: PermissionMode | undefined;
-  #profilePermissions: PermissionMode = 'ask';
+  /** The first of these that is set applies. */
+  readonly #modes: { turn?: PermissionMode; chosen?: PermissionMode; profile: PermissionMode };
   #isUnread = false;
+  /** pi has the last prompt although it went back into its box, so sending it again would say it twice. */
+  #mustRetract = false;
 
-  constructor(parts: ConversationParts, { id, profile, cwd, transcript }: ConversationSnapshot, updatedAt: number) {
+  constructor(parts: ConversationParts, { id, profile, cwd, transcript, updatedAt, chosenMode }: StoredConversation) {
     this.#parts = parts;
     this.id = id;
     this.profile = profile;
     this.cwd = cwd;
-    this.transcript = transcript;
+    this.transcript = { ...transcript, permissions: chosenMode ?? transcript.permissions };
     this.updatedAt = updatedAt;
+    this.#modes = { chosen: chosenMode, profile: transcript.permissions };
   }
 
   get snapshot(): ConversationSnapshot {
@@ -112,9 +106,9 @@ export class Conversation implements AgentOwner {
   }
 
   /** A new mode applies at once, to waiting approvals too. A new model applies from the next turn. */
-  configure({ model = this.transcript.model, permissions }: { model?: string; permissions?: PermissionMode }): void {
-    this.#permissions = permissions ?? this.#permissions;
-    this.emit({ type: 'configured', model, permissions: permissions ?? this.transcript.permissions });
+  configure({ model, permissions }: { model?: string; permissions?: PermissionMode }): void {
+    if (permissions) Object.assign(this.#modes, { turn: undefined, chosen: permissions });
+    this.#announce(model);
     this.approvals.reconsider((request) => this.#decide(request));
   }
 
@@ -140,6 +134,12 @@ export class Conversation implements AgentOwner {
       () => this.#settle(turn),
       (error) => this.#settle(turn, problemOf(error)),
     );
+  }
+
+  takeUnanswered(): string[] {
+    const { unanswered } = this.transcript;
+    this.emit({ type: 'unanswered_taken' });
+    return unanswered;
   }
 
   adopt(agent: Agent): Agent {
@@ -179,10 +179,15 @@ export class Conversation implements AgentOwner {
     return this.transcript.permissions !== 'auto';
   }
 
+  #announce(model: string = this.transcript.model): void {
+    const { turn, chosen, profile } = this.#modes;
+    this.emit({ type: 'configured', model, permissions: turn ?? chosen ?? profile });
+  }
+
   #decide(request: GateRequest): Decision {
     const { path: pierHome, scratch } = this.#parts.home;
     return decide(this.transcript.permissions, request, {
-      cwd: this.cwd,
+      cwd: this.agent?.options.plan.cwd ?? this.cwd, // The stored path may since have become a link.
       skills: this.agent?.skills ?? [],
       pierHome,
       scratch,
@@ -190,19 +195,27 @@ export class Conversation implements AgentOwner {
   }
 
   async #deliver(turn: Turn, planned: Launch | undefined): Promise<void> {
-    const { prompt, permissions, timeoutSeconds } = turn.request;
+    const { prompt, permissions, timeoutSeconds, owner } = turn.request;
     const choice = { profile: this.profile, cwd: this.cwd, model: this.transcript.model || undefined };
     const launch =
       planned ?? (await Promise.race([this.#parts.planner.plan(choice, true), whenAborted(turn.interrupted)]));
     if (!launch) return;
-    const { profile, model } = launch;
+    const { profile, model, plan } = launch;
     turn.setDeadline(timeoutSeconds ?? profile.timeout_seconds);
-    this.#profilePermissions = profile.permissions;
-    this.emit({ type: 'configured', model, permissions: permissions ?? this.#permissions ?? profile.permissions });
-    if (!this.transcript.items.length && hasProjectSettings(this.cwd))
-      this.emit({ type: 'notice', text: UNTRUSTED_PROJECT });
+    Object.assign(this.#modes, { turn: permissions, profile: profile.permissions });
+    this.#announce(model);
+    if (this.transcript.items.length === 0)
+      for (const text of launchNotices(profile, plan)) this.emit({ type: 'notice', text });
+
     const agent = await this.#agentFor(launch);
+    if (this.#mustRetract && !owner) await Promise.race([this.#retract(agent, model), whenAborted(turn.interrupted)]);
     await agent.prompt(prompt, model, turn.interrupted, profile.grace_seconds * 1000);
+  }
+
+  async #retract(agent: Agent, model: string): Promise<void> {
+    await agent.retract(model);
+    if (this.#mustRetract) this.emit({ type: 'retracted' });
+    this.#mustRetract = false;
   }
 
   async #agentFor(launch: Launch): Promise<Agent> {
@@ -214,21 +227,20 @@ export class Conversation implements AgentOwner {
   }
 
   #settle(turn: Turn, failure?: Problem): TurnResult {
-    const ending = turn.end(failure);
-    const [next, ...later] = ending.status === 'completed' ? this.transcript.queue : [];
-    if (next === undefined) ending.unanswered.push(...this.transcript.queue);
-    if (this.transcript.queue.length > 0) this.emit({ type: 'queue', prompts: later });
-    if (turn.request.permissions) {
-      this.emit({
-        type: 'configured',
-        model: this.transcript.model,
-        permissions: this.#permissions ?? this.#profilePermissions,
-      });
+    const { ending, isUnanswered } = turn.end(failure);
+    const { queue } = this.transcript;
+    const [next, ...later] = ending.status === 'completed' ? queue : [];
+    const unanswered = [...(isUnanswered ? [turn.request.prompt] : []), ...(next === undefined ? queue : [])];
+    if (turn.wasDelivered) this.#mustRetract = isUnanswered;
+    if (queue.length > 0) this.emit({ type: 'queue', prompts: later });
+    if (this.#modes.turn) {
+      this.#modes.turn = undefined;
+      this.#announce();
     }
 
     this.turn = undefined;
     this.#isUnread = next === undefined && !this.isInView;
-    this.emit({ type: 'settled', ...ending });
+    this.emit({ type: 'settled', ...ending, unanswered });
     if (next !== undefined) this.submit(next);
     return { ...ending, conversation: this.id, text: turn.text, usage: turn.usage };
   }

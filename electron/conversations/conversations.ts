@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { ConversationSnapshot, ConversationSummary } from '../../shared/conversation.ts';
+import type { ConversationSummary, Target } from '../../shared/conversation.ts';
 import type { PierEvent } from '../../shared/events.ts';
 import { EMPTY_TRANSCRIPT } from '../../shared/transcript.ts';
-import type { History } from '../history/history.ts';
+import type { History, StoredConversation } from '../history/history.ts';
 import type { Launch } from '../launch/planner.ts';
 import { coalesced } from '../platform/async.ts';
 import { Signal } from '../platform/signal.ts';
@@ -40,7 +40,13 @@ export class Conversations {
     const spare = this.#spares.take(launch);
     const id = spare?.options.conversation ?? randomUUID();
     const transcript = { ...EMPTY_TRANSCRIPT, model, permissions: profile.permissions };
-    const conversation = this.#register({ id, profile: profile.name, cwd: plan.cwd, transcript }, Date.now());
+    const conversation = this.#register({
+      id,
+      profile: profile.name,
+      cwd: plan.cwd,
+      transcript,
+      updatedAt: Date.now(),
+    });
     if (spare) conversation.adopt(spare);
 
     const unsubscribe = conversation.events.subscribe(({ type }) => {
@@ -54,8 +60,18 @@ export class Conversations {
   async get(id: string): Promise<Conversation> {
     const open = this.#open.get(id);
     if (open) return open;
-    const { snapshot, updatedAt } = await this.#history.read(id);
-    return this.#open.get(id) ?? this.#register(snapshot, updatedAt);
+    const stored = await this.#history.read(id);
+    return this.#open.get(id) ?? this.#register(stored);
+  }
+
+  exists(id: string): boolean {
+    return this.#open.has(id) || this.#history.profileOf(id) !== undefined;
+  }
+
+  /** The mode is stored, so that a conversation that was told to be careful still is when it is next opened. */
+  async configure(conversation: Conversation, choices: Partial<Pick<Target, 'model' | 'permissions'>>): Promise<void> {
+    conversation.configure(choices);
+    if (choices.permissions) await this.#history.storeMode(conversation.profile, conversation.id, choices.permissions);
   }
 
   /** Newest first. */
@@ -64,14 +80,15 @@ export class Conversations {
     return [...this.open.map(({ summary }) => summary), ...stored].sort((a, b) => b.updatedAt - a.updatedAt);
   }
 
-  #register(snapshot: ConversationSnapshot, updatedAt: number): Conversation {
-    const conversation = new Conversation(this.#parts, snapshot, updatedAt);
+  #register(stored: StoredConversation): Conversation {
+    const conversation = new Conversation(this.#parts, stored);
     this.#open.set(conversation.id, conversation);
     // Checked a moment later, so that one window can take a conversation over from another.
     const forgetIfUnused = coalesced(() => {
       if (conversation.canBeForgotten && this.#open.get(conversation.id) === conversation)
         this.#open.delete(conversation.id);
     });
+    forgetIfUnused();
     conversation.changed.subscribe(() => {
       forgetIfUnused();
       this.changed.emit();

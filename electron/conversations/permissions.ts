@@ -1,4 +1,3 @@
-import { relative } from 'node:path';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { type GateRequest, READING_TOOLS, WRITING_TOOLS } from '../companion/protocol.ts';
 import { isWithin } from '../platform/paths.ts';
@@ -30,7 +29,7 @@ export function decide(mode: PermissionMode, { tool, input, target }: GateReques
   if (READING_TOOLS.includes(tool)) return isReadable ? 'allow' : otherwise;
 
   // The written path counts too, for a `.git` that is a link to another name.
-  const isCode = CODE_FOLDER.test(relative(bounds.cwd, target.path)) || CODE_FOLDER.test(String(input.path));
+  const isCode = CODE_FOLDER.test(target.path) || CODE_FOLDER.test(String(input.path));
   return mode === 'edit' && WRITING_TOOLS.includes(tool) && isInFolder && !isCode ? 'allow' : otherwise;
 }
 

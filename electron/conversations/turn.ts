@@ -3,7 +3,13 @@ import type { Ending, PierEvent, Usage } from '../../shared/events.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import type { Problem } from '../../shared/problem.ts';
 
-type Outcome = Omit<Ending, 'unanswered'>;
+export function timedOut(seconds: number): Ending {
+  const message = `The turn was stopped at its time limit of ${seconds} s.`;
+  return {
+    status: 'timed_out',
+    problem: { code: 'timed_out', message, hint: 'Send a prompt to carry on, or raise the limit.' },
+  };
+}
 
 export interface TurnRequest {
   prompt: string;
@@ -19,15 +25,16 @@ export interface TurnRequest {
 /** One prompt on its way to being settled: what it has produced, and whether it is being cut short. */
 export class Turn {
   readonly request: TurnRequest;
+  /** Whether pi has the prompt. */
+  wasDelivered = false;
   text = '';
   usage: Usage = NO_USAGE;
   /** How it ends if nothing else intervenes. */
-  afterLastReply: Outcome = { status: 'completed' };
+  afterLastReply: Ending = { status: 'completed' };
 
   readonly #interrupter = new AbortController();
-  #interruption: Outcome | undefined;
+  #interruption: Ending | undefined;
   #deadline: NodeJS.Timeout | undefined;
-  #wasDelivered = false;
   #wasAnswered = false;
 
   constructor(request: TurnRequest) {
@@ -39,24 +46,18 @@ export class Turn {
     return this.#interrupter.signal;
   }
 
-  interrupt(outcome: Outcome = { status: 'aborted' }): void {
-    this.#interruption ??= outcome;
+  interrupt(ending: Ending = { status: 'aborted' }): void {
+    this.#interruption ??= ending;
     this.#interrupter.abort();
   }
 
   setDeadline(seconds: number | undefined): void {
-    if (seconds === undefined) return;
-    const problem: Problem = {
-      code: 'timed_out',
-      message: `The turn was stopped at its time limit of ${seconds} s.`,
-      hint: 'Send a prompt to carry on, or raise the limit.',
-    };
-    this.#deadline = setTimeout(() => this.interrupt({ status: 'timed_out', problem }), seconds * 1000);
+    if (seconds !== undefined) this.#deadline = setTimeout(() => this.interrupt(timedOut(seconds)), seconds * 1000);
   }
 
   observe(event: PierEvent): void {
-    if (event.type === 'user') this.#wasDelivered = true;
-    if (event.type !== 'reply') return;
+    if (event.type === 'user') this.wasDelivered = true;
+    if (event.type !== 'reply' && event.type !== 'usage') return;
     const sum = (field: keyof Usage): number => this.usage[field] + event.usage[field];
     this.usage = {
       input: sum('input'),
@@ -65,18 +66,18 @@ export class Turn {
       cacheWrite: sum('cacheWrite'),
       cost: sum('cost'),
     };
-    if (event.failed) return;
+    if (event.type === 'usage' || event.failed) return;
     this.#wasAnswered = true;
     this.text = event.text || this.text;
   }
 
-  end(failure: Problem | undefined): Ending {
+  /** `isUnanswered` says that the prompt should go back into the box in which it was typed. */
+  end(failure: Problem | undefined): { ending: Ending; isUnanswered: boolean } {
     clearTimeout(this.#deadline);
-    const outcome =
-      this.#interruption ?? (failure ? { status: 'failed' as const, problem: failure } : this.afterLastReply);
+    const ending: Ending =
+      this.#interruption ?? (failure ? { status: 'failed', problem: failure } : this.afterLastReply);
     this.#interrupter.abort();
-    const isUnanswered =
-      outcome.status === 'failed' ? !this.#wasAnswered : outcome.status !== 'completed' && !this.#wasDelivered;
-    return { ...outcome, unanswered: isUnanswered ? [this.request.prompt] : [] };
+    const gotNowhere = ending.status === 'failed' ? !this.#wasAnswered : !this.wasDelivered;
+    return { ending, isUnanswered: ending.status !== 'completed' && gotNowhere && !this.request.owner };
   }
 }

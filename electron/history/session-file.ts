@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import type { FileEntry, SessionEntry } from '@earendil-works/pi-coding-agent';
 import type { Ending, PierEvent } from '../../shared/events.ts';
 import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
-import { endingAfter, translateMessage } from '../rpc/translate.ts';
+import { endingAfter, SUMMARIZED, translateMessage } from '../rpc/translate.ts';
 
 const MAX_LINE_BYTES = 256 * 1024 * 1024;
 
@@ -49,7 +49,7 @@ export async function readSession(path: string): Promise<{ cwd?: string; model?:
   const entries = await Array.fromAsync(entriesOf(path));
   const events: PierEvent[] = [];
   let model: string | undefined;
-  let ending: Omit<Ending, 'unanswered'> | undefined;
+  let ending: Ending | undefined;
   const settle = (): void => {
     if (ending) events.push({ type: 'settled', ...ending, unanswered: [] });
   };
@@ -57,10 +57,13 @@ export async function readSession(path: string): Promise<{ cwd?: string; model?:
   for (const entry of activeBranch(entries.filter((entry): entry is SessionEntry => 'parentId' in entry))) {
     const translated = eventsOf(entry);
     if (entry.type === 'model_change') model = `${entry.provider}/${entry.modelId}`;
+    if (entry.type === 'compaction') events.push(SUMMARIZED);
     if (entry.type !== 'message' || translated.length === 0) continue;
     if (entry.message.role === 'user') settle();
-    // A turn whose last line is not a reply was cut off.
-    ending = entry.message.role === 'assistant' ? endingAfter(entry.message) : { status: 'aborted' };
+    // A turn whose last line is not a final reply was cut off.
+    const { message } = entry;
+    ending =
+      message.role === 'assistant' && message.stopReason !== 'toolUse' ? endingAfter(message) : { status: 'aborted' };
     events.push(...translated);
   }
   settle();

@@ -75,6 +75,10 @@ export class Home {
     return join(this.sessions(profile), `${conversation}.jsonl`);
   }
 
+  conversationChoices(profile: string, conversation: string): string {
+    return join(this.sessions(profile), `${conversation}.json`);
+  }
+
   scratchFolder(profile: string): string {
     return join(this.scratch, profile);
   }

@@ -45,25 +45,36 @@ export function editDocument(text: string, changes: [JSONPath, unknown][]): stri
 }
 
 /**
- * Drops entries of a top-level list and adds others at its end. Those that stay keep their text and the comments above
- * them. It takes one pass, where `editDocument` would parse the whole file again for each entry.
+ * Drops entries of a top-level list and adds others at its end. Those that stay keep their text and their
+ * comments. It takes one pass, where `editDocument` would parse the whole file again for each entry.
  */
 export function editList(text: string, field: string, keep: (entry: unknown) => boolean, added: object[]): string {
   const list = findNodeAtLocation(parseTree(text) as Node, [field]);
   if (!list?.children) return editDocument(text, [[[field], added]]);
 
   const scanner = createScanner(text, true);
-  const entries: string[] = [];
+  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  const entries: { body: string; remark: string }[] = [];
   let from = list.offset + 1;
   for (const entry of list.children) {
     const end = entry.offset + entry.length;
     scanner.setPosition(end);
     scanner.scan();
     const hasComma = text[scanner.getTokenOffset()] === ',';
-    if (keep(getNodeValue(entry))) entries.push(text.slice(from, hasComma ? scanner.getTokenOffset() : end));
+    const body = text.slice(from, hasComma ? scanner.getTokenOffset() : end);
     from = hasComma ? scanner.getPosition() : end;
+    // A comment at the end of an entry's line is about that entry.
+    const remark = /^[ \t]*\/\/.*/.exec(text.slice(from))?.[0] ?? '';
+    from += remark.length;
+    if (keep(getNodeValue(entry))) entries.push({ body, remark });
   }
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
-  const fresh = added.map((entry) => `${lineEnd}    ${JSON.stringify(entry)}`);
-  return text.slice(0, list.offset + 1) + [...entries, ...fresh].join(',') + text.slice(from);
+  entries.push(...added.map((entry) => ({ body: `${lineEnd}    ${JSON.stringify(entry)}`, remark: '' })));
+
+  const rest = text.slice(from);
+  const lines = entries.map(({ body, remark }, index) => {
+    const next = entries[index + 1]?.body;
+    const breaks = remark && !/^[\r\n]/.test(next ?? rest);
+    return `${body}${next === undefined ? '' : ','}${remark}${breaks ? lineEnd : ''}`;
+  });
+  return text.slice(0, list.offset + 1) + lines.join('') + rest;
 }

@@ -9,6 +9,7 @@ import {
   PRIME_COMMAND,
   PROOF_KEY,
   type Proof,
+  RETRACT_COMMAND,
   type Verdict,
 } from '../companion/protocol.ts';
 import { endsWithin, Serial, whenAborted } from '../platform/async.ts';
@@ -112,9 +113,13 @@ export class Agent {
 
   /** Does in advance all the work that would delay a first prompt. */
   prime(model: string): Promise<void> {
-    return this.#prepare(model, async () => {
-      await this.#pi.call({ type: 'prompt', message: `/${PRIME_COMMAND}` });
-    });
+    return this.#prepare(model, () => this.#command(PRIME_COMMAND));
+  }
+
+  /** Takes back the last prompt, which got no answer. */
+  async retract(model: string): Promise<void> {
+    await this.#prepare(model);
+    await this.#preparations.run(() => this.#command(RETRACT_COMMAND));
   }
 
   /** Resolves when pi has nothing left to do. An interruption aborts the turn and, failing that, stops pi. */
@@ -142,6 +147,12 @@ export class Agent {
     this.changed.emit();
     await this.#pi.stop();
     await this.ended;
+  }
+
+  /** With no companion to handle it, a command would go to the model as text. */
+  async #command(name: string): Promise<void> {
+    this.#requireProof();
+    await this.#pi.call({ type: 'prompt', message: `/${name}` });
   }
 
   async #abort(accepted: Promise<unknown>, settled: Promise<void>, graceMs: number): Promise<void> {

@@ -2,12 +2,13 @@ import { delimiter } from 'node:path';
 import { isCredentialName } from '../../shared/credentials.ts';
 import type { Environment } from './login-environment.ts';
 
-/** These look like credentials but only say where to find an agent, a proxy or a certificate. */
-const ALWAYS_PASSED = /^(SSH_AUTH_SOCK|GNOME_KEYRING_CONTROL|XDG_SESSION_COOKIE|(https?|all|no)_proxy)$/i;
+/** These look like credentials, but only name an agent's socket, a proxy or a setting of git. */
+const ALWAYS_PASSED =
+  /^(SSH_AUTH_SOCK|GNOME_KEYRING_CONTROL|XDG_SESSION_COOKIE|GIT_CONFIG_KEY_\d+|(https?|all|no)_proxy)$/i;
 
 /** A URL with a password, a private key, or the prefix of a well-known kind of token. */
 const CREDENTIAL_VALUE =
-  /:\/\/[^\s/:@]*:[^\s/@]+@|PRIVATE KEY-----|^(Bearer |sk-|gsk_|xai-|hf_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|AKIA)[\w.-]{12,}/;
+  /:\/\/[^\s/:@]*:[^\s/@]+@|PRIVATE KEY-----|^(Authorization: )?(Bearer |Basic |sk-|gsk_|xai-|hf_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|AKIA)[\w.-]{12,}/;
 
 /** Set by Electron, a shell or an outer pi or Pier for themselves, and wrong for this pi. */
 const NOT_INHERITED =
@@ -16,8 +17,12 @@ const NOT_INHERITED =
 /** A shorter key, such as "ollama", may stand in a PATH by chance. */
 const MIN_TELLING_LENGTH = 12;
 
-export function looksLikeCredential(name: string, value: string): boolean {
+function looksLikeCredential(name: string, value: string): boolean {
   return !ALWAYS_PASSED.test(name) && (isCredentialName(name) || CREDENTIAL_VALUE.test(value));
+}
+
+export function credentialsIn(environment: Environment): Environment {
+  return Object.fromEntries(Object.entries(environment).filter(([name, value]) => looksLikeCredential(name, value)));
 }
 
 interface Rules {
@@ -36,11 +41,15 @@ export function agentEnvironment(login: Environment, { passed, keys, toolFolders
     ([name, value]) =>
       !NOT_INHERITED.test(name) && !holdsKey(value) && (passed.includes(name) || !looksLikeCredential(name, value)),
   );
+  // git refuses to run with a gap among its numbered settings.
+  const isLost = (name: string): boolean => !kept.some(([other]) => other === name);
+  const hasGitGap = Object.keys(login).some((name) => name.startsWith('GIT_CONFIG_VALUE_') && isLost(name));
   const pathName = Object.keys(login).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH'; // "Path" on Windows.
   const direct = [login.NO_PROXY, login.no_proxy, '127.0.0.1'].flatMap((hosts) => (hosts ? hosts.split(',') : []));
   const noProxy = direct.includes('*') ? '*' : [...new Set(direct)].join(',');
   return {
     ...Object.fromEntries(kept),
+    ...(hasGitGap && { GIT_CONFIG_COUNT: '0' }),
     [pathName]: [login[pathName], ...toolFolders].filter(Boolean).join(delimiter),
     NO_PROXY: noProxy,
     no_proxy: noProxy,

@@ -40,12 +40,14 @@ const COMPANION_FILE = join('extensions', 'pier.js');
 
 export function planLaunch(inputs: LaunchInputs): LaunchPlan {
   const { profile, gateways, install, cwd, agentDir, brokerOrigin } = inputs;
+  // Electron's Node refuses some of Node's options, and they are meant for the user's programs, not for pi.
+  const { NODE_OPTIONS, ...environment } = inputs.environment;
   const settings = {
     defaultTools: profile.tools,
     defaultProjectTrust: 'never',
     cacheWarming: 'streaming', // pi's default makes paid requests while idle.
     // pi needs the variable to start sub-agents, but in its shell it would break `code` and every other Electron app.
-    shellCommandPrefix: 'unset ELECTRON_RUN_AS_NODE',
+    shellCommandPrefix: `unset ELECTRON_RUN_AS_NODE${NODE_OPTIONS ? '; export NODE_OPTIONS="$PIER_NODE_OPTIONS"' : ''}`,
   };
   return {
     profile: profile.name,
@@ -60,7 +62,8 @@ export function planLaunch(inputs: LaunchInputs): LaunchPlan {
     ],
     cwd,
     env: {
-      ...inputs.environment,
+      ...environment,
+      ...(NODE_OPTIONS && { PIER_NODE_OPTIONS: NODE_OPTIONS }),
       ELECTRON_RUN_AS_NODE: '1',
       PI_CODING_AGENT_DIR: agentDir,
       PI_SKIP_VERSION_CHECK: '1',

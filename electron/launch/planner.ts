@@ -13,9 +13,10 @@ import type { Broker } from '../secrets/broker.ts';
 import type { Keychain } from '../secrets/keychain.ts';
 import { resolveSecret } from '../secrets/resolve.ts';
 import { sharedSlots } from '../secrets/slots.ts';
+import { storedSecrets } from '../secrets/stored-secrets.ts';
 import { agentEnvironment } from './environment.ts';
-import type { Environment } from './login-environment.ts';
 import { type LaunchPlan, planLaunch } from './plan.ts';
+import type { UserEnvironment } from './user-environment.ts';
 
 /** A profile, and whatever the user chose in place of its defaults. */
 export type Choice = Pick<Target, 'profile'> & Partial<Target>;
@@ -35,7 +36,7 @@ interface Parts {
   gateways: GatewayStore;
   keychain: Keychain;
   broker: Broker;
-  loginEnvironment: Promise<Environment>;
+  environment: UserEnvironment;
 }
 
 /** Gathers what a launch plan is made from, and names whatever is wrong with it. */
@@ -50,13 +51,14 @@ export class Planner {
 
   /** Only what the user asked for may bring back a keychain prompt that they refused. */
   async plan(choice: Choice, askedByUser: boolean): Promise<Launch> {
-    const { home, resources, install, profiles, gateways, keychain, broker, loginEnvironment } = this.#parts;
+    const { home, resources, install, profiles, gateways, keychain, broker, environment } = this.#parts;
     const profile = profiles.get(choice.profile);
     const model = choice.model ?? profile.model;
     const cwd = this.#folder(profile, choice.cwd);
     await this.#loadSecrets(profile, model, askedByUser);
 
-    const rules = { passed: profile.pass_env, keys: keychain.known, toolFolders: resources.tools };
+    const keys = await storedSecrets(gateways.list(), keychain);
+    const rules = { passed: profile.pass_env, keys, toolFolders: resources.tools };
     const plan = planLaunch({
       profile,
       gateways: usableGateways(gateways, profile),
@@ -64,7 +66,7 @@ export class Planner {
       cwd,
       agentDir: home.agentDir(profile.name),
       sessionDir: home.sessions(profile.name),
-      environment: agentEnvironment(await loginEnvironment, rules),
+      environment: agentEnvironment(await environment.read(), rules),
       brokerOrigin: broker.origin,
       companionSource: this.#companionSource,
     });

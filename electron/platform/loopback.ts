@@ -23,10 +23,3 @@ export async function readBody(request: IncomingMessage, maxBytes: number): Prom
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }
-
-/** Aborted when the client leaves before the response is complete. */
-export function clientLeft(response: ServerResponse): AbortSignal {
-  const left = new AbortController();
-  response.on('close', () => response.writableFinished || left.abort());
-  return left.signal;
-}

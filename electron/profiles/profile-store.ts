@@ -52,16 +52,30 @@ export class ProfileStore {
   }
 
   view(name: string): ProfileView {
-    const view: ProfileView = { name, model: '', permissions: 'ask', models: usableModels(this.#gateways, {}) };
+    const view: ProfileView = {
+      name,
+      model: '',
+      permissions: 'ask',
+      pass_env: [],
+      problems: [],
+      models: usableModels(this.#gateways, {}),
+    };
     if (name !== TOUR) view.path = this.#home.profileFile(name);
     try {
       const profile = this.get(name);
-      const { model, cwd, permissions } = profile;
-      Object.assign(view, { model, cwd, permissions, models: usableModels(this.#gateways, profile) });
+      const { model, cwd, permissions, pass_env, unknownFields = [] } = profile;
+      Object.assign(view, { model, cwd, permissions, pass_env, models: usableModels(this.#gateways, profile) });
+      for (const field of unknownFields) {
+        view.problems.push({
+          code: 'invalid',
+          message: `${view.path}: Pier does not know the field “${field}”.`,
+          hint: 'It is kept, but has no effect.',
+        });
+      }
       requireModel(this.#gateways, profile, model);
       if (cwd && name !== TOUR) realFolder(cwd);
     } catch (error) {
-      view.problem = problemOf(error);
+      view.problems.unshift(problemOf(error));
     }
     return view;
   }

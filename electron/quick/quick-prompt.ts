@@ -13,6 +13,7 @@ import { Signal } from '../platform/signal.ts';
 import type { ProfileStore } from '../profiles/profile-store.ts';
 
 const MAX_RECENT_FOLDERS = 20;
+const PREPARE_EVERY_MS = 1000;
 
 interface Parts {
   home: Home;
@@ -32,13 +33,15 @@ export class QuickPrompt {
   #choice: Partial<Target> = {};
   #shown: string | undefined;
   #last: string | undefined;
+  #draft = '';
+  #preparedAt = 0;
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
   get state(): QuickState {
-    const { home, profiles, recents } = this.#parts;
+    const { home, profiles, recents, conversations } = this.#parts;
     const { profile, ...chosen } = this.#currentChoice();
     const defaults = profiles.view(profile);
     const scratchFolder = home.scratchFolder(profile);
@@ -51,7 +54,8 @@ export class QuickPrompt {
         permissions: chosen.permissions ?? defaults.permissions,
       },
       conversation: this.#shown,
-      last: this.#last ?? lastStored,
+      last: [this.#last, lastStored].find((id) => id && conversations.exists(id)),
+      draft: this.#draft,
       folders,
       scratchFolder,
       userHome: homedir(),
@@ -60,22 +64,18 @@ export class QuickPrompt {
 
   /** A conversation keeps its profile and folder, so choosing either leads to an empty prompt. */
   choose({ profile, cwd, ...rest }: Partial<Target>): void {
-    const { profiles, recents, settings, log } = this.#parts;
-    // A scratch folder is made when it is first used.
-    const folder = cwd === undefined || cwd === this.state.scratchFolder ? cwd : realFolder(cwd);
-    const remembered = recents.read().value.folders.find(({ path }) => path === folder)?.profile;
-    const chosen = profile ?? profiles.names().find((name) => name === remembered);
-    if (chosen !== undefined && (profile !== undefined || chosen !== this.#currentChoice().profile)) {
-      if (!profiles.names().includes(chosen)) profiles.get(chosen); // Throws, naming the profiles.
-      const keepsFolder = profiles.view(chosen).cwd === undefined && this.#choice.cwd !== this.state.scratchFolder;
-      this.#choice = { profile: chosen, cwd: keepsFolder ? this.#choice.cwd : undefined };
-      // The Tour is a visit, and never becomes the default of `pier run` or of the next start.
-      if (chosen !== TOUR) settings.update(() => ({ profile: chosen })).catch(log);
-    }
-    this.#choice = { ...this.#choice, ...rest, cwd: folder ?? this.#choice.cwd };
-    if (profile !== undefined || folder !== undefined) this.#shown = undefined;
+    if (profile !== undefined) this.#chooseProfile(profile);
+    if (cwd !== undefined) this.#chooseFolder(cwd);
+    if (profile !== undefined || cwd !== undefined) this.#shown = undefined;
+    Object.assign(this.#choice, rest);
     this.changed.emit();
     this.prepare();
+  }
+
+  /** Typing a first prompt is the time to replace a spare that has gone stale. */
+  type(draft: string): void {
+    this.#draft = draft;
+    if (draft && !this.#shown && Date.now() - this.#preparedAt > PREPARE_EVERY_MS) this.prepare();
   }
 
   /** Someone who has just made a profile has finished with the Tour. */
@@ -84,34 +84,36 @@ export class QuickPrompt {
     this.changed.emit();
   }
 
+  /** A mode is chosen for one conversation, and is not left on for another. */
   open(conversation: string | undefined): void {
+    this.#choice.permissions = undefined;
     this.#last = conversation ?? this.#last;
     this.#shown = conversation;
     this.changed.emit();
   }
 
   prepare(): void {
+    this.#preparedAt = Date.now();
     this.#parts.spares.expect('quick', this.#currentChoice());
   }
 
   /** Whatever is wrong before pi is involved is thrown, so the prompt stays in its box. */
   async start(prompt: string): Promise<void> {
-    const { planner, conversations } = this.#parts;
+    const { planner, conversations, log } = this.#parts;
     const choice = this.#currentChoice();
     const launch = await planner.plan(choice, true);
     const conversation = conversations.create(launch, () => {
       this.prepare();
       this.#remember(conversation.id, { path: conversation.cwd, profile: conversation.profile });
     });
-    conversation.configure({ permissions: choice.permissions });
+    if (choice.permissions) conversations.configure(conversation, { permissions: choice.permissions }).catch(log);
     void conversation.run({ prompt, canApprove: true }, launch);
-    // A looser mode is for the conversation it was chosen for, and is not left on for the next.
-    this.#choice.permissions = undefined;
     this.open(conversation.id);
   }
 
   /** Reopens on a turn that waits for the user, runs or is unread. The one shown last comes first among equals. */
   beforeShow(): void {
+    if (this.#draft) return; // It was typed for what is shown.
     const urgency = { 'needs-you': 3, working: 2, unread: 2, idle: 0 };
     const [first] = this.#parts.conversations.open
       .filter((conversation) => !conversation.turn?.request.owner)
@@ -127,7 +129,25 @@ export class QuickPrompt {
   /** Clears a finished conversation now, so that it does not flash up when the window next appears. */
   afterHide(): void {
     const shown = this.#parts.conversations.open.find(({ id }) => id === this.#shown);
-    if ((shown?.summary.state ?? 'idle') === 'idle') this.open(undefined);
+    if (!this.#draft && (shown?.summary.state ?? 'idle') === 'idle') this.open(undefined);
+  }
+
+  #chooseProfile(profile: string): void {
+    const { profiles, settings, log } = this.#parts;
+    if (!profiles.names().includes(profile)) profiles.get(profile); // Throws, naming the profiles.
+    const keepsFolder = profiles.view(profile).cwd === undefined && this.#choice.cwd !== this.state.scratchFolder;
+    this.#choice = { profile, cwd: keepsFolder ? this.#choice.cwd : undefined, permissions: this.#choice.permissions };
+    // The Tour is a visit, and never becomes the default of `pier run` or of the next start.
+    if (profile !== TOUR) settings.update(() => ({ profile })).catch(log);
+  }
+
+  #chooseFolder(written: string): void {
+    const { profiles, recents } = this.#parts;
+    const { scratchFolder, target } = this.state;
+    const cwd = written === scratchFolder ? written : realFolder(written); // A scratch folder is made at its first use.
+    const profile = recents.read().value.folders.find(({ path }) => path === cwd)?.profile ?? target.profile;
+    const switches = profile !== target.profile && profiles.names().includes(profile);
+    Object.assign(this.#choice, { cwd }, switches && { profile, model: undefined });
   }
 
   #currentChoice(): Choice {

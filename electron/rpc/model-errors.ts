@@ -11,7 +11,11 @@ function diagnose(errorMessage: string, gateway: string, id: string): Pick<Probl
   const status = statusIn(errorMessage);
   const subject = `The gateway “${gateway}”`;
   if (status === 401 || /API_KEY_INVALID|API key not valid/.test(errorMessage)) {
-    return { code: 'key', message: `${subject} refused the key.`, hint: 'Enter a valid key under Gateways.' };
+    return {
+      code: 'key',
+      message: `${subject} refused the key.`,
+      hint: `Enter a valid key under Gateways, or with \`pier gateway add ${gateway} --key-stdin\`.`,
+    };
   }
   if (status === 403) {
     return {

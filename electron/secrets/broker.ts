@@ -11,7 +11,7 @@ import {
 } from '../companion/protocol.ts';
 import type { Provider } from '../gateways/provider.ts';
 import { parseJsonLine } from '../platform/lines.ts';
-import { clientLeft, listenOnLoopback, readBody, sendJson } from '../platform/loopback.ts';
+import { listenOnLoopback, readBody, sendJson } from '../platform/loopback.ts';
 import { authorize, relayResponse } from './forward.ts';
 import type { Keychain } from './keychain.ts';
 import { relayProblem } from './relayed-problem.ts';
@@ -91,7 +91,10 @@ export class Broker {
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const tenancy = this.#admit(request);
-    const signal = AbortSignal.any([clientLeft(response), tenancy.ended]);
+    // However the exchange ends, nothing is left open upstream.
+    const over = new AbortController();
+    response.on('close', () => over.abort());
+    const signal = AbortSignal.any([over.signal, tenancy.ended]);
     const body = await readBody(request, MAX_REQUEST_MB * 1024 * 1024);
     if (!body)
       throw new Refusal(413, 'invalid', `The request is over ${MAX_REQUEST_MB} MB.`, 'Start a new conversation.');
@@ -160,6 +163,10 @@ export class Broker {
       const { code, message, hint } = describeUpstreamFault(id, route.url.origin, error);
       throw new Refusal(mayPass ? 502 : 424, code, message, hint);
     });
+    if (answer.status === 200 && String(answer.headers['content-type']).startsWith('text/html')) {
+      const message = `The gateway “${id}” answered with a web page, not with a model’s reply.`;
+      throw new Refusal(424, 'unreachable', message, 'Check its URL. OpenAI-style URLs usually end in /v1.');
+    }
     reached.add(id);
     await relayResponse(answer, response, secrets);
   }

@@ -18,6 +18,7 @@ export class Keychain {
   readonly #service: string;
   readonly #secrets = new Map<string, string>();
   readonly #unsaved = new Set<string>();
+  readonly #absent = new Set<string>();
   /** One at a time, so that the user never faces a stack of unlock prompts. */
   readonly #calls = new Serial();
 
@@ -31,24 +32,26 @@ export class Keychain {
 
   /** After a failure only `retry` asks again, so a refused prompt comes back when the user acts and never in a loop. */
   async read(account: string, retry: boolean): Promise<string | undefined> {
-    return (
-      this.#secrets.get(account) ??
-      this.#calls.run(async () => {
-        if (!this.#secrets.has(account) && (retry || !this.fault)) {
-          const secret = await this.#use((keytar) => keytar.getPassword(this.#service, account));
-          if (secret) this.#secrets.set(account, secret);
-        }
-        return this.#secrets.get(account);
-      })
-    );
+    const mustAsk = (): boolean => !this.#secrets.has(account) && (retry || !(this.fault || this.#absent.has(account)));
+    if (mustAsk()) {
+      await this.#calls.run(async () => {
+        const secret = mustAsk() ? await this.#use((keytar) => keytar.getPassword(this.#service, account)) : undefined;
+        if (secret) this.#secrets.set(account, secret);
+        if (secret === null) this.#absent.add(account);
+      });
+    }
+    return this.#secrets.get(account);
   }
 
+  /** Also saves whatever the keychain refused earlier. */
   write(account: string, secret: string): Promise<void> {
     return this.#calls.run(async () => {
-      await this.#use((keytar) => keytar.setPassword(this.#service, account, secret));
       this.#secrets.set(account, secret);
-      if (this.fault) this.#unsaved.add(account);
-      else this.#unsaved.delete(account);
+      for (const unsaved of this.#unsaved.add(account)) {
+        await this.#use((keytar) => keytar.setPassword(this.#service, unsaved, this.#secrets.get(unsaved) ?? ''));
+        if (this.fault) return;
+        this.#unsaved.delete(unsaved);
+      }
     });
   }
 
@@ -64,16 +67,17 @@ export class Keychain {
     return this.#unsaved.has(account);
   }
 
-  /** The secrets in use, for keeping them out of logs and environments. */
+  /** The secrets in use, for keeping them out of logs. */
   get known(): string[] {
     return [...this.#secrets.values()];
   }
 
   get problem(): Problem | undefined {
-    if (!this.fault) return undefined;
+    if (!this.fault && this.#unsaved.size === 0) return undefined;
     return {
       code: 'key',
-      message: `The system keychain cannot be used (${this.fault}), so keys are kept in memory only until Pier quits.`,
+      message: `The system keychain ${this.fault ? 'cannot' : 'could not'} be used, so keys are kept in memory only until Pier quits.`,
+      details: this.fault,
       hint:
         process.platform === 'linux'
           ? 'Start or unlock GNOME Keyring, KWallet or KeePassXC, then save the key again.'

@@ -16,7 +16,7 @@ export async function resolveSecret(keychain: Keychain, slot: Slot, to: Destinat
       hint,
       place: { section: 'gateways', id: to.gateway },
     });
-  const typeAgain = 'Enter it again under Gateways, or with `pier gateway add --key-stdin`.';
+  const typeAgain = `Enter it again under Gateways${slot.header ? '' : `, or with \`pier gateway add ${to.gateway} --key-stdin\``}.`;
 
   if (slot.origin !== to.origin)
     throw refuse(`was saved for ${slot.origin}, so it is not sent to ${to.origin}`, typeAgain);

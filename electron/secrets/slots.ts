@@ -36,8 +36,11 @@ export function headerSlots(provider: Provider): Slot[] {
   );
 }
 
+export function allSlots(provider: Provider): Slot[] {
+  return [keySlot(provider) ?? [], headerSlots(provider)].flat();
+}
+
 /** The secrets that go with a request for any model of the gateway. */
 export function sharedSlots({ baseUrl, api, apiKey, headers }: Provider): Slot[] {
-  const provider = { baseUrl, api, apiKey, headers, models: [] };
-  return [keySlot(provider) ?? [], headerSlots(provider)].flat();
+  return allSlots({ baseUrl, api, apiKey, headers, models: [] });
 }

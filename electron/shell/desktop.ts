@@ -21,7 +21,7 @@ export class ElectronDesktop implements Desktop {
 
   readonly #quickWindow: QuickWindow;
   readonly #managerWindow: ManagerWindow;
-  readonly #hotkey: Hotkey;
+  readonly #hotkey = new Hotkey(() => this.toggleQuick());
 
   constructor(core: Core, resources: Resources) {
     // On macOS, copy and paste work only through menu items.
@@ -34,7 +34,9 @@ export class ElectronDesktop implements Desktop {
     servePages(resources);
     this.#quickWindow = new QuickWindow(resources, core.quick);
     this.#managerWindow = new ManagerWindow(resources);
-    this.#hotkey = new Hotkey(core.settings.read().value.hotkey, () => this.toggleQuick());
+    const followSettings = (): void => this.#hotkey.follow(core.settings.read().value.hotkey);
+    core.settings.changed.subscribe(followSettings);
+    followSettings();
 
     const openQuick = (conversation?: string): void => {
       if (conversation) core.quick.open(conversation);
@@ -83,7 +85,6 @@ export class ElectronDesktop implements Desktop {
 
   bindHotkey(hotkey: string): void {
     this.#hotkey.bind(hotkey);
-    this.changed.emit();
   }
 
   async chooseFolder(): Promise<string | undefined> {

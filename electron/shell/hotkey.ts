@@ -2,15 +2,20 @@ import { globalShortcut } from 'electron';
 import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
 
 export class Hotkey {
-  /** Why no hotkey is bound. */
+  /** Why the stored hotkey is not bound. */
   problem: Problem | undefined;
   readonly #onPress: () => void;
   #bound: string | undefined;
 
-  constructor(hotkey: string, onPress: () => void) {
+  constructor(onPress: () => void) {
     this.#onPress = onPress;
+  }
+
+  /** For the hotkey in the settings, where there is nobody to throw to. */
+  follow(hotkey: string): void {
     try {
       this.bind(hotkey);
+      this.problem = undefined;
     } catch (error) {
       this.problem = problemOf(error);
     }
@@ -30,10 +35,10 @@ export class Hotkey {
     }
     if (this.#bound) globalShortcut.unregister(this.#bound);
     this.#bound = hotkey;
-    this.problem = undefined;
   }
 
   #register(hotkey: string): string | undefined {
+    if (/^((Control|Ctrl|Command|Cmd)\w*\+|Shift\+)?.$/i.test(hotkey)) return 'is one that other apps need';
     try {
       return globalShortcut.register(hotkey, this.#onPress)
         ? undefined

@@ -4,6 +4,7 @@ import { BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme, proto
 import { isSafeLink } from '../../shared/links.ts';
 import { isWithin } from '../platform/paths.ts';
 import type { Resources } from '../platform/resources.ts';
+import { addContextMenu } from './context-menu.ts';
 
 const SCHEME = 'pier-app';
 export const PAGE_ORIGIN = `${SCHEME}://pier`;
@@ -50,6 +51,7 @@ export function createPageWindow(
     webPreferences: { preload: resources.preload, sandbox: true, contextIsolation: true, spellcheck: false },
   });
   const { webContents } = window;
+  addContextMenu(webContents);
   webContents.on('will-navigate', (event) => event.preventDefault());
   webContents.setWindowOpenHandler(({ url }) => {
     if (isSafeLink(url)) void shell.openExternal(url);

@@ -13,6 +13,8 @@ const TOOLTIPS: Record<TrayState, string> = {
   'needs-you': 'Pier needs your approval',
 };
 
+const TURN_LABELS = { 'needs-you': 'Needs you', working: 'Working', unread: 'Finished', idle: '' };
+
 export interface TrayActions {
   openQuick(conversation?: string): void;
   openManager(): void;
@@ -33,7 +35,7 @@ interface Shown {
 /** Everything is in the menu, because a click on the icon is not reported on every Linux desktop. */
 function menuFor({ hotkey, profiles, profile, turns }: Shown, core: Core, actions: TrayActions): Menu {
   const turnItems = turns.map(({ id, title, state }) => ({
-    label: `${state === 'needs-you' ? 'Needs you' : 'Working'}: ${label(title)}`,
+    label: `${TURN_LABELS[state]}: ${label(title)}`,
     click: () => actions.openQuick(id),
   }));
   const template: MenuItemConstructorOptions[] = [
@@ -67,11 +69,13 @@ export function createTray(core: Core, icons: string, actions: TrayActions): Tra
       hotkey: core.settings.read().value.hotkey,
       profiles: core.profiles.names(),
       profile: core.quick.state.target.profile,
-      turns: core.conversations.running.map(({ summary: { id, title, state } }) => ({ id, title, state })),
+      turns: core.conversations.open.flatMap(({ summary: { id, title, state } }) =>
+        state === 'idle' ? [] : [{ id, title, state }],
+      ),
     };
     if (JSON.stringify(shown) === drawn) return;
     drawn = JSON.stringify(shown);
-    const busy = shown.turns.length > 0 ? 'working' : 'idle';
+    const busy = shown.turns.some((turn) => turn.state === 'working') ? 'working' : 'idle';
     const state = shown.turns.some((turn) => turn.state === 'needs-you') ? 'needs-you' : busy;
     tray.setImage(icon(state));
     tray.setToolTip(TOOLTIPS[state]);

@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
-import { clientLeft, listenOnLoopback, readBody, sendJson } from '../platform/loopback.ts';
+import { listenOnLoopback, readBody, sendJson } from '../platform/loopback.ts';
 import { openAiCompletions } from './openai-completions.ts';
 import type { Dialect, Script, ScriptedReply } from './script.ts';
 
@@ -26,7 +26,9 @@ async function serve(
   response: ServerResponse,
 ): Promise<void> {
   const { url = '', method = '', headers } = request;
-  const left = clientLeft(response);
+  const leaving = new AbortController();
+  const left = leaving.signal;
+  response.on('close', () => response.writableFinished || leaving.abort());
   const body = JSON.parse(String(await readBody(request, MAX_REQUEST_BYTES)) || '{}');
   const dialect = dialects.find(({ path }) => path.test(url));
   const said = dialect?.read(body) ?? { prompt: '', results: [] };

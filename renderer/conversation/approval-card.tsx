@@ -1,5 +1,6 @@
 import { ShieldQuestion } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import type { ConversationSnapshot } from '../../shared/conversation.ts';
 import type { Approval } from '../../shared/events.ts';
 import { describeCall, describeChange } from '../../shared/tool-text.ts';
 import { pier } from '../pier.ts';
@@ -36,7 +37,7 @@ interface Props {
 }
 
 /** It never takes the focus, and no plain key answers it. */
-export function ApprovalCard({ conversation, approval, othersWaiting }: Props): ReactNode {
+function ApprovalCard({ conversation, approval, othersWaiting }: Props): ReactNode {
   const isArmed = useArmed();
   const answer = (allow: boolean) => (): void =>
     void pier.call('approvals.answer', { conversation, approval: approval.id, allow });
@@ -49,11 +50,11 @@ export function ApprovalCard({ conversation, approval, othersWaiting }: Props): 
   return (
     <section
       aria-label="Approval"
-      className="mx-4 mb-3 shrink-0 overflow-hidden rounded-lg border border-warn/40 bg-warn/5"
+      className="mx-auto mb-3 flex max-h-56 min-h-20 w-[calc(100%-2rem)] max-w-184 shrink-[0.01] flex-col overflow-hidden rounded-lg border border-warn/40 bg-warn/5"
     >
       <header className="flex items-center gap-2 py-2 pr-2 pl-3">
         <ShieldQuestion className="text-warn" />
-        <h2 role="alert" className="mr-auto truncate font-medium">
+        <h2 role="alert" className="mr-auto min-w-0 font-medium wrap-anywhere">
           {approval.fromSubAgent ? 'A sub-agent' : 'pi'} asks to{' '}
           {verb === approval.tool ? `use ${verb}` : verb.toLowerCase()}
           <span className="font-normal text-muted">
@@ -71,7 +72,7 @@ export function ApprovalCard({ conversation, approval, othersWaiting }: Props): 
       <pre
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a long command must be scrollable from the keyboard
         tabIndex={0}
-        className="max-h-44 overflow-y-auto border-t border-warn/25 px-3 py-2 text-xs leading-5 wrap-anywhere whitespace-pre-wrap -outline-offset-2"
+        className="overflow-y-auto border-t border-warn/25 px-3 py-2 text-xs leading-5 wrap-anywhere whitespace-pre-wrap -outline-offset-2"
       >
         {subject}
         {change.map(({ sign, text }, index) => (
@@ -81,5 +82,17 @@ export function ApprovalCard({ conversation, approval, othersWaiting }: Props): 
         ))}
       </pre>
     </section>
+  );
+}
+
+/** The first of a conversation's approvals. Each gets a card of its own, which starts unarmed. */
+export function WaitingApproval({
+  conversation: { id, transcript },
+}: {
+  conversation: ConversationSnapshot;
+}): ReactNode {
+  const [approval, ...others] = transcript.approvals;
+  return (
+    approval && <ApprovalCard key={approval.id} conversation={id} approval={approval} othersWaiting={others.length} />
   );
 }

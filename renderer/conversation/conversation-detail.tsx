@@ -5,6 +5,7 @@ import { pier } from '../pier.ts';
 import { capitalized, folderName } from '../ui/format.ts';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
+import { WaitingApproval } from './approval-card.tsx';
 import { useReturnedPrompts } from './drafts.ts';
 import { PromptBox } from './prompt-box.tsx';
 import { ScriptedBadge } from './scripted-badge.tsx';
@@ -26,7 +27,8 @@ export function ConversationDetail({
       <DetailHeader title={title}>
         <ScriptedBadge profile={profile} />
       </DetailHeader>
-      {conversation && <TranscriptView conversation={conversation} />}
+      {conversation && <TranscriptView transcript={conversation.transcript} />}
+      {conversation && <WaitingApproval conversation={conversation} />}
       <div className="mx-auto w-full max-w-3xl space-y-2 px-4 pb-4">
         {problem && <ProblemCard problem={problem} />}
         {conversation && (
@@ -34,7 +36,7 @@ export function ConversationDetail({
             <div className="flex px-3 pt-2.5">
               <PromptBox
                 box={id}
-                className="text-base"
+                className="max-h-[18vh] text-base"
                 placeholder={conversation.transcript.running ? 'Queue a follow-up…' : 'Ask a follow-up…'}
                 attempt={attempt}
                 send={(prompt) => pier.call('conversations.prompt', { conversation: id, prompt })}

@@ -9,13 +9,12 @@ interface Props {
   className: string;
   attempt: Attempt;
   send(prompt: string): Promise<void>;
-  onType?(): void;
   /** The up arrow in an empty box. */
   onRecall?(): void;
   ref?: Ref<HTMLTextAreaElement>;
 }
 
-export function PromptBox({ box, placeholder, className, attempt, send, onType, onRecall, ref }: Props): ReactNode {
+export function PromptBox({ box, placeholder, className, attempt, send, onRecall, ref }: Props): ReactNode {
   const draft = useDrafts((drafts) => drafts[box] ?? '');
 
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -37,12 +36,9 @@ export function PromptBox({ box, placeholder, className, attempt, send, onType, 
       rows={1}
       value={draft}
       placeholder={placeholder}
-      className={`field-sizing-content max-h-40 min-w-0 flex-1 resize-none outline-none ${className}`}
+      className={`field-sizing-content min-w-0 flex-1 resize-none outline-none ${className}`}
       onKeyDown={onKeyDown}
-      onChange={({ target }) => {
-        editDraft(box, () => target.value);
-        onType?.();
-      }}
+      onChange={({ target }) => editDraft(box, () => target.value)}
     />
   );
 }

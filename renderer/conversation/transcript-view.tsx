@@ -1,11 +1,10 @@
 import { Clock, Ellipsis, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type ConversationSnapshot, headline } from '../../shared/conversation.ts';
+import { headline } from '../../shared/conversation.ts';
 import type { Transcript } from '../../shared/transcript.ts';
 import { Button } from '../ui/button.tsx';
-import { ApprovalCard } from './approval-card.tsx';
 import { ItemView, Prompt, Remark } from './item-view.tsx';
-import { useStickToBottom } from './use-stick-to-bottom.ts';
+import { useLogScroll } from './use-log-scroll.ts';
 
 /** How much of a long conversation is drawn at first, and added by each "Show earlier". */
 const PAGE = 100;
@@ -25,14 +24,9 @@ function Progress({ transcript: { running, items, retry, approvals } }: { transc
 }
 
 /** Give it the conversation's id as its key. */
-export function TranscriptView({
-  conversation: { id, transcript },
-}: {
-  conversation: ConversationSnapshot;
-}): ReactNode {
-  const { items, sending, queue, approvals } = transcript;
+export function TranscriptView({ transcript }: { transcript: Transcript }): ReactNode {
+  const { items, sending, queue } = transcript;
   const [first, setFirst] = useState(Math.max(items.length - PAGE, 0));
-  const [approval, ...others] = approvals;
   const rows = [
     ...items.slice(first).map((item, index) => <ItemView key={`item ${first + index}`} item={item} />),
     sending !== undefined && <Prompt key="sending" text={sending} />,
@@ -44,27 +38,22 @@ export function TranscriptView({
     )),
   ];
   return (
-    <>
-      <div
-        ref={useStickToBottom()}
-        role="log"
-        aria-label="Conversation"
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it must be scrollable from the keyboard
-        tabIndex={0}
-        className="min-h-0 flex-1 overflow-y-auto -outline-offset-2"
-      >
-        <div className="mx-auto flex max-w-3xl flex-col gap-3 p-4">
-          {first > 0 && (
-            <Button look="quiet" className="self-center" onClick={() => setFirst(Math.max(first - PAGE, 0))}>
-              Show earlier
-            </Button>
-          )}
-          {rows}
-        </div>
+    <div
+      ref={useLogScroll()}
+      role="log"
+      aria-label="Conversation"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it must be scrollable from the keyboard
+      tabIndex={0}
+      className="min-h-0 flex-auto overflow-y-auto -outline-offset-2"
+    >
+      <div className="mx-auto flex max-w-3xl flex-col gap-3 p-4">
+        {first > 0 && (
+          <Button look="quiet" className="self-center" onClick={() => setFirst(Math.max(first - PAGE, 0))}>
+            Show earlier
+          </Button>
+        )}
+        {rows}
       </div>
-      {approval && (
-        <ApprovalCard key={approval.id} conversation={id} approval={approval} othersWaiting={others.length} />
-      )}
-    </>
+    </div>
   );
 }

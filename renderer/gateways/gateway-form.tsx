@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { GatewayView, KeyPlace } from '../../shared/gateway.ts';
 import { API_KINDS, type ApiKind, DEFAULT_API_KIND } from '../../shared/models.ts';
-import { goTo, pier } from '../pier.ts';
+import { goTo, NEW, pier, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { Field, Form } from '../ui/form.tsx';
 import { useEdits } from '../ui/use-edits.ts';
@@ -20,12 +20,12 @@ const APIS: Record<ApiKind, { label: string; example: string }> = {
 const KEY_NOTES: Record<KeyPlace, string> = {
   none: 'It goes into the system keychain, and pi never sees it. A local server may need none.',
   keychain: 'The key is in the system keychain. Enter another to replace it.',
-  memory: 'The key is in memory only, until Pier quits, because the system keychain cannot be used.',
+  memory: 'The key is kept in memory only, until Pier quits, because the system keychain cannot be used.',
   file: 'The key is written in this gateway’s file. Save to move it to the system keychain.',
 };
 
 export function GatewayForm({ stored }: { stored?: GatewayView }): ReactNode {
-  const { values, set, bind, reset } = useEdits({
+  const { values, set, bind, reset } = useEdits(`gateway ${stored?.id ?? NEW}`, {
     id: stored?.id ?? '',
     baseUrl: stored?.baseUrl ?? '',
     api: (stored?.api ?? DEFAULT_API_KIND) as ApiKind,
@@ -34,7 +34,9 @@ export function GatewayForm({ stored }: { stored?: GatewayView }): ReactNode {
     models: stored?.models.map(({ id }) => id).join('\n') ?? '',
     headers: stored?.headers ?? [],
   });
-  const keyPlace = values.removesKey ? 'none' : (stored?.key ?? 'none');
+  const keyPlace = stored?.key ?? 'none';
+  const hasKeychain = useTopic('status')?.keychain !== 'unavailable';
+  const keyNote = KEY_NOTES[keyPlace === 'none' && !hasKeychain ? 'memory' : keyPlace];
 
   const save = async (): Promise<void> => {
     const { id } = await pier.call('gateways.save', {
@@ -44,8 +46,8 @@ export function GatewayForm({ stored }: { stored?: GatewayView }): ReactNode {
       models: values.models.split(/[\n,]/).filter((model) => model.trim()),
       headers: values.headers.filter(({ name, value }) => name || value),
     });
-    if (stored) reset();
-    else goTo({ section: 'gateways', id });
+    reset();
+    goTo({ section: 'gateways', id });
   };
 
   return (
@@ -58,18 +60,18 @@ export function GatewayForm({ stored }: { stored?: GatewayView }): ReactNode {
       <Field name="baseUrl" label="URL">
         {(control) => <input {...control} {...bind('baseUrl')} placeholder={APIS[values.api].example} />}
       </Field>
-      <Field name="key" label="Key" help={KEY_NOTES[keyPlace]}>
+      <Field name="key" label="Key" help={values.removesKey ? 'The key will be removed when you save.' : keyNote}>
         {(control) => (
           <div className="flex items-center gap-2">
             <input
               {...control}
               {...bind('key')}
               type="password"
-              placeholder={keyPlace === 'none' ? '' : '••••••••••••'}
+              placeholder={keyPlace === 'none' || values.removesKey ? '' : '••••••••••••'}
             />
             {keyPlace !== 'none' && (
-              <Button className="h-8" onClick={() => set('removesKey', true)}>
-                Remove
+              <Button className="h-8" onClick={() => set('removesKey', !values.removesKey)}>
+                {values.removesKey ? 'Keep' : 'Remove'}
               </Button>
             )}
           </div>

@@ -80,7 +80,7 @@ export function ListDetail({ section, rows, selected, addLabel, children }: List
           </div>
         </div>
       )}
-      <div className="flex min-w-0 flex-1 flex-col">{children}</div>
+      <div className="flex min-h-0 min-w-0 flex-1 flex-col">{children}</div>
     </div>
   );
 }

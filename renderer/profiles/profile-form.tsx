@@ -1,18 +1,20 @@
 import type { ReactNode } from 'react';
 import { PERMISSION_MODES, PERMISSION_SUMMARIES } from '../../shared/permissions.ts';
 import type { ProfileView } from '../../shared/profile.ts';
-import { goTo, pier } from '../pier.ts';
+import { goTo, NEW, pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { Field, Form } from '../ui/form.tsx';
 import { capitalized } from '../ui/format.ts';
 import { useEdits } from '../ui/use-edits.ts';
+import { WithheldVariables } from './withheld-variables.tsx';
 
 export function ProfileForm({ stored, models }: { stored?: ProfileView; models: string[] }): ReactNode {
-  const { values, set, bind } = useEdits({
+  const { values, set, bind, reset } = useEdits(`profile ${stored?.name ?? NEW}`, {
     name: stored?.name ?? '',
     model: stored?.model ?? models[0] ?? '',
     cwd: stored?.cwd ?? '',
     permissions: stored?.permissions ?? 'ask',
+    pass_env: stored?.pass_env ?? [],
   });
 
   const save = async (): Promise<void> => {
@@ -20,6 +22,7 @@ export function ProfileForm({ stored, models }: { stored?: ProfileView; models: 
       ...values,
       cwd: values.cwd.trim() || undefined,
     });
+    reset();
     goTo({ section: 'profiles', id: name });
   };
   const browse = async (): Promise<void> => set('cwd', (await pier.call('desktop.chooseFolder', {})) ?? values.cwd);
@@ -72,6 +75,7 @@ export function ProfileForm({ stored, models }: { stored?: ProfileView; models: 
           ))}
         </div>
       </fieldset>
+      <WithheldVariables passed={values.pass_env} onChange={(names) => set('pass_env', names)} />
     </Form>
   );
 }

@@ -34,9 +34,9 @@ function ProfileDetail({ profile }: { profile: ProfileView }): ReactNode {
         <Button onClick={start}>Use in quick prompt</Button>
       </DetailHeader>
       <DetailBody>
-        {profile.problem && (
-          <ProblemCard problem={profile.problem} here={profile.problem.place?.section === 'profiles'} />
-        )}
+        {profile.problems.map((problem) => (
+          <ProblemCard key={problem.message} problem={problem} here={problem.place?.section === 'profiles'} />
+        ))}
         {profile.model && <ProfileForm key={profile.name} stored={profile} models={profile.models} />}
         <StoredIn path={profile.path} />
       </DetailBody>
@@ -80,7 +80,7 @@ export function ProfilesView({ id }: { id?: string }): ReactNode {
     id: profile.name,
     title: profile.name,
     detail: describeProfile(profile),
-    mark: profile.problem && <ProblemMark />,
+    mark: profile.problems.length > 0 && <ProblemMark />,
   }));
   return (
     <ListDetail section="profiles" rows={rows} selected={selected?.name} addLabel="New profile">

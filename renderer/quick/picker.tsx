@@ -2,52 +2,30 @@ import { Check, Search } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
-
-const MAX_ROWS = 100;
-
-export interface Option {
-  label: string;
-  detail?: string;
-  isCurrent?: boolean;
-  choose(): Promise<unknown>;
-}
+import { MAX_ROWS, type Option, search } from './search.ts';
 
 interface Props {
   placeholder: string;
   options: Option[];
   /** An option made from what was typed, listed first. */
   fromQuery?(query: string): Option | undefined;
+  /** Listed last, whatever is typed. */
+  always?: Option;
   onClose(): void;
-}
-
-function matches({ label, detail }: Option, query: string): boolean {
-  const text = `${label} ${detail ?? ''}`.toLowerCase();
-  return query
-    .toLowerCase()
-    .split(' ')
-    .every((word) => text.includes(word));
 }
 
 const focus = (input: HTMLElement | null): void => input?.focus();
 const reveal = (row: HTMLElement | null): void => void row?.scrollIntoView({ block: 'nearest' });
 
-export function Picker({ placeholder, options, fromQuery, onClose }: Props): ReactNode {
+export function Picker({ placeholder, options, fromQuery, always, onClose }: Props): ReactNode {
   const [query, setQuery] = useState('');
   const [moved, setMoved] = useState<number>();
   const { problem, run } = useAttempt();
 
-  // A match in the name beats one in the description.
-  const found = options.filter((option) => matches(option, query));
-  const byName = found.filter((option) => matches({ ...option, detail: '' }, query));
-  const rows = [...new Set([fromQuery?.(query.trim()) ?? [], byName, found].flat())].slice(0, MAX_ROWS);
-  const active =
-    moved ??
-    (query
-      ? 0
-      : Math.max(
-          rows.findIndex((row) => row.isCurrent),
-          0,
-        ));
+  const found = search(options, query);
+  const rows = [fromQuery?.(query.trim()) ?? [], found.slice(0, MAX_ROWS), always ?? []].flat();
+  const current = rows.findIndex((row) => row.isCurrent);
+  const active = moved ?? (query ? 0 : Math.max(current, 0));
   const choose = (option: Option | undefined): void => option && run(() => option.choose().then(onClose));
 
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -112,6 +90,9 @@ export function Picker({ placeholder, options, fromQuery, onClose }: Props): Rea
           </button>
         ))}
       </div>
+      {found.length > MAX_ROWS && (
+        <p className="px-4 pb-2 text-xs text-muted">{found.length - MAX_ROWS} more. Type to narrow the list.</p>
+      )}
       {rows.length === 0 && <p className="p-6 text-center text-muted">Nothing matches.</p>}
     </>
   );

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import type { Target } from '../../shared/conversation.ts';
 import type { QuickState } from '../../shared/topics.ts';
 import { TOUR } from '../../shared/tour.ts';
+import { WaitingApproval } from '../conversation/approval-card.tsx';
 import { useReturnedPrompts } from '../conversation/drafts.ts';
 import { PromptBox } from '../conversation/prompt-box.tsx';
 import { ScriptedBadge } from '../conversation/scripted-badge.tsx';
@@ -17,18 +18,9 @@ import { useAttempt } from '../ui/use-attempt.ts';
 import { TargetBar } from './target-bar.tsx';
 import { TargetPicker } from './target-picker.tsx';
 import { useCursor } from './use-cursor.ts';
+import { QUICK_BOX, useKeptDraft } from './use-kept-draft.ts';
 
-/** One draft, whichever conversation is shown, so that hiding the window never puts typed text out of sight. */
-const BOX = 'quick';
-const PREPARE_EVERY_MS = 1000;
-
-let preparedAt = 0;
-
-function prepareWhileTyping(): void {
-  if (Date.now() - preparedAt < PREPARE_EVERY_MS) return;
-  preparedAt = Date.now();
-  void pier.call('quick.prepare', {});
-}
+const MAX_HEIGHT = 560;
 
 function placeholderFor(target: Target, running: boolean | undefined): string {
   if (running !== undefined) return running ? 'Queue a follow-up…' : 'Ask a follow-up…';
@@ -42,7 +34,8 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
   const profiles = useTopic('profiles') ?? [];
   const attempt = useAttempt();
   const box = useCursor();
-  useReturnedPrompts(BOX, conversation);
+  useKeptDraft(quick.draft);
+  useReturnedPrompts(QUICK_BOX, conversation);
 
   // The window comes back on its prompt, and not on a picker that was left open.
   useEffect(() => {
@@ -66,10 +59,7 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
     setPicking(undefined);
   };
   return (
-    <div
-      className="flex flex-col"
-      style={{ height: id && !unreadable ? Math.min(560, screen.availHeight * 0.75) : undefined }}
-    >
+    <div className="flex flex-col" style={{ maxHeight: Math.min(MAX_HEIGHT, screen.availHeight * 0.75) }}>
       {picking ? (
         <TargetPicker
           key={picking}
@@ -85,8 +75,8 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
             <Logo className="size-6" />
             <PromptBox
               ref={box}
-              box={BOX}
-              className="text-lg leading-6"
+              box={QUICK_BOX}
+              className="max-h-36 text-lg leading-6"
               placeholder={placeholderFor(target, conversation?.transcript.running)}
               attempt={attempt}
               send={(prompt) =>
@@ -94,7 +84,6 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
                   ? pier.call('conversations.prompt', { conversation: id, prompt })
                   : pier.call('quick.start', { prompt })
               }
-              onType={id ? undefined : prepareWhileTyping}
               onRecall={!id && last ? open(last) : undefined}
             />
             <ScriptedBadge profile={target.profile} />
@@ -104,13 +93,14 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
               <ProblemCard problem={problem} />
             </div>
           )}
-          {id && !unreadable && (
-            <div className="flex min-h-0 flex-1 flex-col border-t border-line">
-              {conversation && <TranscriptView key={id} conversation={conversation} />}
-            </div>
-          )}
         </>
       )}
+      {conversation && (
+        <div hidden={Boolean(picking)} className="flex min-h-0 flex-col border-t border-line">
+          <TranscriptView key={id} transcript={conversation.transcript} />
+        </div>
+      )}
+      {conversation && <WaitingApproval conversation={conversation} />}
       <TargetBar
         target={target}
         quick={quick}

@@ -7,18 +7,21 @@ import type { QuickState } from '../../shared/topics.ts';
 import { pier } from '../pier.ts';
 import { describeProfile } from '../profiles/describe-profile.ts';
 import { capitalized, folderName, withTilde } from '../ui/format.ts';
-import { type Option, Picker } from './picker.tsx';
+import { Picker } from './picker.tsx';
+import type { Option } from './search.ts';
 
 const PLACEHOLDERS: Record<keyof Target, string> = {
   profile: 'Choose a profile',
   model: 'Choose a model',
-  cwd: 'Choose a recent folder, or type a path',
+  cwd: 'Choose a recent folder, or type a path from ~ or /',
   permissions: 'Choose what runs without asking',
 };
 
 function chooseFolder(cwd: string | undefined): Promise<void> {
   return pier.call('quick.choose', { cwd });
 }
+
+const BROWSE: Option = { label: 'Browse…', choose: () => pier.call('desktop.chooseFolder', {}).then(chooseFolder) };
 
 function typedFolder(query: string): Option | undefined {
   return /^(~|\/|\\|[a-z]:[\\/])/i.test(query)
@@ -68,7 +71,6 @@ function optionsFor(field: keyof Target, target: Target, quick: QuickState, prof
           folder(path, folderName(path), `${withTilde(path, quick.userHome)} · ${profile}`),
         ),
         folder(quick.scratchFolder, 'Scratch', 'A folder of Pier’s own, away from your files'),
-        { label: 'Browse…', choose: () => pier.call('desktop.chooseFolder', {}).then(chooseFolder) },
       ];
   }
 }
@@ -87,7 +89,7 @@ export function TargetPicker({ field, target, quick, profiles, onClose }: Props)
     <Picker
       placeholder={PLACEHOLDERS[field]}
       options={options}
-      fromQuery={field === 'cwd' ? typedFolder : undefined}
+      {...(field === 'cwd' && { fromQuery: typedFolder, always: BROWSE })}
       onClose={onClose}
     />
   );

@@ -1,12 +1,12 @@
 import { Check } from 'lucide-react';
-import { type ComponentProps, createContext, type ReactNode, use, useId, useState } from 'react';
+import { type ComponentProps, createContext, type ReactNode, use, useEffect, useId, useState } from 'react';
 import type { Problem } from '../../shared/problem.ts';
 import { Button } from './button.tsx';
 import { ProblemCard, Sentence } from './problem-card.tsx';
 import { useAttempt } from './use-attempt.ts';
 
 export const CONTROL =
-  'w-full min-w-0 rounded-md border border-edge bg-raised px-2.5 py-1.25 leading-5 -outline-offset-1 aria-invalid:border-bad aria-invalid:outline-bad';
+  'w-full min-w-0 rounded-md border border-edge bg-raised px-2.5 py-1.25 leading-5 text-ellipsis [&:is(select)]:pr-7 -outline-offset-1 aria-invalid:border-bad aria-invalid:outline-bad';
 
 const FormProblem = createContext<Problem | undefined>(undefined);
 
@@ -62,6 +62,9 @@ export function Field({ name, label, help, children }: FieldProps): ReactNode {
   const id = useId();
   const formProblem = use(FormProblem);
   const problem = formProblem?.field === name ? formProblem : undefined;
+  useEffect(() => {
+    if (problem) document.getElementById(id)?.focus();
+  }, [problem, id]);
   // The contract's name for the field means nothing to someone looking at its label.
   const note = problem ? `${problem.message.replace(new RegExp(`^“${name}[^”]*”`), label)} ${problem.hint}` : help;
   return (

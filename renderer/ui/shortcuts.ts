@@ -12,7 +12,7 @@ export const SHORTCUTS = {
   newConversation: 'Mod+N',
   copyReply: 'Mod+Shift+C',
   manager: 'Mod+,',
-  allow: 'Mod+Y',
+  allow: 'Mod+G', // Not Y, which is Redo in the prompt box.
   refuse: 'Mod+D',
   back: 'Escape',
 } as const;

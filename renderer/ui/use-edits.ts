@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { create } from 'zustand';
 
 interface Edits<Values> {
   values: Values;
@@ -10,15 +10,18 @@ interface Edits<Values> {
   reset(): void;
 }
 
+/** By form, so that a look at another page does not lose what was typed. */
+const useUnsaved = create<Record<string, object | undefined>>(() => ({}));
+
 /** A form's values: what the user changed, over what is stored. A field they left alone follows its file. */
-export function useEdits<Values extends object>(stored: Values): Edits<Values> {
-  const [edits, setEdits] = useState<Partial<Values>>({});
-  const values = { ...stored, ...edits };
-  const set = (name: keyof Values, value: unknown): void => setEdits((earlier) => ({ ...earlier, [name]: value }));
+export function useEdits<Values extends object>(form: string, stored: Values): Edits<Values> {
+  const values = { ...stored, ...useUnsaved((unsaved) => unsaved[form]) };
+  const set = (name: keyof Values, value: unknown): void =>
+    useUnsaved.setState((unsaved) => ({ [form]: { ...unsaved[form], [name]: value } }));
   return {
     values,
     set,
     bind: (name) => ({ value: values[name], onChange: ({ target }) => set(name, target.value) }),
-    reset: () => setEdits({}),
+    reset: () => useUnsaved.setState({ [form]: undefined }),
   };
 }

@@ -1,8 +1,10 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { root } from '../../build/paths.ts';
+import { listenOnLoopback } from '../../electron/platform/loopback.ts';
 import { Cli } from '../support/cli.ts';
 import { editFile, editJson } from '../support/files.ts';
 import { calling, holding, startGateway, write } from '../support/gateway.ts';
@@ -39,6 +41,24 @@ describe('pier run', () => {
       usage: { input: 0, output: 10, cacheRead: 0, cacheWrite: 0, cost: 0 },
       receipts: [],
     });
+  });
+
+  test('puts piped input after a question', async () => {
+    await pier.cli.json(['run', '--profile', 'p', 'Review this:', '-'], { input: 'a diff' });
+    expect(pier.gateway.requests[0].prompt).toBe('Review this:\n\na diff');
+  });
+
+  test('keeps its default profile when another is added, and does not guess past broken settings', async () => {
+    const { cli } = pier;
+    await cli.json(['profile', 'add', 'aardvark', '--model', 'p/m1', '--permissions', 'auto']);
+    await cli.json(['run', 'hi']);
+    expect((await cli.json(['list', 'conversations']))[0].profile).toBe('p');
+    editJson(cli.home.settings, { hotkey: 5 });
+    expect(await cli.exec(['run', 'hi'])).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('settings.json: “hotkey”'),
+    });
+    editJson(cli.home.settings, { hotkey: undefined });
   });
 
   test('streams events as lines of JSON', async () => {
@@ -148,6 +168,14 @@ describe('bad input names the cause and the next step', () => {
     },
   );
 
+  test('a URL that leads to a web page', async () => {
+    const site = createServer((_, response) => response.setHeader('content-type', 'text/html').end('<h1>Sign in</h1>'));
+    await pier.cli.addProfile('site', await listenOnLoopback(site));
+    const { error } = await pier.cli.run('site', 'hi');
+    site.close().closeAllConnections();
+    expect(error).toMatch(/answered with a web page.*end in \/v1/);
+  });
+
   test('a missing folder', async () => {
     const gone = await pier.cli.addProfile('homeless', pier.gateway.url);
     rmSync(gone, { recursive: true });
@@ -158,21 +186,31 @@ describe('bad input names the cause and the next step', () => {
 
   test.each([
     [['run', '--profile', 'nobody', 'hi'], 'There is no profile “nobody”'],
-    [['run', '--profile', '../p', 'hi'], '“profile” may hold letters'],
     [['run', '--conversation', 'unknown', 'hi'], 'There is no conversation “unknown”'],
-    [['run', '--profile', 'p', ' '], '“prompt” is empty'],
     [['profile', 'add', 'x', '--model', 'p/m2'], 'has no model “m2”. Add it to the gateway, or choose one of: m1.'],
     [['profile', 'add', 'x', '--model', 'nowhere/m1'], 'There is no gateway “nowhere”'],
     [['profile', 'add', 'P', '--model', 'p/m1'], 'There is already a profile “p”'],
+  ])('pier %j', async (args, message) => {
+    expect(await pier.cli.exec(args)).toMatchObject({
+      exitCode: 1,
+      stdout: '',
+      stderr: expect.stringContaining(message),
+    });
+  });
+
+  test.each([
+    [['run', '--profile', '../p', 'hi'], '“profile” may hold letters'],
+    [['run', '--profile', 'p', ' '], '“prompt” is empty'],
     [['gateway', 'add', 'x', '--url', 'example.com', '--model', 'm'], 'starts with https:// or http://'],
     [
       ['gateway', 'add', 'x', '--url', 'https://me:pw@example.com', '--model', 'm'],
       'must not hold a user name or password',
     ],
     [['gateway', 'add', 'x', '--url', 'https://example.com', '--model', 'm', '--key-stdin'], '“key” is empty'],
-  ])('pier %j', async (args, message) => {
+    [['gateway', 'add', 'x', '--model', 'm'], '--url is required'],
+  ])('a malformed argument exits 2: pier %j', async (args, message) => {
     expect(await pier.cli.exec(args)).toMatchObject({
-      exitCode: 1,
+      exitCode: 2,
       stdout: '',
       stderr: expect.stringContaining(message),
     });
@@ -228,6 +266,10 @@ describe('files edited by hand', () => {
     expect((await cli.run('mistaken', 'hi')).error).toContain(
       `${file}: “permissions” must be one of ask, edit, deny, auto.`,
     );
+    writeFileSync(file, 'model = "p/m1"\ntools = ["raed"]\n');
+    expect((await cli.run('mistaken', 'hi')).error).toContain('“tools[0]” must be one of read, bash');
+    writeFileSync(file, 'model = "p/m1"\ntimeout = 1\n');
+    expect((await cli.exec(['list', 'profiles'])).stderr).toContain('does not know the field “timeout”');
     writeFileSync(file, 'format = 1\nmodel = "unclosed\n');
     expect((await cli.run('mistaken', 'hi')).error).toContain(`${file}, line 2`);
   });

@@ -120,6 +120,19 @@ test('in edit, writing runs unasked in the folder, except to .git and .pi or thr
   expect(existsSync(join(pier.machine.home, 'planted.txt'))).toBe(false);
 });
 
+test('in edit, a folder that lies within .git is no exception', async () => {
+  pier.gateway.script = calling(write('pre-commit'));
+  const { text } = await pier.cli.run(
+    'p',
+    'go',
+    '--permissions',
+    'edit',
+    '--cwd',
+    pier.machine.folder('work/p/.git/hooks'),
+  );
+  expect(JSON.parse(text)).toEqual([refused]);
+});
+
 test('in deny, nobody is even asked', async () => {
   pier.gateway.script = calling(write('denied.txt'));
   const turn = await startTurn(pier.cli, { profile: 'p', permissions: 'deny' }, () => true);

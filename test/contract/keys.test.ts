@@ -13,8 +13,9 @@ const OTHER_SECRET = 'other-secret-5c1d';
 
 const pier = useHeadlessPier((machine) => {
   machine.env.SOME_API_KEY = OTHER_SECRET;
+  machine.env.PASSED_TOKEN = 'passed-on';
   machine.folder('user', {
-    '.profile': `export HARMLESS_NAME=${MARKER} FROM_LOGIN_SHELL=yes PASSED_TOKEN=passed-on\n`,
+    '.profile': `export HARMLESS_NAME=${MARKER} FROM_LOGIN_SHELL=yes NODE_OPTIONS=--openssl-legacy-provider\n`,
   });
 });
 
@@ -51,6 +52,7 @@ test.runIf(isLinux)(
     );
     expect(env).toMatch(/^FROM_LOGIN_SHELL=yes$/m);
     expect(env).toMatch(/^PASSED_TOKEN=passed-on$/m);
+    expect(env).toMatch(/^NODE_OPTIONS=--openssl-legacy-provider$/m); // Electron's Node would refuse it.
     expect(env).not.toContain('ELECTRON_RUN_AS_NODE');
     expect(files).toContain('"apiKey": "$PIER_LEASE"');
     expect(proc).toMatch(/^PIER_LEASE=/m);
@@ -62,11 +64,46 @@ test.runIf(isLinux)(
   },
 );
 
+test.runIf(isLinux)(
+  'a variable that holds another gateway’s key is withheld, though that key has not been used',
+  async () => {
+    const { cli, gateway } = pier;
+    await cli.addProfile('unused', gateway.url, { key: MARKER });
+    await cli.addProfile('curious', gateway.url, { permissions: 'auto' });
+    await cli.exec(['quit']);
+    gateway.script = calling(bash('env'));
+    const { text } = await cli.run('curious', 'go');
+    expect(text).toContain('FROM_LOGIN_SHELL');
+    expect(text).not.toContain(MARKER);
+  },
+);
+
+test.runIf(isLinux)('a deadline and Ctrl+C end the wait for a keychain that does not answer', async () => {
+  const { cli, gateway, machine } = pier;
+  await cli.addProfile('stalled', gateway.url);
+  await cli.exec(['quit']);
+  await cli.json(['status']);
+  machine.keyring.kill('SIGSTOP');
+  const timed = await cli.run('stalled', 'hi', '--timeout', '0.5');
+  const { client, close } = await cli.link();
+  const interrupter = new AbortController();
+  const turn = client.call(
+    'turns.run',
+    { prompt: 'hi', profile: 'stalled', callerCwd: '/', canApprove: false },
+    { signal: interrupter.signal },
+  );
+  interrupter.abort();
+  const interrupted = await turn.finally(close);
+  machine.keyring.kill('SIGCONT');
+  expect([timed.status, interrupted.status]).toEqual(['timed_out', 'aborted']);
+  expect(gateway.requests).toEqual([]);
+});
+
 test('a rotated key applies to the next request of a running pi', async () => {
   const { cli, gateway } = pier;
   await cli.addProfile('rotating', gateway.url, { key: 'first-key', permissions: 'auto' });
   gateway.script = async (request) => {
-    await cli.json(['gateway', 'add', 'rotating', '--url', gateway.url, '--model', 'm1', '--key-stdin'], {
+    await cli.json(['gateway', 'add', 'rotating', '--key-stdin'], {
       input: 'second-key',
     });
     return calling(bash('true'))(request);

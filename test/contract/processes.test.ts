@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { editFile, editJson, isRunning } from '../support/files.ts';
-import { bash, calling, echo, holding } from '../support/gateway.ts';
+import { bash, calling, echo, holding, read } from '../support/gateway.ts';
 import { useHeadlessPier } from '../support/headless.ts';
 import { isLinux, until } from '../support/machine.ts';
 import { startTurn } from '../support/turn.ts';
@@ -10,36 +10,41 @@ import { startTurn } from '../support/turn.ts';
 const pier = useHeadlessPier();
 
 /** Starts a turn whose shell command runs for good and ignores SIGTERM. */
-async function startLongCommand(profile: string, input = {}) {
-  const cwd = await pier.cli.addProfile(profile, pier.gateway.url, { permissions: 'auto' });
-  editFile(pier.cli.home.profileFile(profile), (text) => `${text}grace_seconds = 0.5\n`);
+async function startLongCommand(input: object, cwd: string) {
   pier.gateway.script = calling(bash(`trap '' TERM; echo $$ $PPID > pids.tmp; mv pids.tmp pids; exec sleep 1000`));
-  const turn = await startTurn(pier.cli, { profile, prompt: 'remember the harbour', ...input });
+  const turn = await startTurn(pier.cli, { prompt: 'remember the harbour', permissions: 'auto', ...input });
   await until('the command to start', () => existsSync(join(cwd, 'pids')));
   const [command, pi] = readFileSync(join(cwd, 'pids'), 'utf8').split(' ').map(Number);
   return { turn, command, pi };
 }
 
+async function startLongCommandIn(profile: string, input = {}) {
+  const cwd = await pier.cli.addProfile(profile, pier.gateway.url);
+  editFile(pier.cli.home.profileFile(profile), (text) => `${text}grace_seconds = 0.5\n`);
+  return startLongCommand({ profile, ...input }, cwd);
+}
+
 describe.runIf(isLinux)('the supervisor', () => {
   test('reports a crash with pi’s last words, ends its commands, and resumes at the next prompt', async () => {
-    const { cli, gateway, machine } = pier;
+    const { cli, gateway } = pier;
+    await cli.addProfile('faulty', gateway.url);
+    const { conversation } = await cli.run('faulty', 'hi');
+    await cli.spare('faulty');
     // Stands in for a fault deep inside pi.
-    const fault = machine.folder('fault', {
-      'fault.cjs': `process.on('SIGUSR2', () => { console.error('the last words'); process.kill(process.pid, 'SIGKILL'); });`,
-    });
-    await cli.exec(['quit']);
-    await cli.json(['status'], { env: { NODE_OPTIONS: `--require ${fault}/fault.cjs` } });
-    const { turn, command, pi } = await startLongCommand('crashing');
+    const fault = `process.on('SIGUSR2', () => { console.error('the last words'); process.kill(process.pid, 'SIGKILL'); });`;
+    editFile(join(cli.home.agentDir('faulty'), 'extensions', 'pier.js'), (text) => text + fault);
+    await cli.run('faulty', '/reload', '--conversation', conversation);
+    const { turn, command, pi } = await startLongCommand({ conversation }, join(pier.machine.root, 'work', 'faulty'));
     process.kill(pi, 'SIGUSR2');
 
-    const { status, problem, conversation } = await turn.result;
+    const { status, problem } = await turn.result;
     expect({ status, problem }).toMatchObject({
       status: 'failed',
       problem: { code: 'crashed', details: expect.stringContaining('the last words') },
     });
     await expect.poll(() => isRunning(command)).toBe(false);
     gateway.script = echo;
-    expect((await cli.run('crashing', 'again', '--conversation', conversation)).text).toBe('You said: again');
+    expect((await cli.run('faulty', 'again', '--conversation', conversation)).text).toBe('You said: again');
     expect(JSON.stringify(gateway.requests.at(-1).body)).toContain('remember the harbour');
   });
 
@@ -59,7 +64,7 @@ describe.runIf(isLinux)('the supervisor', () => {
   });
 
   test('stops in stages a pi that ignores the abort', async () => {
-    const { turn, command, pi } = await startLongCommand('blocked', { timeout: 6 });
+    const { turn, command, pi } = await startLongCommandIn('blocked', { timeout: 10 });
     process.kill(pi, 'SIGSTOP');
     expect((await turn.result).status).toBe('timed_out');
     expect([command, pi].filter(isRunning)).toEqual([]);
@@ -70,7 +75,7 @@ describe.runIf(isLinux)('the supervisor', () => {
     await cli.addProfile('jobs', gateway.url, { permissions: 'auto' });
     gateway.script = calling(bash('setsid sleep 1000 >/dev/null 2>&1 & echo $!'));
     const job = Number(JSON.parse((await cli.run('jobs', 'go')).text)[0]);
-    const { turn, command } = await startLongCommand('quitting');
+    const { turn, command } = await startLongCommandIn('quitting');
     const { pid, processes } = await cli.json(['status']);
     const all = [pid, job, command, ...processes.map((process) => process.pid)];
     expect(isRunning(job)).toBe(true);
@@ -81,7 +86,7 @@ describe.runIf(isLinux)('the supervisor', () => {
   });
 
   test('leaves nothing behind when Pier is killed, even a blocked pi, and the next start needs no help', async () => {
-    const { turn, command, pi } = await startLongCommand('killed');
+    const { turn, command, pi } = await startLongCommandIn('killed');
     const { pid } = await pier.cli.json(['status']);
     process.kill(pi, 'SIGSTOP');
     process.kill(pid, 'SIGKILL');
@@ -162,4 +167,25 @@ test('the model that runs is exactly the one chosen, though pi matches loosely',
   for (const id of ids) await cli.run('exact', 'hi', '--model', `exact/${id}`);
   expect(gateway.requests.map(({ body }) => body.model)).toEqual(ids);
   expect((await cli.run('exact', 'hi', '--model', 'exact/bi')).error).toContain('has no model “bi”');
+});
+
+test('a conversation resumes in a folder that has moved and left a link', async () => {
+  const { cli, gateway } = pier;
+  const cwd = await cli.addProfile('moved', gateway.url, { files: { 'note.txt': 'a note' } });
+  const { conversation } = await cli.run('moved', 'hi');
+  renameSync(cwd, `${cwd}-new`);
+  symlinkSync(`${cwd}-new`, cwd, 'junction');
+  gateway.script = calling(read('note.txt'));
+  expect((await cli.run('moved', 'again', '--conversation', conversation)).text).toBe('["a note"]');
+});
+
+test('summarizing a long conversation is shown and counted', async () => {
+  const { cli, gateway } = pier;
+  await cli.addProfile('long', gateway.url);
+  editJson(cli.home.gatewayFile('long'), { models: [{ id: 'm1', contextWindow: 40_000 }] });
+  gateway.script = ({ body }) => ({ text: body.tools ? 'word '.repeat(25_000) : 'A short summary.' });
+  const turn = await startTurn(cli, { profile: 'long' });
+  const { usage } = await turn.result;
+  expect(turn.events).toContainEqual({ type: 'notice', text: expect.stringContaining('summarizes') });
+  expect(usage.output).toBe(25_000 + 3 * (gateway.requests.length - 1));
 });

@@ -77,8 +77,11 @@ describe.runIf(isLinux)('on a real desktop', () => {
 
     await manager.getByRole('button', { name: 'Open settings' }).click();
     await manager.getByRole('button', { name: /^Hotkey/ }).click();
+    await manager.keyboard.press('Control+C');
+    await see(manager.getByText('is one that other apps need')).toBeVisible();
+    await manager.getByRole('button', { name: /^Hotkey/ }).click();
     await manager.keyboard.press('Control+Shift+K');
-    await see(manager.getByRole('alert')).toBeHidden();
+    await see(manager.getByRole('alert')).toHaveCount(0);
     await expect.poll(async () => (await new Cli(other).json(['status'])).problems).toEqual([]);
     await see(manager.getByRole('button', { name: 'Hotkey: Ctrl Shift K' })).toBeVisible();
     expect(readFileSync(app.cli.home.settings, 'utf8')).toContain('Control+Shift+K');

@@ -55,7 +55,7 @@ test.runIf(isLinux)('from a key typed in the window to a written file, and again
   const approval = app.quick.getByRole('region', { name: 'Approval' });
   await see(approval).toContainText(join(folder, 'note.md'));
   await see(approval.getByRole('button', { name: 'Allow' })).toBeEnabled();
-  await machine.xdotool('key', 'ctrl+y');
+  await machine.xdotool('key', 'ctrl+g');
   await see(app.quick.locator('strong')).toHaveText('wrote');
   await see(app.quick.getByRole('button', { name: 'Copy' })).toBeVisible();
   expect(readFileSync(join(folder, 'note.md'), 'utf8')).toBe('Ahoy');

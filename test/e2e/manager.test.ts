@@ -4,7 +4,7 @@ import type { Page } from '@playwright/test';
 import { beforeAll, expect, test } from 'vitest';
 import { App } from '../support/app.ts';
 import { editFile, editJson, filesHolding } from '../support/files.ts';
-import { bash, calling, echo, read, write } from '../support/gateway.ts';
+import { bash, calling, read, write } from '../support/gateway.ts';
 import { isLinux } from '../support/machine.ts';
 import { see, useWindowedPier } from '../support/windowed.ts';
 
@@ -49,7 +49,11 @@ test('a gateway’s form names a bad field, keeps what was typed, and stores sec
   await see(manager.getByRole('alert')).toContainText('URL must be a web address');
   expect(await seriousFindings(manager)).toEqual([]);
 
-  await manager.getByLabel('URL').fill(gateway.url);
+  await see(manager.getByLabel('URL')).toBeFocused();
+  await click('Settings');
+  await click('Gateways');
+  await click('New gateway');
+  await manager.getByLabel('URL').fill(`${gateway.url}/chat/completions`);
   await click('Add gateway');
   await click('Save');
   await see(manager.getByRole('status')).toHaveText('Saved');
@@ -93,7 +97,19 @@ test('saving a profile keeps its comments and other fields', async () => {
   expect(await seriousFindings(manager)).toEqual([]);
 });
 
-test('a conversation reads the same live and from its file, and can be carried on', async () => {
+test('a profile lists the variables that are withheld, and can pass one on', async () => {
+  const { client, close } = await pier.app.cli.link();
+  await client.call('app.adoptVariables', { variables: { GH_TOKEN: 'for-gh' } }).finally(close);
+  await manager.getByText('Advanced').click();
+  await manager.getByRole('checkbox', { name: 'GH_TOKEN' }).check();
+  await see(manager.getByText('The agent can read this')).toBeVisible();
+  await click('Save');
+  await see(manager.getByRole('status')).toHaveText('Saved');
+  pier.gateway.script = calling(bash('echo $GH_TOKEN'));
+  expect((await pier.app.cli.run('main', 'go', '--permissions', 'auto')).text).toContain('for-gh');
+});
+
+test('a conversation reads the same live and from its file, and carries on in its mode', async () => {
   const { app, gateway, machine } = pier;
   gateway.script = calling(read('note.txt'), write('b.txt'), bash('false'));
   await app.startOn('main');
@@ -105,6 +121,11 @@ test('a conversation reads the same live and from its file, and can be carried o
   await app.quick.keyboard.press('ControlOrMeta+,');
   await click('Allow');
   await see(manager.getByRole('button', { name: 'Copy' })).toBeVisible();
+  await app.showQuick();
+  await app.quick.keyboard.press('Escape'); // The picker.
+  await app.quick.keyboard.press('ArrowUp');
+  await see(app.quick.getByRole('log')).toBeVisible();
+  await app.pick('e', 'deny');
   const live = await manager.getByRole('log').innerHTML();
   expect(await seriousFindings(manager)).toEqual([]);
   if (!isLinux) return;
@@ -116,8 +137,8 @@ test('a conversation reads the same live and from its file, and can be carried o
   await expect.poll(() => manager.getByRole('log').innerHTML()).toBe(live);
   expect((await pier.app.cli.processes()).filter(({ state }) => state === 'idle')).toEqual([]);
 
-  gateway.script = echo;
+  gateway.script = calling(write('c.txt'));
   await manager.getByRole('textbox', { name: 'Prompt' }).fill('And a fourth');
   await manager.keyboard.press('Enter');
-  await see(manager.getByRole('log')).toContainText('You said: And a fourth');
+  await see(manager.getByRole('log')).toContainText('may only read'); // Still `deny`, not the profile's `edit`.
 });

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { bash, calling, echo, holding, startGateway, write } from '../support/gateway.ts';
@@ -59,12 +59,13 @@ test('typing never answers an approval, nor does its own key as it appears', asy
       observer.disconnect();
       // In the next frame, when its handlers are in place.
       requestAnimationFrame(() =>
-        window.dispatchEvent(new KeyboardEvent('keydown', { key: 'y', ctrlKey: true, metaKey: true })),
+        window.dispatchEvent(new KeyboardEvent('keydown', { key: 'g', ctrlKey: true, metaKey: true })),
       );
     }).observe(document.body, { childList: true, subtree: true });
   });
   await app.send('go');
   await see(button('Allow')).toBeEnabled();
+  await press('Mod+Y'); // Redo
   await app.quick.keyboard.type('y yes a 1\n');
   await see(log()).toContainText('Next: y yes a 1');
   await see(app.quick.getByRole('region', { name: 'Approval' })).toContainText('touch typed.txt');
@@ -105,9 +106,14 @@ test('a recent folder remembers its profile', async () => {
   await see(log()).toContainText(folder);
 
   await app.startOn('main');
+  await app.pick('e', 'deny');
   await app.pick('o', 'side proj');
   await see(button('Profile: side')).toBeVisible();
   await see(button('Model: m2')).toBeVisible();
+  await see(button('Permissions: Deny')).toBeVisible();
+  expect(readFileSync(app.cli.home.settings, 'utf8')).toContain('"main"');
+  await press('Mod+N');
+  await see(button('Permissions: Auto')).toBeVisible();
 });
 
 test('reopens on a running or unread turn, and otherwise empty with the last one a key away', async () => {
@@ -152,12 +158,46 @@ test.runIf(isLinux)('notifies of an approval while hidden, and does not come up 
   await see(button('Copy')).toBeVisible();
 });
 
+test('a half-typed follow-up reopens with its conversation', async () => {
+  const { app } = pier;
+  await app.send('first');
+  await see(button('Copy')).toBeVisible();
+  await app.prompt.fill('and also');
+  await app.hideQuick();
+  await app.showQuick();
+  await app.prompt.press('Enter');
+  await see(log()).toHaveText(/You said: first.*You said: and also/);
+});
+
+test('an approval shows even while a picker is open', async () => {
+  const picking = Promise.withResolvers();
+  pier.gateway.script = (request) => picking.promise.then(() => calling(bash('true'))(request));
+  await pier.app.send('go');
+  await see(button('Stop')).toBeVisible();
+  await press('Mod+L');
+  await see(pier.app.quick.getByRole('combobox')).toBeFocused();
+  picking.resolve();
+  await button('Refuse').click();
+  await press('Escape');
+  await see(button('Copy')).toBeVisible();
+});
+
+test('a long reply stays at its end, and pages back from the prompt box', async () => {
+  pier.gateway.script = () => ({ text: `Top\n\n${'Line\n\n'.repeat(30)}Bottom` });
+  await pier.app.send('go');
+  await see(log().getByText('Bottom')).toBeInViewport();
+  for (let page = 0; page < 4; page++) await press('PageUp');
+  await see(log().getByText('Top')).toBeInViewport();
+});
+
 test('a reload in mid-stream loses nothing', async () => {
   const { script, release } = holding();
   pier.gateway.script = script;
   await pier.app.send('go');
   await see(log()).toContainText('First part.');
+  await pier.app.prompt.fill('a draft');
   await pier.app.quick.reload();
+  await see(pier.app.prompt).toHaveValue('a draft');
   await see(log()).toContainText('First part.');
   release();
   await see(log()).toHaveText('goFirst part. Second part.');
@@ -201,6 +241,23 @@ describe('bad input is named, and the prompt stays in the box', () => {
     await expectKept('refused the key');
     await button('Open gateway').click();
     await see((await pier.app.page('manager')).getByLabel('URL')).toHaveValue(pier.gateway.url);
+  });
+
+  test('a prompt that came back is not said twice when it is sent again', async () => {
+    const { app, gateway } = pier;
+    await app.send('first');
+    await see(button('Copy')).toBeVisible();
+    gateway.script = () => ({ error: { status: 401 } });
+    await expectKept('refused the key');
+    gateway.script = echo;
+    await app.send('reworded');
+    await see(log()).toHaveText('firstYou said: firstrewordedYou said: reworded');
+    expect(gateway.requests.at(-1).body.messages.map(({ role }) => role)).toEqual([
+      'system',
+      'user',
+      'assistant',
+      'user',
+    ]);
   });
 
   test('a dead URL', async () => {

@@ -48,6 +48,7 @@ export class Machine {
   };
   /** All that the notification server has been asked to show. */
   notifications = '';
+  keyring: ChildProcess;
   #daemons: ChildProcess[] = [];
 
   static async start({ keyring = true, display = false } = {}) {
@@ -78,7 +79,8 @@ export class Machine {
   }
 
   async startKeyring() {
-    this.#spawn('gnome-keyring-daemon', ['--foreground', '--unlock', '--components=secrets']).stdin.end('password');
+    this.keyring = this.#spawn('gnome-keyring-daemon', ['--foreground', '--unlock', '--components=secrets']);
+    this.keyring.stdin.end('password');
     await this.#busName('org.freedesktop.secrets');
   }
 

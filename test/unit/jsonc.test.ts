@@ -2,6 +2,12 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { editList, parseDocument } from '../../electron/home/jsonc.ts';
 
+test('a comment after an entry stays when the next entry goes', () => {
+  const text = '{"list": [\n  {"id": "a"}, // about a\n  {"id": "b"}, // about b\n  {"id": "c"} // about c\n]}';
+  expect(editList(text, 'list', ({ id }) => id !== 'b', [])).toBe(text.replace('  {"id": "b"}, // about b\n', ''));
+  expect(editList(text, 'list', () => true, [{ id: 'd' }])).toContain('{"id": "c"}, // about c\n    {"id":"d"}');
+});
+
 test('editing a list keeps the other entries and their comments, however the file is laid out', () => {
   const gap = fc.constantFrom('', ' ', '\n  ', '\r\n', ' /* a, b] */ ', ' // a, b]\n');
   const entry = fc.record({ keep: fc.boolean(), before: gap, after: gap });

@@ -91,6 +91,13 @@ describe('the agent’s environment', () => {
     expect(environmentOf({ [name]: value })).toHaveProperty(name, value);
   });
 
+  test('leaves git’s numbered settings whole, or switches them off', () => {
+    const git = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'user.name', GIT_CONFIG_VALUE_0: 'A' };
+    expect(environmentOf(git)).toMatchObject(git);
+    const withSecret = environmentOf({ ...git, GIT_CONFIG_VALUE_0: 'Authorization: Basic bWU6aHVudGVyMg==' });
+    expect([withSecret.GIT_CONFIG_COUNT, withSecret.GIT_CONFIG_VALUE_0]).toEqual(['0', undefined]);
+  });
+
   test('keeps the broker away from any proxy', () => {
     expect(environmentOf({ no_proxy: 'corp.example' })).toMatchObject({
       NO_PROXY: 'corp.example,127.0.0.1',

@@ -1,7 +1,7 @@
 import { type RefCallback, useCallback } from 'react';
 
-/** Keeps a scrolling element at its end as its content grows, until the user scrolls up to read. */
-export function useStickToBottom(): RefCallback<HTMLElement> {
+/** Keeps a scrolling element at its end as its content grows, until the user scrolls or pages up to read. */
+export function useLogScroll(): RefCallback<HTMLElement> {
   return useCallback((scroller: HTMLElement) => {
     let isStuck = true;
     let lastTop = 0;
@@ -11,10 +11,19 @@ export function useStickToBottom(): RefCallback<HTMLElement> {
       else if (scrollTop < lastTop) isStuck = false;
       lastTop = scrollTop;
     };
+    // The cursor is in the prompt box, where these keys would do nothing.
+    const onKeyDown = (event: KeyboardEvent): void => {
+      const pages = { PageUp: -1, PageDown: 1 }[event.key];
+      if (!pages || !(event.target instanceof HTMLTextAreaElement)) return;
+      event.preventDefault();
+      scroller.scrollBy({ top: pages * scroller.clientHeight * 0.85 });
+    };
     const sizes = new ResizeObserver(() => isStuck && scroller.scrollTo({ top: scroller.scrollHeight }));
     for (const element of [scroller, ...scroller.children]) sizes.observe(element);
     scroller.addEventListener('scroll', onScroll);
+    window.addEventListener('keydown', onKeyDown);
     return () => {
+      window.removeEventListener('keydown', onKeyDown);
       sizes.disconnect();
       scroller.removeEventListener('scroll', onScroll);
     };
