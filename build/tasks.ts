@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { hasDisplay, runtimeFlags } from '../electron/platform/electron-flags.ts';
+import { hasDisplay, NODE_VARIABLES, runtimeFlags } from '../electron/platform/electron-flags.ts';
 import { dist, root } from './paths.ts';
 import { handOver, outputOf } from './run.ts';
 import { installDependencies } from './setup/dependencies.ts';
@@ -33,7 +33,7 @@ const tasks: Record<string, (args: string[]) => Promise<number>> = {
     const electron = await setUp(appPackages);
     if (args.length > 0) return pier(...args);
     if (!hasDisplay()) return playTour();
-    delete process.env.ELECTRON_RUN_AS_NODE; // Set in the terminals of editors that are built on Electron.
+    for (const name of NODE_VARIABLES) delete process.env[name];
     return handOver(join(root, electron.executable), [root, ...runtimeFlags()]);
   },
 

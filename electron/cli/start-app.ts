@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import { credentialsIn } from '../launch/environment.ts';
 import type { Environment } from '../launch/login-environment.ts';
-import { BACKGROUND_FLAG, runtimeFlags } from '../platform/electron-flags.ts';
+import { BACKGROUND_FLAG, NODE_VARIABLES, runtimeFlags } from '../platform/electron-flags.ts';
 
 /** Where Chromium's own output goes, which is all there is to read if the app fails to start. */
 export function startLog(home: Home): string {
@@ -24,7 +24,7 @@ export function withheldFromApp(): Environment {
 
 export function startApp(home: Home): ChildProcess {
   const withheld = withheldFromApp();
-  const kept = Object.entries(process.env).filter(([name]) => name !== 'ELECTRON_RUN_AS_NODE' && !(name in withheld));
+  const kept = Object.entries(process.env).filter(([name]) => !NODE_VARIABLES.includes(name) && !(name in withheld));
   makePrivateFolder(home.logs);
   const log = openSync(startLog(home), 'w', 0o600);
   const root = dirname(__dirname);
