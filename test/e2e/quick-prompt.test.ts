@@ -53,17 +53,20 @@ test('stopping closes the approval and gives queued text back', async () => {
 test('typing never answers an approval, nor does its own key as it appears', async () => {
   const { app, gateway } = pier;
   gateway.script = calling(bash('touch typed.txt'));
-  await app.quick.evaluate(() => {
-    new MutationObserver((_, observer) => {
-      if (!document.querySelector('[aria-label=Approval]')) return;
-      observer.disconnect();
-      // In the next frame, when its handlers are in place.
-      requestAnimationFrame(() =>
-        window.dispatchEvent(new KeyboardEvent('keydown', { key: 'g', ctrlKey: true, metaKey: true })),
-      );
-    }).observe(document.body, { childList: true, subtree: true });
+  // Presses the key over and over for as long as the new card shows its buttons as dead.
+  const hammering = app.quick.evaluate(async () => {
+    const pause = () => new Promise((resolve) => setTimeout(resolve, 10));
+    const isDead = () => document.querySelector('[aria-label=Approval] button:disabled');
+    while (!isDead()) await pause();
+    let presses = 0;
+    for (; isDead(); presses++) {
+      window.dispatchEvent(new KeyboardEvent('keydown', { key: 'g', ctrlKey: true, metaKey: true }));
+      await pause();
+    }
+    return presses;
   });
   await app.send('go');
+  expect(await hammering).toBeGreaterThan(1);
   await see(button('Allow')).toBeEnabled();
   await press('Mod+Y'); // Redo
   await app.quick.keyboard.type('y yes a 1\n');
