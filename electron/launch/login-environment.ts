@@ -1,6 +1,7 @@
 import { userInfo } from 'node:os';
 import { delimiter } from 'node:path';
 import { execa } from 'execa';
+import { onlyStdio } from '../processes/stdio.ts';
 
 export type Environment = Record<string, string>;
 
@@ -15,7 +16,7 @@ export async function readLoginEnvironment(): Promise<Environment> {
 
   const script = `echo ${FENCE}; /usr/bin/env -0; echo ${FENCE}`;
   const shell = execa(own.SHELL || userInfo().shell || '/bin/sh', ['-i', '-l', '-c', script], {
-    stdio: ['ignore', 'pipe', 'ignore'],
+    stdio: onlyStdio('ignore', 'pipe', 'ignore'),
     detached: true, // An interactive shell would otherwise take over the terminal that Pier was started from.
     timeout: TIMEOUT_MS,
     killSignal: 'SIGKILL',

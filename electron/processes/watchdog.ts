@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { onlyStdio } from './stdio.ts';
 
 /**
  * Ends all that carries the mark if Pier dies without doing so. The watchdog is a shell blocked on a pipe from Pier,
@@ -11,7 +12,7 @@ export function startWatchdog(reaper: string, mark: string): () => Promise<void>
     cwd: '/',
     env: { ELECTRON_RUN_AS_NODE: '1' },
     extendEnv: false,
-    stdio: ['pipe', 'ignore', 'ignore'],
+    stdio: onlyStdio('pipe', 'ignore', 'ignore'),
     detached: true, // Out of Pier's process group, which Ctrl+C ends as a whole.
     reject: false,
   });

@@ -4,6 +4,7 @@ import { execa, type ResultPromise } from 'execa';
 import { PierError, type Problem } from '../../shared/problem.ts';
 import { endsWithin } from '../platform/async.ts';
 import { LineSplitter } from '../platform/lines.ts';
+import { onlyStdio } from '../processes/stdio.ts';
 import { type PiRecord, parseRecord } from './records.ts';
 
 const MAX_RECORD_MB = 64;
@@ -26,7 +27,7 @@ export interface Command {
 export class PiProcess {
   /** Resolves, however pi ended, with how to tell the user if they did not ask for it. */
   readonly ended: Promise<Problem>;
-  readonly #child: ResultPromise<{ stdio: 'pipe'; buffer: false; reject: false }>;
+  readonly #child: ResultPromise<{ stdio: ['pipe', 'pipe', 'pipe']; buffer: false; reject: false }>;
   readonly #calls = new Map<string, (response: RpcResponse) => void>();
   readonly #waits = new Set<(error: PierError) => void>();
   #end: Problem | undefined;
@@ -39,7 +40,7 @@ export class PiProcess {
       cwd,
       env,
       extendEnv: false,
-      stdio: 'pipe',
+      stdio: onlyStdio('pipe', 'pipe', 'pipe'),
       buffer: false,
       reject: false,
       forceKillAfterDelay: false,

@@ -64,6 +64,23 @@ test.runIf(isLinux)(
   },
 );
 
+test.runIf(isLinux)('no key is left in the memory that Chromium shares as files, which /proc shows', async () => {
+  const { cli, gateway } = pier;
+  await cli.addProfile('shared', gateway.url, { key: MARKER, permissions: 'auto' });
+  const { pid } = await cli.json(['status']);
+  gateway.script = calling(bash(`find /proc/${pid}/fd -lname '*/.org.chromium.*' -exec grep -ach ${MARKER} {} \\;`));
+  const [counts] = JSON.parse((await cli.run('shared', 'look around')).text);
+  expect(new Set(counts.trim().split('\n'))).toEqual(new Set(['0']));
+});
+
+test.runIf(isLinux)('the agent’s shell inherits none of the app’s sockets and files', async () => {
+  const { cli, gateway } = pier;
+  await cli.addProfile('heir', gateway.url, { permissions: 'auto' });
+  gateway.script = calling(bash(`find /proc/$$/fd -mindepth 1 -printf '%f %l\\n'; true`));
+  const [descriptors] = JSON.parse((await cli.run('heir', 'look around')).text);
+  expect(descriptors.match(/^\d+(?= (socket:|pipe:|.*chromium))/gm)).toEqual(['1', '2']);
+});
+
 test.runIf(isLinux)(
   'a variable that holds another gateway’s key is withheld, though that key has not been used',
   async () => {
