@@ -4,7 +4,7 @@ import { execa, type ResultPromise } from 'execa';
 import { PierError, type Problem } from '../../shared/problem.ts';
 import { endsWithin } from '../platform/async.ts';
 import { LineSplitter } from '../platform/lines.ts';
-import { onlyStdio } from '../processes/stdio.ts';
+import { onlyStdio, whyNotStarted } from '../processes/stdio.ts';
 import { type PiRecord, parseRecord } from './records.ts';
 
 const MAX_RECORD_MB = 64;
@@ -61,7 +61,7 @@ export class PiProcess {
     });
     this.#child.stderr.setEncoding('utf8').on('data', (text: string) => this.#hear(text));
     this.#child.stdin.on('error', () => {}); // A write that races pi's exit; the exit is what gets reported.
-    this.ended = this.#awaitEnd(lines);
+    this.ended = this.#awaitEnd(lines, [cwd, file]);
   }
 
   get pid(): number | undefined {
@@ -113,10 +113,12 @@ export class PiProcess {
     this.#lastWords = (this.#lastWords + text).slice(-LAST_WORDS_LENGTH);
   }
 
-  async #awaitEnd(lines: LineSplitter): Promise<Problem> {
+  async #awaitEnd(lines: LineSplitter, neededPaths: string[]): Promise<Problem> {
     const how = await Promise.race([
       new Promise<string>((resolve) => {
-        this.#child.nodeChildProcess.once('exit', (code, signal) => resolve(signal ?? `exit code ${code}`));
+        this.#child.nodeChildProcess.once('exit', (code, signal) =>
+          resolve(signal ?? whyNotStarted(code, neededPaths) ?? `exit code ${code}`),
+        );
       }),
       this.#child.then((result) => (result.failed && result.code) || 'it could not be started'),
     ]);

@@ -41,9 +41,13 @@ test('an exit fails open and later calls, with the end of what pi said', async (
   await expect(pi.call({ type: 'abort' })).rejects.toThrow('exit code 3');
 });
 
-test('a program that cannot be started is reported', async () => {
-  const pi = new PiProcess({ file: process.execPath, args: [], cwd: 'no-such-folder', env: {} }, () => {});
-  await expect(pi.call({ type: 'get_state' })).rejects.toThrow('ENOENT');
+test.runIf(isLinux).each([
+  ['a missing folder', { cwd: 'no-such-folder' }, 'ENOENT: no-such-folder'],
+  ['a missing program', { file: '/no/such/program' }, 'ENOENT: /no/such/program'],
+  ['a file that is no program', { file: import.meta.filename }, `EACCES: ${import.meta.filename}`],
+])('a start that fails for %s names it', async (_, fault, cause) => {
+  const pi = new PiProcess({ file: process.execPath, args: [], cwd: '.', env: {}, ...fault }, () => {});
+  await expect(pi.call({ type: 'get_state' })).rejects.toThrow(cause);
 });
 
 test.runIf(isLinux)('a stop goes from closing stdin to SIGTERM to SIGKILL', async () => {
