@@ -41,6 +41,11 @@ test('an exit fails open and later calls, with the end of what pi said', async (
   await expect(pi.call({ type: 'abort' })).rejects.toThrow('exit code 3');
 });
 
+test('a program that cannot be started is reported', async () => {
+  const pi = new PiProcess({ file: process.execPath, args: [], cwd: 'no-such-folder', env: {} }, () => {});
+  await expect(pi.call({ type: 'get_state' })).rejects.toThrow('ENOENT');
+});
+
 test.runIf(isLinux).each([
   ['a missing folder', { cwd: 'no-such-folder' }, 'ENOENT: no-such-folder'],
   ['a missing program', { file: '/no/such/program' }, 'ENOENT: /no/such/program'],
