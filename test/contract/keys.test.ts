@@ -68,7 +68,12 @@ test.runIf(isLinux)('no key is left in the memory that Chromium shares as files,
   const { cli, gateway } = pier;
   await cli.addProfile('shared', gateway.url, { key: MARKER, permissions: 'auto' });
   const { pid } = await cli.json(['status']);
-  gateway.script = calling(bash(`find /proc/${pid}/fd -lname '*/.org.chromium.*' -exec grep -ach ${MARKER} {} \\;`));
+  // The app closes descriptors all the while. One that has gone since the listing gives no count.
+  gateway.script = calling(
+    bash(`for fd in /proc/${pid}/fd/*; do
+      case $(readlink $fd) in */.org.chromium.*) grep -achs -D skip ${MARKER} $fd;; esac
+    done; true`),
+  );
   const [counts] = JSON.parse((await cli.run('shared', 'look around')).text);
   expect(new Set(counts.trim().split('\n'))).toEqual(new Set(['0']));
 });
