@@ -75,7 +75,7 @@ try {
   }
 
   const median = (times) => times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)];
-  const electron = await app.electron.evaluate(() => process.versions.electron);
+  const electron = await app.inMain(() => process.versions.electron);
   console.log(
     `To the first request at the gateway, in ms. ${ROUNDS} rounds, ${cpus().length} × ${cpus()[0].model}, Electron ${electron}.\n`,
   );

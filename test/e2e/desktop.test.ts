@@ -17,6 +17,20 @@ beforeAll(async () => {
   await pier.app.cli.addProfile('beta', pier.gateway.url);
 });
 
+test('tests can read a main process that is busy collecting garbage', async ({ onTestFinished }) => {
+  const { app } = pier;
+  await app.inMain(() => {
+    process.getBuiltinModule('v8').setFlagsFromString('--expose-gc');
+    const collect = process.getBuiltinModule('vm').runInNewContext('gc');
+    globalThis.busywork = setInterval(() => {
+      Array.from({ length: 200_000 }, () => ({}));
+      collect();
+    });
+  });
+  onTestFinished(() => app.inMain(() => void clearInterval(globalThis.busywork)));
+  for (let round = 0; round < 20; round++) expect(await app.isQuickShown()).toBe(false);
+});
+
 test('pier quick toggles the quick prompt, which has a spare ready', async () => {
   const { app } = pier;
   await app.cli.spare('alpha');
@@ -29,14 +43,14 @@ test('pier quick toggles the quick prompt, which has a spare ready', async () =>
 describe.runIf(isLinux)('on a real desktop', () => {
   test('the tray chooses the profile, shows the state, and leads to a turn that needs the user', async () => {
     const { app, gateway, machine } = pier;
-    await app.electron.evaluate(({ Tray }) => {
+    await app.inMain(({ Tray }) => {
       const { setImage } = Tray.prototype;
       Tray.prototype.setImage = function (path) {
         globalThis.trayIcon = path;
         setImage.call(this, path);
       };
     });
-    const icon = () => app.electron.evaluate(() => /tray-(.*)\.png/.exec(globalThis.trayIcon)?.[1]);
+    const icon = () => app.inMain(() => /tray-(.*)\.png/.exec(globalThis.trayIcon)?.[1]);
     await useTrayMenu(machine, 'Down', 'Down', 'Right', 'Down', 'Return');
     await see(app.quick.getByRole('button', { name: 'Profile: beta' })).toBeAttached();
 
@@ -106,7 +120,7 @@ describe.runIf(isLinux)('on a real desktop', () => {
 
     await quitAndAnswer('Return');
     expect((await app.cli.json(['list', 'conversations']))[0].state).toBe('working');
-    await Promise.all([app.electron.waitForEvent('close'), quitAndAnswer('Tab', 'Return')]);
+    await Promise.all([app.closed(), quitAndAnswer('Tab', 'Return')]);
     expect(gateway.requests[0].left.aborted).toBe(true);
   });
 });

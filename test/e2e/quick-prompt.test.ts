@@ -33,7 +33,7 @@ test('streams, queues a follow-up, and copies the reply with one key', async () 
   expect(JSON.stringify(gateway.requests[1].body)).toContain('Second part.');
   await see(button('Copy')).toBeVisible();
   await press('Mod+Shift+C');
-  await expect.poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe('You said: second');
+  await expect.poll(() => app.inMain(({ clipboard }) => clipboard.readText())).toBe('You said: second');
 });
 
 test('stopping closes the approval and gives queued text back', async () => {

@@ -6,7 +6,7 @@ import { isLinux, type Machine, until } from './machine.ts';
 
 /** The real app with its windows, on a machine with a display. */
 export class App {
-  electron: ElectronApplication;
+  #electron: ElectronApplication;
   machine: Machine;
   cli: Cli;
   quick: Page;
@@ -16,7 +16,7 @@ export class App {
     const flags = runtimeFlags().filter((flag) => !flag.startsWith('--ozone')); // The display is the machine's, not ours.
     app.machine = machine;
     app.cli = new Cli(machine);
-    app.electron = await _electron.launch({
+    app.#electron = await _electron.launch({
       executablePath: electronPath,
       args: [
         root,
@@ -34,7 +34,7 @@ export class App {
 
   page(name: 'quick' | 'manager') {
     return until(`the ${name} window`, () =>
-      this.electron.windows().find((page) => page.url().endsWith(`/${name}.html`)),
+      this.#electron.windows().find((page) => page.url().endsWith(`/${name}.html`)),
     );
   }
 
@@ -42,8 +42,24 @@ export class App {
     return this.quick.getByRole('textbox', { name: 'Prompt' });
   }
 
+  /**
+   * Runs a function in the main process. Playwright's `evaluate` breaks into a running task there, and V8 holds its
+   * result so weakly that a collection loses it. So the function gets a task of its own, and its promise is kept.
+   * The result is a primitive, since reading an object would take another `evaluate`.
+   */
+  async inMain<T extends string | number | boolean | undefined>(run: (electron: typeof import('electron')) => T) {
+    const handle = await this.#electron.evaluateHandle((electron, source) => {
+      const run = process.getBuiltinModule('vm').runInThisContext(source);
+      const result = new Promise(setImmediate).then(() => run(electron));
+      globalThis.keptResults ??= [];
+      globalThis.keptResults.push(result);
+      return result;
+    }, `(${run})`);
+    return (await handle.jsonValue()) as T;
+  }
+
   isQuickShown() {
-    return this.electron.evaluate(({ BrowserWindow }) =>
+    return this.inMain(({ BrowserWindow }) =>
       BrowserWindow.getAllWindows().some(
         (window) => window.isAlwaysOnTop() && window.isVisible() && window.isFocused(),
       ),
@@ -88,7 +104,11 @@ export class App {
     return this.page('manager');
   }
 
+  closed() {
+    return this.#electron.waitForEvent('close');
+  }
+
   async quit() {
-    await Promise.all([this.electron.waitForEvent('close'), this.cli.exec(['quit'])]);
+    await Promise.all([this.closed(), this.cli.exec(['quit'])]);
   }
 }
