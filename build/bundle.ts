@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import tailwind from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { build, type InlineConfig } from 'vite';
+import { writeCatalogue } from './catalogue.ts';
 import { renderIcons } from './icons/render.ts';
 import { dist, root } from './paths.ts';
 
@@ -47,5 +48,6 @@ export async function bundle(): Promise<void> {
     pages,
   ];
   await Promise.all(configs.map((config) => build({ ...config, configFile: false, logLevel: 'warn' })));
+  await writeCatalogue(join(dist, 'catalogue.json'));
   renderIcons(join(dist, 'icons'));
 }

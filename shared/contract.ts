@@ -1,32 +1,16 @@
 import { z } from 'zod';
 import type { ConversationUpdate, TurnResult } from './conversation.ts';
 import type { PierEvent } from './events.ts';
-import { type GatewayView, gatewayDraftSchema } from './gateway.ts';
+import { gatewayMethods } from './methods/gateways.ts';
+import { installMethods } from './methods/installs.ts';
+import { method, nothing } from './methods/method.ts';
+import { profileMethods } from './methods/profiles.ts';
+import { settingsMethods } from './methods/settings.ts';
 import { nameSchema } from './name.ts';
-import { modelSchema, type ProfileView, permissionsSchema, profileDraftSchema, secondsSchema } from './profile.ts';
+import { SECTIONS } from './problem.ts';
+import { modelSchema, permissionsSchema, secondsSchema } from './profile.ts';
 import type { Topic, Topics } from './topics.ts';
 
-/**
- * Who may call a method. Any program of the user can reach the socket, the agent's own shell included, so whatever
- * acts on another client's conversation is for windows only.
- */
-type Access = 'anyone' | 'windows';
-
-interface Method<Schema extends z.ZodType, Result, Update> {
-  access: Access;
-  input: Schema;
-  /** Carries types only. */
-  output?: { result: Result; update: Update };
-}
-
-function method<Result = void, Update = never>() {
-  return <Schema extends z.ZodType>(access: Access, input: Schema): Method<Schema, Result, Update> => ({
-    access,
-    input,
-  });
-}
-
-const nothing = z.object({});
 const prompt = z
   .string()
   .max(4_000_000, 'is longer than 4,000,000 characters')
@@ -36,6 +20,7 @@ const topic = z.object({
     'status',
     'settings',
     'installs',
+    'releases',
     'gateways',
     'profiles',
     'withheld',
@@ -46,7 +31,7 @@ const topic = z.object({
 });
 const conversation = z.object({ conversation: nameSchema });
 const place = z.object({
-  section: z.enum(['conversations', 'profiles', 'gateways', 'settings']),
+  section: z.enum(SECTIONS),
   id: z.string().optional(),
 });
 const choices = z.object({ model: modelSchema, permissions: permissionsSchema }).partial();
@@ -59,15 +44,12 @@ export const contract = {
   /** Hands over the credentials that `pier` kept out of the environment with which it started the app. */
   'app.adoptVariables': method()('anyone', z.object({ variables: z.record(z.string(), z.string()) })),
 
-  'settings.setHotkey': method()('windows', z.object({ hotkey: z.string().min(1).max(100) })),
-
-  /** `add` refuses a stored id, `merge` adds models to a stored gateway, and `edit` replaces its list. */
-  'gateways.save': method<GatewayView>()(
-    'anyone',
-    gatewayDraftSchema.extend({ mode: z.enum(['add', 'merge', 'edit']) }),
-  ),
-  'profiles.add': method<ProfileView>()('anyone', profileDraftSchema),
-  'profiles.edit': method<ProfileView>()('windows', profileDraftSchema),
+  ...settingsMethods,
+  ...installMethods,
+  ...gatewayMethods,
+  ...profileMethods,
+  /** Undoes a deletion, by the token that it returned. */
+  'trash.restore': method()('windows', z.object({ token: z.string() })),
 
   /** One whole turn, owned by the caller: only it is asked for approvals, and the turn is aborted if it leaves. */
   'turns.run': method<TurnResult, { conversation: string; events: PierEvent[] }>()(

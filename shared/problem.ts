@@ -1,6 +1,8 @@
+export const SECTIONS = ['conversations', 'profiles', 'gateways', 'installs', 'settings'] as const;
+
 /** A page of the manager, and optionally one entry on it. */
 export interface Place {
-  section: 'conversations' | 'profiles' | 'gateways' | 'settings';
+  section: (typeof SECTIONS)[number];
   id?: string;
 }
 

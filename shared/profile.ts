@@ -11,6 +11,7 @@ export const secondsSchema = z.number().positive('must be more than 0').max(2_00
 
 export const profileDraftSchema = z.object({
   name: nameSchema,
+  pi: z.string().min(1).optional(),
   model: modelSchema,
   cwd: z.string().trim().min(1).optional(),
   permissions: permissionsSchema.default('ask'),
@@ -23,6 +24,8 @@ export interface ProfileView {
   name: string;
   /** Its profile.toml. The built-in Tour has none. */
   path?: string;
+  /** The install that it is pinned to. */
+  pi?: string;
   model: string;
   cwd?: string;
   permissions: PermissionMode;

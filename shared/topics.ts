@@ -1,14 +1,9 @@
 import type { ConversationSummary, Target } from './conversation.ts';
 import type { GatewayView } from './gateway.ts';
+import type { Install, Releases } from './install.ts';
 import type { Place, Problem } from './problem.ts';
 import type { ProfileView } from './profile.ts';
-
-export interface Install {
-  version: string;
-  source: 'built-in';
-  /** The script that starts pi. */
-  path: string;
-}
+import type { Settings } from './settings.ts';
 
 export type ProcessState = 'starting' | 'spare' | 'idle' | 'working' | 'stopping';
 
@@ -21,13 +16,6 @@ export interface Status {
   processes: { pid: number; profile: string; state: ProcessState }[];
   /** What is wrong with Pier as a whole: the keychain, the hotkey, the settings file. */
   problems: Problem[];
-}
-
-export interface Settings {
-  /** An Electron accelerator. */
-  hotkey: string;
-  /** The profile of the quick prompt, and of `pier run` when it names none. */
-  profile: string;
 }
 
 export interface RecentFolder {
@@ -51,6 +39,7 @@ export interface Topics {
   status: Status;
   settings: Settings;
   installs: Install[];
+  releases: Releases;
   gateways: GatewayView[];
   profiles: ProfileView[];
   /** The names of the user's variables that pi is not given. */

@@ -1,13 +1,15 @@
 import { PierError } from '../../shared/problem.ts';
 import type { Core } from '../core.ts';
-import { viewGateway } from '../gateways/gateway-view.ts';
 import { whenAborted } from '../platform/async.ts';
-import { addProfile } from '../profiles/default-profile.ts';
 import { requireModel } from '../profiles/models.ts';
 import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
 import { EventBatcher } from './event-batcher.ts';
+import { gatewayHandlers } from './gateway-handlers.ts';
+import { installHandlers } from './install-handlers.ts';
+import { profileHandlers } from './profile-handlers.ts';
 import { runTurn } from './run-turn.ts';
+import { settingsHandlers } from './settings-handlers.ts';
 import { topicHandlers } from './topics.ts';
 
 export interface App {
@@ -18,25 +20,18 @@ export interface App {
 
 /** The contract, served alike to windows and to the CLI. */
 export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers {
-  const { settings, keychain, gateways, gatewayEditor, profiles, conversations, quick } = core;
+  const { gateways, profiles, conversations, quick } = core;
   return {
     ...topicHandlers(core, desktop, app.version),
 
     'app.quit': () => void setImmediate(app.quit),
     'app.adoptVariables': ({ variables }) => core.environment.adopt(variables),
 
-    async 'settings.setHotkey'({ hotkey }): Promise<void> {
-      desktop.bindHotkey(hotkey);
-      await settings.update(() => ({ hotkey }));
-    },
-
-    'gateways.save': async (draft) => viewGateway(await gatewayEditor.save(draft), keychain),
-    'profiles.add': async (draft) => {
-      const profile = await addProfile(settings, profiles, draft);
-      quick.leaveTour();
-      return profile;
-    },
-    'profiles.edit': (draft) => profiles.edit(draft),
+    ...settingsHandlers(core, desktop),
+    ...installHandlers(core),
+    ...gatewayHandlers(core),
+    ...profileHandlers(core),
+    'trash.restore': ({ token }) => core.trash.restore(token),
 
     'turns.run': (input, call) => runTurn(core, input, call),
 

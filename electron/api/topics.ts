@@ -1,15 +1,15 @@
-import type { Settings, Status, Topic, Topics } from '../../shared/topics.ts';
+import type { Status, Topic, Topics } from '../../shared/topics.ts';
 import type { Core } from '../core.ts';
-import { viewGateway } from '../gateways/gateway-view.ts';
 import { coalesced, Serial, whenAborted } from '../platform/async.ts';
 import type { Signal } from '../platform/signal.ts';
 import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
+import { readSettings } from './settings-handlers.ts';
 
 type Sources = { [T in Topic]: { read(): Topics[T] | Promise<Topics[T]>; changes: { changed: Signal }[] } };
 
 function topicSources(core: Core, desktop: Desktop, version: string): Sources {
-  const { home, settings, recents, keychain, gateways, profiles, supervisor, conversations, quick } = core;
+  const { home, settings, recents, keychain, installs, gateways, profiles, supervisor, conversations, quick } = core;
   return {
     status: {
       changes: [keychain, supervisor, conversations, settings, desktop],
@@ -27,15 +27,10 @@ function topicSources(core: Core, desktop: Desktop, version: string): Sources {
         };
       },
     },
-    settings: {
-      changes: [settings, profiles],
-      read(): Settings {
-        const { hotkey, profile } = settings.read().value;
-        return { hotkey, profile: profiles.preferred(profile) };
-      },
-    },
-    installs: { changes: [], read: () => [core.install] },
-    gateways: { changes: [gateways], read: () => gateways.list().map((gateway) => viewGateway(gateway, keychain)) },
+    settings: { changes: [settings, profiles, desktop], read: () => readSettings(core, desktop) },
+    installs: { changes: [installs, settings], read: () => installs.list() },
+    releases: { changes: [installs], read: () => installs.releases },
+    gateways: { changes: [gateways, keychain], read: () => gateways.list().map(core.gatewayDesk.view) },
     profiles: { changes: [profiles, gateways], read: () => profiles.names().map((name) => profiles.view(name)) },
     withheld: { changes: [core.environment], read: () => core.environment.withheld() },
     conversations: { changes: [conversations], read: () => conversations.list() },

@@ -1,18 +1,15 @@
 #!/usr/bin/env node
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { API_KINDS, DEFAULT_API_KIND } from '../../shared/models.ts';
-import { PERMISSION_MODES } from '../../shared/permissions.ts';
 import { problemOf } from '../../shared/problem.ts';
 import { openManager, quit, status, toggleQuick } from './app-commands.ts';
-import { addGateway, addProfile } from './configure.ts';
+import { addGatewayCommands } from './gateway-commands.ts';
+import { addInstallCommands } from './install-commands.ts';
 import { LISTS, list } from './list.ts';
+import { jsonOption, permissionsOption } from './options.ts';
 import { exitCodeFor, noteProblem } from './output.ts';
+import { addProfileCommands } from './profile-commands.ts';
 import { run } from './run.ts';
-
-const json = (): Option => new Option('--json', 'print the result as JSON');
-const permissions = (): Option =>
-  new Option('--permissions <mode>', 'what runs without asking').choices(PERMISSION_MODES);
 
 function seconds(text: string): number {
   if (Number(text) > 0) return Number(text);
@@ -34,50 +31,29 @@ program
   .option('--profile <name>', 'default: the profile chosen in the tray')
   .option('--model <gateway/model>', 'default: the profile’s model')
   .option('--cwd <dir>', 'default: the profile’s folder, or else the current one')
-  .addOption(permissions())
+  .addOption(permissionsOption())
   .option('--conversation <id>', 'continue this conversation')
   .option('--timeout <seconds>', 'stop the turn after this long', seconds)
-  .addOption(json())
+  .addOption(jsonOption())
   .addOption(new Option('--stream', 'print every event as a line of JSON').conflicts('json'))
   .action(run);
 
-program
-  .command('gateway')
-  .description('set up gateways')
-  .command('add')
-  .description('add a gateway, or give a stored one a new key, URL or more models')
-  .argument('<id>')
-  .option('--url <url>', 'the API’s base URL (required for a new gateway)')
-  .option('--model <id...>', 'the models that it serves (required for a new gateway)')
-  .addOption(new Option('--api <kind>', `default: ${DEFAULT_API_KIND}`).choices(API_KINDS))
-  .option('--key-stdin', 'read its key from standard input, into the system keychain')
-  .addOption(json())
-  .action(addGateway);
-
-program
-  .command('profile')
-  .description('set up profiles')
-  .command('add')
-  .description('add a profile')
-  .argument('<name>')
-  .requiredOption('--model <gateway/model>', 'the model that it uses')
-  .option('--cwd <dir>', 'its working folder')
-  .addOption(permissions())
-  .addOption(json())
-  .action(addProfile);
+addGatewayCommands(program);
+addProfileCommands(program);
+addInstallCommands(program);
 
 program
   .command('list')
   .description(`list ${LISTS.join(', ')}`)
   .addArgument(new Argument('<what>').choices(LISTS))
-  .addOption(json())
+  .addOption(jsonOption())
   .action(list);
 
 program
   .command('status')
   .description('show the app, its keychain and its pi processes')
   .option('--no-start', 'fail if Pier is not running, rather than start it')
-  .addOption(json())
+  .addOption(jsonOption())
   .action(status);
 
 program.command('quit').description('stop Pier and all that it started').action(quit);

@@ -35,6 +35,18 @@ export class Home {
     return join(this.path, 'recents.json');
   }
 
+  get references(): string {
+    return join(this.path, 'references.json');
+  }
+
+  get installs(): string {
+    return join(this.path, 'installs');
+  }
+
+  get trash(): string {
+    return join(this.path, 'trash');
+  }
+
   get logs(): string {
     return join(this.path, 'logs');
   }

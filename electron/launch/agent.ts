@@ -70,6 +70,7 @@ export class Agent {
   constructor(options: AgentOptions) {
     const { plan, model, sessionFile, mark, broker } = options;
     const { gateway, id } = splitModel(model);
+    const [file, ...args] = plan.command;
     this.options = options;
     this.#lease = broker.lease({
       gateways: plan.gateways,
@@ -80,8 +81,8 @@ export class Agent {
     });
     this.#pi = new PiProcess(
       {
-        file: process.execPath,
-        args: [...plan.args, '--provider', gateway, '--model', id, '--session', sessionFile],
+        file,
+        args: [...args, '--provider', gateway, '--model', id, '--session', sessionFile],
         cwd: plan.cwd,
         env: { ...plan.env, [LEASE_VARIABLE]: this.#lease.token, [NONCE_VARIABLE]: this.#nonce, [MARK_VARIABLE]: mark },
       },

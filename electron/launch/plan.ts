@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import type { Install } from '../../shared/topics.ts';
+import type { Install } from '../../shared/install.ts';
 import { BROKER_VARIABLE } from '../companion/protocol.ts';
 import type { Provider } from '../gateways/provider.ts';
+import { commandOf } from '../installs/command.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import type { Environment } from './login-environment.ts';
 import { renderModelsJson } from './models-json.ts';
@@ -26,8 +27,7 @@ export interface LaunchInputs {
 export interface LaunchPlan {
   profile: string;
   gateways: string[];
-  /** For Electron acting as Node. */
-  args: string[];
+  command: [file: string, ...args: string[]];
   cwd: string;
   env: Environment;
   agentDir: string;
@@ -52,8 +52,8 @@ export function planLaunch(inputs: LaunchInputs): LaunchPlan {
   return {
     profile: profile.name,
     gateways: [...gateways.keys()],
-    args: [
-      install.path,
+    command: [
+      ...commandOf(install),
       ...['--mode', 'rpc'],
       '--no-approve',
       '--no-extensions',

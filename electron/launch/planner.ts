@@ -1,19 +1,17 @@
 import { readFileSync } from 'node:fs';
 import type { Target } from '../../shared/conversation.ts';
 import { splitModel } from '../../shared/models.ts';
-import type { Install } from '../../shared/topics.ts';
 import type { GatewayStore } from '../gateways/gateway-store.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
+import type { Installs } from '../installs/installs.ts';
 import { realFolder } from '../platform/paths.ts';
 import type { Resources } from '../platform/resources.ts';
 import { requireModel, usableGateways } from '../profiles/models.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import type { ProfileStore } from '../profiles/profile-store.ts';
 import type { Broker } from '../secrets/broker.ts';
-import type { Keychain } from '../secrets/keychain.ts';
-import { resolveSecret } from '../secrets/resolve.ts';
-import { sharedSlots } from '../secrets/slots.ts';
-import { storedSecrets } from '../secrets/stored-secrets.ts';
+import { gatewayOwner, type Secrets } from '../secrets/secrets.ts';
+import { allSlots, sharedSlots } from '../secrets/slots.ts';
 import { agentEnvironment } from './environment.ts';
 import { type LaunchPlan, planLaunch } from './plan.ts';
 import type { UserEnvironment } from './user-environment.ts';
@@ -31,10 +29,10 @@ export interface Launch {
 interface Parts {
   home: Home;
   resources: Resources;
-  install: Install;
+  installs: Installs;
   profiles: ProfileStore;
   gateways: GatewayStore;
-  keychain: Keychain;
+  secrets: Secrets;
   broker: Broker;
   environment: UserEnvironment;
 }
@@ -51,18 +49,19 @@ export class Planner {
 
   /** Only what the user asked for may bring back a keychain prompt that they refused. */
   async plan(choice: Choice, askedByUser: boolean): Promise<Launch> {
-    const { home, resources, install, profiles, gateways, keychain, broker, environment } = this.#parts;
+    const { home, resources, installs, profiles, gateways, secrets, broker, environment } = this.#parts;
     const profile = profiles.get(choice.profile);
     const model = choice.model ?? profile.model;
     const cwd = this.#folder(profile, choice.cwd);
     await this.#loadSecrets(profile, model, askedByUser);
 
-    const keys = await storedSecrets(gateways.list(), keychain);
+    const slots = gateways.list().flatMap(({ provider }) => (provider ? allSlots(provider) : []));
+    const keys = (await Promise.all(slots.map((slot) => secrets.peek(slot)))).flat();
     const rules = { passed: profile.pass_env, keys, toolFolders: resources.tools };
     const plan = planLaunch({
       profile,
       gateways: usableGateways(gateways, profile),
-      install,
+      install: await installs.resolve(profile.pi),
       cwd,
       agentDir: home.agentDir(profile.name),
       sessionDir: home.sessions(profile.name),
@@ -82,11 +81,13 @@ export class Planner {
 
   /** Read now, a missing key is reported before pi starts, and the keychain is off the path of the first request. */
   async #loadSecrets(profile: Profile, name: string, retry: boolean): Promise<void> {
-    const { gateways, keychain } = this.#parts;
+    const { gateways, secrets } = this.#parts;
     const model = requireModel(gateways, profile, name);
     const { gateway } = splitModel(name);
     const provider = gateways.provider(gateway);
     const { origin } = new URL(model.baseUrl ?? provider.baseUrl);
-    for (const slot of sharedSlots(provider)) await resolveSecret(keychain, slot, { gateway, origin }, retry);
+    // A command may ask for a fingerprint, which a spare is no reason for.
+    const slots = sharedSlots(provider).filter(({ value }) => retry || value.kind !== 'command');
+    for (const slot of slots) await secrets.resolve(slot, gatewayOwner(gateway), origin, retry);
   }
 }

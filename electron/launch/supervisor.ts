@@ -16,11 +16,12 @@ export class Supervisor {
   readonly #home: Home;
   readonly #broker: Broker;
   readonly #agents = new Set<Agent>();
-  readonly #mark = `${randomUUID()}/`;
+  readonly #mark: string;
   readonly #dismissWatchdog: () => Promise<void>;
   #isClosed = false;
 
-  constructor(home: Home, broker: Broker, reaper: string) {
+  constructor(home: Home, broker: Broker, reaper: string, mark: string) {
+    this.#mark = mark;
     this.#home = home;
     this.#broker = broker;
     this.#dismissWatchdog = startWatchdog(reaper, this.#mark);

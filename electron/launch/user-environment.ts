@@ -5,11 +5,18 @@ import { type Environment, readLoginEnvironment } from './login-environment.ts';
 /** The user's variables, before any is withheld. */
 export class UserEnvironment {
   readonly changed = new Signal();
-  readonly #login = readLoginEnvironment();
+  #login = readLoginEnvironment();
   #adopted: Environment = {};
 
   async read(): Promise<Environment> {
     return { ...this.#adopted, ...(await this.#login) };
+  }
+
+  /** Runs the login shell again. */
+  reread(): Promise<Environment> {
+    this.#login = readLoginEnvironment();
+    void this.#login.then(() => this.changed.emit());
+    return this.read();
   }
 
   /** The names that pi gets only if its profile passes them on. */

@@ -7,6 +7,10 @@ export interface Resources {
   reaper: string;
   preload: string;
   pages: string;
+  /** pi's providers and models, as the build read them from pi. */
+  catalogue: string;
+  /** The program that installs npm packages. */
+  installer: string;
   icons: string;
   pi: string;
   /** Folders for the end of pi's PATH, with the `rg` and `fd` that its search tools need. */
@@ -21,6 +25,8 @@ export function locateResources(root: string): Resources {
     companion: join(dist, 'companion.js'),
     reaper: join(dist, 'reaper.cjs'),
     preload: join(dist, 'preload.cjs'),
+    catalogue: join(dist, 'catalogue.json'),
+    installer: join(dist, 'installer.cjs'),
     pages: join(dist, 'renderer'),
     icons: join(dist, 'icons'),
     pi: join(modules, '@earendil-works', 'pi-coding-agent'),

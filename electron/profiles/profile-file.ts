@@ -8,6 +8,7 @@ import { validate } from '../platform/validate.ts';
 const TOOLS = ['read', 'bash', 'edit', 'write', 'grep', 'find', 'ls'];
 
 export const profileSchema = z.object({
+  pi: z.string().min(1).optional(),
   model: modelSchema,
   cwd: z.string().min(1).optional(),
   permissions: permissionsSchema.default('ask'),

@@ -63,8 +63,8 @@ export class ProfileStore {
     if (name !== TOUR) view.path = this.#home.profileFile(name);
     try {
       const profile = this.get(name);
-      const { model, cwd, permissions, pass_env, unknownFields = [] } = profile;
-      Object.assign(view, { model, cwd, permissions, pass_env, models: usableModels(this.#gateways, profile) });
+      const { pi, model, cwd, permissions, pass_env, unknownFields = [] } = profile;
+      Object.assign(view, { pi, model, cwd, permissions, pass_env, models: usableModels(this.#gateways, profile) });
       for (const field of unknownFields) {
         view.problems.push({
           code: 'invalid',

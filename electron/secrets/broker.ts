@@ -13,9 +13,9 @@ import type { Provider } from '../gateways/provider.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { listenOnLoopback, readBody, sendJson } from '../platform/loopback.ts';
 import { authorize, relayResponse } from './forward.ts';
-import type { Keychain } from './keychain.ts';
 import { relayProblem } from './relayed-problem.ts';
 import { findRoute, gatewayInPath } from './routes.ts';
+import type { Secrets } from './secrets.ts';
 import { describeUpstreamFault, ForeignRedirect, type SendUpstream } from './upstream.ts';
 
 const MAX_REQUEST_MB = 128;
@@ -53,7 +53,7 @@ class Refusal extends PierError {
 /** The loopback server through which pi reaches gateways. It swaps a lease for the real secret on the way out. */
 export class Broker {
   origin = '';
-  readonly #keychain: Keychain;
+  readonly #secrets: Secrets;
   readonly #findProvider: (gateway: string) => Provider;
   readonly #send: SendUpstream;
   readonly #tenancies = new Map<string, Tenancy>();
@@ -66,8 +66,8 @@ export class Broker {
     });
   });
 
-  constructor(keychain: Keychain, findProvider: (gateway: string) => Provider, send: SendUpstream) {
-    this.#keychain = keychain;
+  constructor(secrets: Secrets, findProvider: (gateway: string) => Provider, send: SendUpstream) {
+    this.#secrets = secrets;
     this.#findProvider = findProvider;
     this.#send = send;
   }
@@ -155,7 +155,7 @@ export class Broker {
     const route = findRoute(id, provider, requested);
     if (!route) throw notAModelRequest();
 
-    const { headers, secrets } = await authorize(this.#keychain, { id, provider }, route, request.headers);
+    const { headers, secrets, slots } = await authorize(this.#secrets, { id, provider }, route, request.headers);
     const answer = await this.#send({ url: route.url, method: 'POST', headers, body, signal }).catch((error) => {
       // pi retries a 502 for 14 s. That rides out a hiccup, but would only keep the user from hearing of a wrong URL.
       const mayPass =
@@ -167,6 +167,7 @@ export class Broker {
       const message = `The gateway “${id}” answered with a web page, not with a model’s reply.`;
       throw new Refusal(424, 'unreachable', message, 'Check its URL. OpenAI-style URLs usually end in /v1.');
     }
+    if (answer.status === 401) for (const slot of slots) this.#secrets.expire(slot);
     reached.add(id);
     await relayResponse(answer, response, secrets);
   }

@@ -1,11 +1,10 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import type { Provider } from '../gateways/provider.ts';
-import type { Keychain } from './keychain.ts';
 import { redact, redactBody } from './redact.ts';
-import { resolveSecret } from './resolve.ts';
 import type { Route } from './routes.ts';
-import { headerSlots, keySlot } from './slots.ts';
+import { gatewayOwner, type Secrets } from './secrets.ts';
+import { headerSlots, keySlot, type Slot } from './slots.ts';
 import type { UpstreamResponse } from './upstream.ts';
 
 const HOP_BY_HOP = 'connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|content-length';
@@ -20,11 +19,11 @@ const NOT_RETURNED = new RegExp(`^(${HOP_BY_HOP}|content-encoding|set-cookie)$`)
 
 /** pi's headers, with the gateway's real secrets in place of the lease and the placeholders. */
 export async function authorize(
-  keychain: Keychain,
+  source: Secrets,
   gateway: { id: string; provider: Provider },
   route: Route,
   sent: IncomingHttpHeaders,
-): Promise<{ headers: Record<string, string>; secrets: string[] }> {
+): Promise<{ headers: Record<string, string>; secrets: string[]; slots: Slot[] }> {
   const kept = Object.entries(sent).filter(([name]) => !NOT_SENT.test(name));
   const headers = Object.fromEntries(kept.map(([name, value]) => [name, String(value)]));
   const secrets: string[] = [];
@@ -34,13 +33,14 @@ export async function authorize(
   );
 
   // A header comes after the key and so overrides it, as in pi.
-  for (const slot of key ? [key, ...wanted] : wanted) {
-    const secret = await resolveSecret(keychain, slot, { gateway: gateway.id, origin: route.url.origin }, false);
+  const slots = key ? [key, ...wanted] : wanted;
+  for (const slot of slots) {
+    const secret = await source.resolve(slot, gatewayOwner(gateway.id), route.url.origin, false);
     secrets.push(secret);
     if (slot.header) headers[slot.header.name.toLowerCase()] = secret;
     else Object.assign(headers, Object.fromEntries(route.credentials(secret)));
   }
-  return { headers, secrets };
+  return { headers, secrets, slots };
 }
 
 export async function relayResponse(from: UpstreamResponse, to: ServerResponse, secrets: string[]): Promise<void> {

@@ -1,25 +1,36 @@
-/** What stands in a gateway's file where a key or a header value belongs. */
+/** What stands in a file where a key or a header value belongs. Only a literal is ever sent as it stands. */
 export type StoredValue =
   | { kind: 'keychain'; account: string; origin: string }
-  /** A variable or a command, in pi's syntax or another tool's. It is never sent as it stands, and never run. */
-  | { kind: 'foreign' }
+  /** Text with variables in it, such as `Bearer ${TOKEN}`. */
+  | { kind: 'variables'; text: string; names: string[] }
+  | { kind: 'command'; text: string; command: string }
   | { kind: 'literal'; text: string };
 
+/** pi's escapes, then `{env:NAME}`, `${NAME}` and `$NAME`, and last a bare name that can be nothing else. */
+const SYNTAX =
+  /\$([$!])|\{env:([^}]*)\}|\$\{([A-Za-z_]\w*)\}|\$([A-Za-z_]\w*)|^([A-Z][A-Z\d_]*_(?:KEY|TOKEN|SECRET))$/g;
+
 /** The origin is part of the account's name, so editing a file cannot point a stored secret at another host. */
-export function keychainAccount(gateway: string, field: string, origin: string): string {
-  return `${gateway}/${field}@${origin}`;
+export function keychainAccount(owner: string, field: string, origin: string): string {
+  return `${owner}/${field}@${origin}`;
 }
 
 export function keychainReference(account: string): string {
   return `{keychain:${account}}`;
 }
 
-export function parseStoredValue(value: string): StoredValue {
-  const [, account, origin] = /^\{keychain:([^@]+@(.+))\}$/.exec(value) ?? [];
-  if (account && origin) return { kind: 'keychain', account, origin };
+export function expandVariables(text: string, lookUp: (name: string) => string): string {
+  return text.replace(SYNTAX, (_all, escaped, a, b, c, d) => escaped ?? lookUp(a ?? b ?? c ?? d));
+}
 
-  const isForeign = /^!|\{env:|\$\{?[A-Za-z_]|^[A-Z][A-Z\d_]*_(KEY|TOKEN|SECRET)$/.test(value.replace(/\$[$!]/g, '.'));
-  return isForeign ? { kind: 'foreign' } : { kind: 'literal', text: value.replace(/\$([$!])/g, '$1') };
+export function parseStoredValue(text: string): StoredValue {
+  const [, account, origin] = /^\{keychain:([^@]+@(.+))\}$/.exec(text) ?? [];
+  if (account && origin) return { kind: 'keychain', account, origin };
+  if (text.startsWith('!')) return { kind: 'command', text, command: text.slice(1) };
+
+  const names: string[] = [];
+  const literal = expandVariables(text, (name) => String(names.push(name)));
+  return names.length > 0 ? { kind: 'variables', text, names } : { kind: 'literal', text: literal };
 }
 
 /** pi expands `$NAME` and runs a value that starts with `!`. */

@@ -4,7 +4,7 @@ export interface UpstreamRequest {
   url: URL;
   method: string;
   headers: Record<string, string>;
-  body: Buffer;
+  body?: Buffer;
   signal: AbortSignal;
 }
 

@@ -1,8 +1,9 @@
-import { type LucideIcon, MessagesSquare, Network, Settings, SquarePen, UserRound } from 'lucide-react';
+import { type LucideIcon, MessagesSquare, Network, Package, Settings, SquarePen, UserRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Place } from '../../shared/problem.ts';
 import { ConversationsView } from '../conversation/conversations-view.tsx';
 import { GatewaysView } from '../gateways/gateways-view.tsx';
+import { InstallsView } from '../installs/installs-view.tsx';
 import { goTo, useTopic } from '../pier.ts';
 import { ProfilesView } from '../profiles/profiles-view.tsx';
 import { SettingsView } from '../settings/settings-view.tsx';
@@ -11,12 +12,14 @@ import { capitalized } from '../ui/format.ts';
 import { Logo } from '../ui/logo.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
+import { UndoOffers } from '../ui/undo.tsx';
 import { startConversation } from './start-conversation.ts';
 
 const SECTIONS: Record<Place['section'], { icon: LucideIcon; View(props: { id?: string }): ReactNode }> = {
   conversations: { icon: MessagesSquare, View: ConversationsView },
   profiles: { icon: UserRound, View: ProfilesView },
   gateways: { icon: Network, View: GatewaysView },
+  installs: { icon: Package, View: InstallsView },
   settings: { icon: Settings, View: SettingsView },
 };
 
@@ -58,6 +61,7 @@ export function Manager(): ReactNode {
           </div>
         ))}
         <View id={place.id} />
+        <UndoOffers />
       </main>
     </div>
   );

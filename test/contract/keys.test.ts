@@ -226,20 +226,6 @@ describe('secrets written into a gateway’s file by hand', () => {
     expect(gateway.requests[2].headers).toMatchObject(sent);
     expect(readFileSync(cli.home.gatewayFile('by-hand'), 'utf8')).not.toMatch(/hand-key|hand-header/);
   });
-
-  test.each(['{env:SOME_API_KEY}', '$SOME_API_KEY', 'SOME_API_KEY', '!echo secret'])(
-    '%s is never sent as the key',
-    async (apiKey) => {
-      const { cli, gateway } = pier;
-      writeFileSync(
-        cli.home.gatewayFile('reference'),
-        JSON.stringify({ baseUrl: gateway.url, apiKey, models: [{ id: 'm1' }] }),
-      );
-      const { error } = await cli.run('work', 'hi', '--model', 'reference/m1');
-      expect(error).toContain('names a variable or a command');
-      expect(gateway.requests).toEqual([]);
-    },
-  );
 });
 
 test.runIf(isLinux)(

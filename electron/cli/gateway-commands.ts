@@ -1,9 +1,8 @@
-import { resolve } from 'node:path';
-import type { ApiKind } from '../../shared/models.ts';
-import type { PermissionMode } from '../../shared/permissions.ts';
-import { expandTilde } from '../platform/paths.ts';
+import { type Command, Option } from 'commander';
+import { API_KINDS, type ApiKind, DEFAULT_API_KIND } from '../../shared/models.ts';
 import { connect } from './connect.ts';
 import { readSecret } from './input.ts';
+import { jsonOption } from './options.ts';
 import { noteProblem, print, printJson } from './output.ts';
 
 interface GatewayOptions {
@@ -14,14 +13,7 @@ interface GatewayOptions {
   json?: boolean;
 }
 
-interface ProfileOptions {
-  model: string;
-  cwd?: string;
-  permissions?: PermissionMode;
-  json?: boolean;
-}
-
-export async function addGateway(id: string, { url, model, api, keyStdin, json }: GatewayOptions): Promise<void> {
+async function addGateway(id: string, { url, model, api, keyStdin, json }: GatewayOptions): Promise<void> {
   const key = keyStdin ? await readSecret('Key: ') : undefined;
   const client = await connect();
   const stored = (await client.read('gateways')).find((gateway) => gateway.id === id);
@@ -38,12 +30,17 @@ export async function addGateway(id: string, { url, model, api, keyStdin, json }
     );
 }
 
-export async function addProfile(name: string, { json, cwd, ...options }: ProfileOptions): Promise<void> {
-  const profile = await (await connect()).call('profiles.add', {
-    name,
-    ...options,
-    cwd: cwd && resolve(expandTilde(cwd)),
-  });
-  if (json) printJson(profile);
-  else print(`Added the profile “${profile.name}”: ${profile.path}\n`);
+export function addGatewayCommands(program: Command): void {
+  program
+    .command('gateway')
+    .description('set up gateways')
+    .command('add')
+    .description('add a gateway, or give a stored one a new key, URL or more models')
+    .argument('<id>')
+    .option('--url <url>', 'the API’s base URL (required for a new gateway)')
+    .option('--model <id...>', 'the models that it serves (required for a new gateway)')
+    .addOption(new Option('--api <kind>', `default: ${DEFAULT_API_KIND}`).choices(API_KINDS))
+    .option('--key-stdin', 'read its key from standard input, into the system keychain')
+    .addOption(jsonOption())
+    .action(addGateway);
 }

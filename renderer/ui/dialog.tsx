@@ -1,0 +1,55 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useId } from 'react';
+import { Button } from './button.tsx';
+
+interface Props {
+  title: string;
+  isWide?: boolean;
+  onClose(): void;
+  children: ReactNode;
+}
+
+/** Closing it, rather than only removing it, is what gives the focus back to where it was. */
+function showModal(dialog: HTMLDialogElement): () => void {
+  dialog.showModal();
+  // React has already tried `autoFocus`, while the dialog was still closed.
+  dialog.querySelector<HTMLElement>('[data-first], input:not([type=checkbox], [type=radio]), textarea')?.focus();
+  return () => dialog.close();
+}
+
+/** Open for as long as it is rendered. Its first text field has the focus, or else what is marked `data-first`. */
+export function Dialog({ title, isWide, onClose, children }: Props): ReactNode {
+  const id = useId();
+  return (
+    <dialog
+      ref={showModal}
+      aria-labelledby={id}
+      className={`m-auto flex max-h-[88vh] w-[calc(100%-3rem)] flex-col rounded-xl border border-edge bg-page text-ink shadow-2xl shadow-[#0003] backdrop:bg-[#0006] ${isWide ? 'max-w-3xl' : 'max-w-lg'}`}
+      onCancel={(event) => {
+        event.preventDefault();
+        event.stopPropagation();
+        onClose();
+      }}
+    >
+      <header className="flex h-12 shrink-0 items-center justify-between gap-2 border-b border-line pr-2 pl-5">
+        <h2 id={id} className="truncate font-semibold">
+          {title}
+        </h2>
+        <Button look="quiet" aria-label="Close" onClick={onClose}>
+          <X />
+        </Button>
+      </header>
+      {children}
+    </dialog>
+  );
+}
+
+export function DialogBody({ children }: { children: ReactNode }): ReactNode {
+  return <div className="min-h-0 space-y-4 overflow-y-auto p-5">{children}</div>;
+}
+
+export function DialogActions({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <footer className="flex shrink-0 items-center justify-end gap-2 border-t border-line px-5 py-3">{children}</footer>
+  );
+}

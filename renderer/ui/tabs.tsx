@@ -1,0 +1,41 @@
+import type { KeyboardEvent, ReactNode } from 'react';
+
+interface Props<Tab extends string> {
+  label: string;
+  tabs: readonly Tab[];
+  current: Tab;
+  onChange(tab: Tab): void;
+}
+
+/** For under a `DetailHeader`. Arrow keys move among the tabs, and Tab leaves them. */
+export function Tabs<Tab extends string>({ label, tabs, current, onChange }: Props<Tab>): ReactNode {
+  const onKeyDown = ({ key, currentTarget }: KeyboardEvent<HTMLElement>): void => {
+    const step = { ArrowRight: 1, ArrowLeft: -1 }[key];
+    if (!step) return;
+    const index = (tabs.indexOf(current) + step + tabs.length) % tabs.length;
+    (currentTarget.children[index] as HTMLElement).focus();
+    onChange(tabs[index] as Tab);
+  };
+  return (
+    <div
+      role="tablist"
+      aria-label={label}
+      className="flex shrink-0 gap-0.5 overflow-x-auto border-b border-line px-4 py-1.5"
+      onKeyDown={onKeyDown}
+    >
+      {tabs.map((tab) => (
+        <button
+          key={tab}
+          type="button"
+          role="tab"
+          aria-selected={tab === current}
+          tabIndex={tab === current ? 0 : -1}
+          className="h-7 rounded-md px-2 font-medium whitespace-nowrap text-muted hover:bg-hover aria-selected:bg-selected aria-selected:text-ink"
+          onClick={() => onChange(tab)}
+        >
+          {tab}
+        </button>
+      ))}
+    </div>
+  );
+}

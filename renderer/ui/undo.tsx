@@ -1,0 +1,60 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import type { Place } from '../../shared/problem.ts';
+import { goTo, pier } from '../pier.ts';
+import { Button } from './button.tsx';
+import { useAttempt } from './use-attempt.ts';
+
+interface Deleted {
+  /** Such as “Deleted the gateway “work”.” */
+  text: string;
+  token: string;
+  /** Where it will be once it is back. */
+  place: Place;
+}
+
+const useDeleted = create<{ deleted: Deleted[] }>(() => ({ deleted: [] }));
+
+/** The offer has no time limit, since nobody should have to hurry to keep their data. */
+export function offerUndo(deleted: Deleted): void {
+  useDeleted.setState((state) => ({ deleted: [...state.deleted, deleted] }));
+}
+
+const focus = (button: HTMLElement | null): void => button?.focus();
+
+function UndoOffer({ deleted: { text, token, place } }: { deleted: Deleted }): ReactNode {
+  const { problem, run } = useAttempt();
+  const dismiss = (): void =>
+    useDeleted.setState(({ deleted }) => ({ deleted: deleted.filter((other) => other.token !== token) }));
+  const undo = async (): Promise<void> => {
+    await pier.call('trash.restore', { token });
+    dismiss();
+    goTo(place);
+  };
+  return (
+    <div className="flex max-w-md items-center gap-1 rounded-lg border border-edge bg-raised py-1.5 pr-1.5 pl-3 shadow-lg shadow-[#0002]">
+      <p role="alert" className="mr-2 wrap-anywhere">
+        {problem ? `${problem.message} ${problem.hint}` : text}
+      </p>
+      {/* The button that had the focus has gone with what it deleted. */}
+      <Button ref={focus} onClick={() => run(undo)}>
+        Undo
+      </Button>
+      <Button look="quiet" aria-label="Dismiss" onClick={dismiss}>
+        <X />
+      </Button>
+    </div>
+  );
+}
+
+export function UndoOffers(): ReactNode {
+  const { deleted } = useDeleted();
+  return (
+    <div className="fixed right-4 bottom-16 z-10 flex flex-col items-end gap-2">
+      {deleted.slice(-3).map((entry) => (
+        <UndoOffer key={entry.token} deleted={entry} />
+      ))}
+    </div>
+  );
+}

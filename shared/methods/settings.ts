@@ -1,0 +1,6 @@
+import { z } from 'zod';
+import { method } from './method.ts';
+
+export const settingsMethods = {
+  'settings.setHotkey': method()('windows', z.object({ hotkey: z.string().min(1).max(100) })),
+};
