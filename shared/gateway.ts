@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { API_KINDS } from './models.ts';
 import { nameSchema } from './name.ts';
 import type { Problem } from './problem.ts';
+import type { ThinkingLevel } from './thinking.ts';
 
 export const baseUrlSchema = z
   .url({
@@ -49,8 +50,11 @@ export const gatewayDraftSchema = z.object({
 
 export type GatewayDraft = z.infer<typeof gatewayDraftSchema>;
 
-/** `memory` is a key that is lost when Pier quits; `file` is one that was written into the gateway's file by hand. */
-export type KeyPlace = 'keychain' | 'memory' | 'file' | 'none';
+/**
+ * `memory` is a key that is lost when Pier quits, and `file` one that was written into the gateway's file by hand.
+ * With `pi`, the credentials are pi's own: a sign-in, or those of a cloud's SDK.
+ */
+export type KeyPlace = 'keychain' | 'memory' | 'file' | 'pi' | 'none';
 
 /** What windows and the CLI know of a gateway. It never holds a secret. */
 export interface GatewayView {
@@ -58,7 +62,7 @@ export interface GatewayView {
   path: string;
   baseUrl: string;
   api: string;
-  models: { id: string; name?: string }[];
+  models: { id: string; name?: string; thinking: ThinkingLevel[] }[];
   key: KeyPlace;
   /** A secret header comes without its value. */
   headers: { name: string; value?: string; secret: boolean }[];

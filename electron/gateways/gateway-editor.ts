@@ -2,13 +2,13 @@ import { PierError } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
 import { readText, writeText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
-import { EMPTY_DOCUMENT } from '../home/jsonc.ts';
+import { EMPTY_DOCUMENT, editDocument } from '../home/jsonc.ts';
 import { Serial } from '../platform/async.ts';
 import type { Keychain } from '../secrets/keychain.ts';
 import { keychainAccount, keychainReference, parseStoredValue } from '../secrets/references.ts';
 import { applyDraft, type Change, type Draft, type SecretField, secretFields } from './gateway-draft.ts';
 import type { Gateway, GatewayStore } from './gateway-store.ts';
-import type { Provider } from './provider.ts';
+import type { Model, Provider } from './provider.ts';
 
 function accountsOf(provider: Provider | undefined): string[] {
   return [provider?.apiKey ?? '', ...Object.values(provider?.headers ?? {})]
@@ -53,7 +53,23 @@ export class GatewayEditor {
     });
   }
 
-  #storedProvider({ id, mode }: Draft): Provider | undefined {
+  /** Records a provider of pi's whose credentials stay pi's own, or brings its list of models up to date. */
+  saveSignIn(id: string, models: Model[]): Promise<Gateway> {
+    return this.#saves.run(async () => {
+      if (!this.#store.find(id)?.signIn) this.#storedProvider({ id, mode: 'add' });
+      const path = this.#home.gatewayFile(id);
+      const listed = models.map(({ baseUrl: _url, api: _api, headers: _headers, ...model }) => model);
+      const changes: Change[] = [
+        [['credentials'], 'pi'],
+        [['models'], listed],
+      ];
+      await writeText(path, editDocument(readText(path) ?? EMPTY_DOCUMENT, changes));
+      this.#store.changed.emit();
+      return this.#store.find(id) as Gateway;
+    });
+  }
+
+  #storedProvider({ id, mode }: Pick<Draft, 'id' | 'mode'>): Provider | undefined {
     // pi and two of the three platforms' file systems ignore case.
     const twin = [TOUR, ...this.#store.list().map((gateway) => gateway.id)].find(
       (other) => other.toLowerCase() === id.toLowerCase(),

@@ -1,19 +1,39 @@
+import { z } from 'zod';
 import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
+import { THINKING_LEVELS } from '../../shared/thinking.ts';
 import { TOUR } from '../../shared/tour.ts';
 import { listFolder, ParsedFiles, readText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import { parseDocument } from '../home/jsonc.ts';
 import { Signal } from '../platform/signal.ts';
-import type { Provider } from './provider.ts';
+import { validate } from '../platform/validate.ts';
+import type { Model, Provider } from './provider.ts';
 import type { ProviderChecker } from './provider-checker.ts';
 
 export interface Gateway {
   id: string;
   path: string;
-  /** Missing when the file cannot be used at all; the first problem says why. */
+  /** With neither this nor `signIn`, the file cannot be used at all, and the first problem says why. */
   provider?: Provider;
+  /** For a provider of pi's, by its id, whose credentials stay pi's own and so bypass the broker. */
+  signIn?: { models: Model[] };
   problems: Problem[];
 }
+
+/** pi has its own definitions of these models, so only what Pier shows of them is read. */
+const signInSchema = z.object({
+  models: z.array(
+    z.object({
+      id: z.string().min(1),
+      name: z.string().optional(),
+      reasoning: z.boolean().optional(),
+      thinkingLevelMap: z.partialRecord(z.enum(THINKING_LEVELS), z.string().nullable()).optional(),
+      input: z.array(z.string()).optional(),
+      contextWindow: z.number().optional(),
+      cost: z.object({ input: z.number(), output: z.number() }).optional(),
+    }),
+  ),
+});
 
 /** Reads the gateways' files. */
 export class GatewayStore {
@@ -42,7 +62,9 @@ export class GatewayStore {
     return this.#files.read(path, () => {
       const place = { section: 'gateways', id } as const;
       try {
-        return { id, path, ...this.#checker.check(parseDocument(path, readText(path) ?? ''), { path, place }) };
+        const document = parseDocument(path, readText(path) ?? '');
+        if (document.credentials !== 'pi') return { id, path, ...this.#checker.check(document, { path, place }) };
+        return { id, path, signIn: validate(signInSchema, document, { path, place }), problems: [] };
       } catch (error) {
         return { id, path, problems: [{ ...problemOf(error), place }] };
       }
@@ -54,6 +76,14 @@ export class GatewayStore {
     if (id === TOUR) return this.#tour;
     const gateway = this.find(id);
     if (gateway?.provider) return gateway.provider;
+    if (gateway?.signIn) {
+      throw new PierError({
+        code: 'conflict',
+        message: `The gateway “${id}” uses pi’s own credentials, and has no URL or key.`,
+        hint: 'Choose another name.',
+        field: 'id',
+      });
+    }
     const ids = this.list().map((other) => other.id);
     throw new PierError(
       gateway?.problems[0] ?? {

@@ -1,4 +1,5 @@
 import type { ApiKind } from '../../shared/models.ts';
+import type { Thinker } from '../../shared/thinking.ts';
 
 /** The fields that the provider and each of its models may set. */
 interface Settings {
@@ -7,7 +8,7 @@ interface Settings {
   headers?: Record<string, string>;
 }
 
-export interface Model extends Settings {
+export interface Model extends Settings, Thinker {
   id: string;
   name?: string;
 }

@@ -18,6 +18,7 @@ const APIS: Record<ApiKind, { label: string; example: string }> = {
 };
 
 const KEY_NOTES: Record<KeyPlace, string> = {
+  pi: 'pi keeps the credentials itself.',
   none: 'It goes into the system keychain, and pi never sees it. A local server may need none.',
   keychain: 'The key is in the system keychain. Enter another to replace it.',
   memory: 'The key is kept in memory only, until Pier quits, because the system keychain cannot be used.',
