@@ -4,6 +4,7 @@ import { dist, root } from './paths.ts';
 import { handOver, outputOf } from './run.ts';
 import { installDependencies } from './setup/dependencies.ts';
 import { setUp } from './setup/index.ts';
+import { installOldPis } from './setup/old-pis.ts';
 import { appPackages, testPackages } from './setup/system-packages.ts';
 
 delete process.env.NODE_COMPILE_CACHE; // It was meant for this process alone.
@@ -39,6 +40,7 @@ const tasks: Record<string, (args: string[]) => Promise<number>> = {
 
   async test(args): Promise<number> {
     await setUp(testPackages);
+    await installOldPis();
     return runTool('vitest/vitest.mjs', 'run', '--config', 'test/vitest.config.ts', ...args);
   },
 

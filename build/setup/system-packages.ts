@@ -24,6 +24,7 @@ export const testPackages: Packages = {
   trayer: 'trayer',
   xdotool: 'xdotool',
   dunst: 'dunst',
+  direnv: 'direnv',
   'fonts-inter': '/usr/share/fonts/opentype/inter',
 };
 

@@ -15,6 +15,9 @@ export interface Desktop {
   /** Throws if the hotkey cannot be had, and then keeps the old one. */
   bindHotkey(hotkey: string): void;
   chooseFolder(): Promise<string | undefined>;
+  chooseFile(): Promise<string | undefined>;
+  /** In the system's browser. Throws unless it is an http or https address. */
+  openLink(url: string): void;
   copy(text: string): void;
 }
 
@@ -37,5 +40,7 @@ export const HEADLESS: Desktop = {
   openManager: noDisplay,
   bindHotkey: noDisplay,
   chooseFolder: noDisplay,
+  chooseFile: noDisplay,
+  openLink: noDisplay,
   copy: noDisplay,
 };

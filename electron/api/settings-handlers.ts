@@ -15,5 +15,6 @@ export function settingsHandlers({ settings }: Core, desktop: Desktop): Pick<Han
       desktop.bindHotkey(hotkey);
       await settings.update(() => ({ hotkey }));
     },
+    'desktop.chooseFile': () => desktop.chooseFile(),
   };
 }

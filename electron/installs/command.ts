@@ -1,6 +1,10 @@
 import type { Install } from '../../shared/install.ts';
 
+export function isScript(path: string): boolean {
+  return /\.[cm]?js$/.test(path);
+}
+
 /** The program and first arguments that start an install, given ELECTRON_RUN_AS_NODE in its environment. */
-export function commandOf(install: Install): [file: string, ...args: string[]] {
-  return [process.execPath, install.path];
+export function commandOf({ path }: Pick<Install, 'path'>): [file: string, ...args: string[]] {
+  return isScript(path) ? [process.execPath, path] : [path];
 }

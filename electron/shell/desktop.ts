@@ -1,5 +1,6 @@
-import { app, BrowserWindow, clipboard, dialog, Menu, type Tray } from 'electron';
-import { describeProblem, type Place, type Problem } from '../../shared/problem.ts';
+import { app, BrowserWindow, clipboard, dialog, Menu, type OpenDialogOptions, shell, type Tray } from 'electron';
+import { isSafeLink } from '../../shared/links.ts';
+import { describeProblem, PierError, type Place, type Problem } from '../../shared/problem.ts';
 import type { Desktop } from '../api/desktop.ts';
 import type { Core } from '../core.ts';
 import { coalesced } from '../platform/async.ts';
@@ -87,17 +88,36 @@ export class ElectronDesktop implements Desktop {
     this.#hotkey.bind(hotkey);
   }
 
-  async chooseFolder(): Promise<string | undefined> {
-    const parent = BrowserWindow.getFocusedWindow() ?? this.#quickWindow.window;
-    this.#quickWindow.staysOnBlur = true;
-    try {
-      return (await dialog.showOpenDialog(parent, { properties: ['openDirectory', 'createDirectory'] })).filePaths[0];
-    } finally {
-      this.#quickWindow.staysOnBlur = false;
+  chooseFolder(): Promise<string | undefined> {
+    return this.#choose(['openDirectory', 'createDirectory']);
+  }
+
+  chooseFile(): Promise<string | undefined> {
+    return this.#choose(['openFile', 'showHiddenFiles']);
+  }
+
+  openLink(url: string): void {
+    if (!isSafeLink(url) || !/^http/i.test(url)) {
+      throw new PierError({
+        code: 'invalid',
+        message: 'That link is not a web address, so it was not opened.',
+        hint: 'Pier opens only http and https links.',
+      });
     }
+    void shell.openExternal(url);
   }
 
   copy(text: string): void {
     void clipboard.writeText(text);
+  }
+
+  async #choose(properties: OpenDialogOptions['properties']): Promise<string | undefined> {
+    const parent = BrowserWindow.getFocusedWindow() ?? this.#quickWindow.window;
+    this.#quickWindow.staysOnBlur = true;
+    try {
+      return (await dialog.showOpenDialog(parent, { properties })).filePaths[0];
+    } finally {
+      this.#quickWindow.staysOnBlur = false;
+    }
   }
 }
