@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import tailwind from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { build, type InlineConfig } from 'vite';
+import { build, type InlineConfig, mergeConfig } from 'vite';
 import { writeCatalogue } from './catalogue.ts';
 import { renderIcons } from './icons/render.ts';
 import { dist, root } from './paths.ts';
@@ -25,6 +25,10 @@ function nodeProgram(entry: string, output: string): InlineConfig {
   };
 }
 
+const installer: InlineConfig = mergeConfig(nodeProgram('electron/installs/npm/installer.ts', 'installer.cjs'), {
+  build: { minify: true },
+});
+
 const pages: InlineConfig = {
   root: join(root, 'renderer'),
   plugins: [react(), tailwind()],
@@ -44,6 +48,7 @@ export async function bundle(): Promise<void> {
     nodeProgram('electron/preload.ts', 'preload.cjs'),
     nodeProgram('electron/cli/main.ts', 'pier.cjs'),
     nodeProgram('electron/processes/reaper.ts', 'reaper.cjs'),
+    installer,
     nodeProgram('electron/companion/extension.ts', 'companion.js'),
     pages,
   ];

@@ -10,11 +10,14 @@ import { BACKGROUND_FLAG, hasDisplay } from './platform/electron-flags.ts';
 import { locateResources } from './platform/resources.ts';
 import { ElectronDesktop } from './shell/desktop.ts';
 import { serveWindows } from './shell/ipc.ts';
+import { HOME_SWITCH, wasOpenedAtLogin } from './shell/login-item.ts';
 import { createNetUpstream } from './shell/net-upstream.ts';
 import { registerPageScheme } from './shell/pages.ts';
 import { handleQuitting } from './shell/quit.ts';
 
 async function main(): Promise<void> {
+  const namedHome = app.commandLine.getSwitchValue(HOME_SWITCH);
+  if (namedHome) process.env.PIER_HOME = namedHome; // For children too: the agent's `pier` must reach this home.
   const home = new Home();
   const inBackground = process.argv.includes(BACKGROUND_FLAG);
   app.setPath('userData', home.chromium); // The single-instance lock is kept there, so each home has its own.
@@ -31,7 +34,10 @@ async function main(): Promise<void> {
   process.on('uncaughtException', core.log).on('unhandledRejection', core.log);
 
   const desktop = hasDisplay() ? new ElectronDesktop(core, resources) : HEADLESS;
-  const quit = handleQuitting(core, hasDisplay(), () => socket.close());
+  const quit = handleQuitting(core, hasDisplay(), () => {
+    socket.close();
+    core.installs.close();
+  });
   const handlers = createHandlers(core, desktop, { version: app.getVersion(), quit });
   serveWindows(handlers, core.log);
   const socket = await serveSocket(home, handlers, core.log);
@@ -43,7 +49,7 @@ async function main(): Promise<void> {
     (_event, _argv, _cwd, launch) => (launch as { inBackground: boolean }).inBackground || desktop.openManager(),
   );
   app.on('activate', () => desktop.openManager());
-  if (!inBackground) desktop.openManager();
+  if (!inBackground && !wasOpenedAtLogin()) desktop.openManager();
 }
 
 main().catch((error) => {

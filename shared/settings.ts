@@ -1,6 +1,18 @@
+export const THEMES = ['system', 'light', 'dark'] as const;
+
 export interface Settings {
   /** An Electron accelerator. */
   hotkey: string;
   /** The profile of the quick prompt, and of `pier run` when it names none. */
   profile: string;
+  theme: (typeof THEMES)[number];
+  /** Kept by the system, where the user can also change it. */
+  startsAtLogin: boolean;
+  checksForUpdates: boolean;
+}
+
+export interface PlacedCommand {
+  path: string;
+  /** What the user still has to do before a terminal finds it. */
+  remaining?: string;
 }

@@ -24,6 +24,7 @@ export const testPackages: Packages = {
   trayer: 'trayer',
   xdotool: 'xdotool',
   dunst: 'dunst',
+  'libglib2.0-bin': 'gio',
   direnv: 'direnv',
   'fonts-inter': '/usr/share/fonts/opentype/inter',
 };

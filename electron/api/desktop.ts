@@ -3,10 +3,12 @@ import { Signal } from '../platform/signal.ts';
 
 /** What the contract's handlers need of the tray, the windows and the hotkey. */
 export interface Desktop {
-  /** The manager's place or the hotkey's problem changed. */
+  /** The manager's place, the hotkey's problem or the start at login changed. */
   changed: Signal;
   place: Place;
   problem: Problem | undefined;
+  startsAtLogin: boolean;
+  setStartsAtLogin(isOn: boolean): Promise<void>;
   toggleQuick(): void;
   showQuick(): void;
   hideQuick(): void;
@@ -33,6 +35,8 @@ export const HEADLESS: Desktop = {
   changed: new Signal(),
   place: { section: 'conversations' },
   problem: undefined,
+  startsAtLogin: false,
+  setStartsAtLogin: noDisplay,
   toggleQuick: noDisplay,
   showQuick: noDisplay,
   hideQuick: noDisplay,

@@ -1,20 +1,28 @@
 import type { settingsMethods } from '../../shared/methods/settings.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Core } from '../core.ts';
+import { placeCommand } from '../launchers/path-command.ts';
 import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
 
-export function readSettings({ settings, profiles }: Core, _desktop: Desktop): Settings {
-  const { hotkey, profile } = settings.read().value;
-  return { hotkey, profile: profiles.preferred(profile) };
+export function readSettings({ settings, profiles }: Core, { startsAtLogin }: Desktop): Settings {
+  const { hotkey, profile, theme, checksForUpdates } = settings.read().value;
+  return { hotkey, profile: profiles.preferred(profile), theme, startsAtLogin, checksForUpdates };
 }
 
-export function settingsHandlers({ settings }: Core, desktop: Desktop): Pick<Handlers, keyof typeof settingsMethods> {
+export function settingsHandlers(core: Core, desktop: Desktop): Pick<Handlers, keyof typeof settingsMethods> {
+  const { settings, installs } = core;
   return {
     async 'settings.setHotkey'({ hotkey }): Promise<void> {
       desktop.bindHotkey(hotkey);
       await settings.update(() => ({ hotkey }));
     },
+    async 'settings.set'(changes): Promise<void> {
+      await settings.update(() => changes);
+      if ('checksForUpdates' in changes) installs.changed.emit();
+    },
+    'settings.setStartsAtLogin': ({ isOn }) => desktop.setStartsAtLogin(isOn),
+    'settings.placeCommand': () => placeCommand(core),
     'desktop.chooseFile': () => desktop.chooseFile(),
   };
 }

@@ -1,3 +1,4 @@
+import { describeSource } from '../../shared/install.ts';
 import type { Problem } from '../../shared/problem.ts';
 import type { Topics } from '../../shared/topics.ts';
 import { connect } from './connect.ts';
@@ -30,7 +31,16 @@ const TABLES: { [L in List]: Table<Topics[L][number]> } = {
     row: ({ name, model, permissions, cwd }) => [name, model, permissions, cwd ?? ''],
     problems: ({ problems }) => problems,
   },
-  installs: { head: ['VERSION', 'SOURCE', 'PATH'], row: ({ version, source, path }) => [version, source, path] },
+  installs: {
+    head: ['VERSION', 'SOURCE', 'STATE', 'PIN'],
+    row: (install) => [
+      install.version || '?',
+      describeSource(install),
+      [install.isDefault && 'default', install.problem ? 'unusable' : 'ready'].filter(Boolean).join(', '),
+      install.id,
+    ],
+    problems: ({ problem }) => (problem ? [problem] : []),
+  },
   conversations: {
     head: ['ID', 'UPDATED', 'PROFILE', 'STATE', 'TITLE'],
     row: ({ id, updatedAt, profile, state, title }) => [
@@ -44,7 +54,8 @@ const TABLES: { [L in List]: Table<Topics[L][number]> } = {
 };
 
 export async function list(what: List, { json }: { json?: boolean }): Promise<void> {
-  const entries: unknown[] = await (await connect()).read(what);
+  const client = await connect();
+  const entries: unknown[] = await (what === 'installs' ? client.call('installs.scan', {}) : client.read(what));
   const table: Table<unknown> = TABLES[what];
   for (const problem of entries.flatMap((entry) => table.problems?.(entry) ?? [])) noteProblem(problem);
   if (json) printJson(entries);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { THEMES } from '../../shared/settings.ts';
 import type { Home } from './home.ts';
 import { JsonFile } from './json-file.ts';
 
@@ -6,6 +7,21 @@ const settingsSchema = z.object({
   // macOS uses Control+Option+Space to switch input sources.
   hotkey: z.string().default(process.platform === 'darwin' ? 'Alt+Space' : 'Control+Alt+Space'),
   profile: z.string().optional(),
+  theme: z.enum(THEMES).default('system'),
+  /** The pin of the default install. Without one, the built-in pi. */
+  pi: z.string().optional(),
+  previousPi: z.string().optional(),
+  /** Installs that the user added by path. */
+  piPaths: z.array(z.string()).default([]),
+  checksForUpdates: z.boolean().default(true),
+});
+
+/** What Pier has learned about installs, and can learn again. */
+const installsSchema = z.object({
+  /** By script, the revision that passed its handshake. */
+  verified: z.record(z.string(), z.string()).default({}),
+  latest: z.string().optional(),
+  checkedAt: z.number().default(0),
 });
 
 const recentsSchema = z.object({
@@ -14,10 +30,15 @@ const recentsSchema = z.object({
 });
 
 export type SettingsFile = JsonFile<z.output<typeof settingsSchema>>;
+export type InstallsFile = JsonFile<z.output<typeof installsSchema>>;
 export type RecentsFile = JsonFile<z.output<typeof recentsSchema>>;
 
 export function openSettings(home: Home): SettingsFile {
   return new JsonFile(home.settings, settingsSchema);
+}
+
+export function openInstallsFile(home: Home): InstallsFile {
+  return new JsonFile(`${home.installs}.json`, installsSchema);
 }
 
 export function openRecents(home: Home): RecentsFile {

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import valid from 'semver/functions/valid.js';
 import { isScript } from './command.ts';
 
@@ -17,8 +17,6 @@ export interface Located {
   version: string;
   /** The real path of the script or the standalone program. */
   path: string;
-  /** Where its package.json and its changelog are. */
-  folder: string;
 }
 
 function attempt<T>(read: () => T): T | undefined {
@@ -35,7 +33,7 @@ function inPackage(folder: string): Located | undefined {
     const { name, version, bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
     const path = [join(folder, bin.pi), join(folder, PROGRAM)].find(existsSync);
     if (!PI_PACKAGES.includes(name) || !valid(version) || !path) return undefined;
-    return { version, path: realpathSync.native(path), folder };
+    return { version, path: realpathSync.native(path) };
   });
 }
 
@@ -43,6 +41,10 @@ function inPackage(folder: string): Located | undefined {
 function inReleases(root: string): Located | undefined {
   const version = valid(attempt(() => readFileSync(join(root, 'current-version'), 'utf8').trim()));
   return version ? inPackage(join(root, 'releases', version, 'node_modules', PI_PACKAGE)) : undefined;
+}
+
+function inVolta(home: string): Located | undefined {
+  return inPackage(join(home, 'tools', 'image', 'packages', PI_PACKAGE, 'lib', 'node_modules', PI_PACKAGE));
 }
 
 function inParents(script: string): Located | undefined {
@@ -61,7 +63,7 @@ function targetsOf(shim: string, text: string): string[] {
 
 function behindFile(file: string, hops: number): Located | undefined {
   const folder = dirname(file);
-  const own = isScript(file) ? inParents(file) : inPackage(folder);
+  const own = isScript(file) ? inParents(file) : basename(file) === PROGRAM ? inPackage(folder) : undefined;
   if (own || statSync(file).size > MAX_SHIM_BYTES) return own;
 
   const text = readFileSync(file, 'utf8');
@@ -76,6 +78,8 @@ export function locatePi(path: string, hops = 0): Located | undefined {
   if (hops > MAX_HOPS) return undefined;
   return attempt(() => {
     const real = realpathSync.native(path);
+    // Every command of Volta's is a link to one program, which goes by the name that it was called by.
+    if (basename(real) === 'volta-shim' && basename(path) === 'pi') return inVolta(dirname(dirname(path)));
     const stats = statSync(real);
     if (stats.isFile()) return behindFile(real, hops);
     return inPackage(real) ?? inReleases(real) ?? inPackage(join(real, 'node_modules', PI_PACKAGE));

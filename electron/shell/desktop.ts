@@ -1,12 +1,24 @@
-import { app, BrowserWindow, clipboard, dialog, Menu, type OpenDialogOptions, shell, type Tray } from 'electron';
+import {
+  app,
+  BrowserWindow,
+  clipboard,
+  dialog,
+  Menu,
+  nativeTheme,
+  type OpenDialogOptions,
+  shell,
+  type Tray,
+} from 'electron';
 import { isSafeLink } from '../../shared/links.ts';
-import { describeProblem, PierError, type Place, type Problem } from '../../shared/problem.ts';
+import { describeProblem, PierError, type Place, type Problem, problemOf } from '../../shared/problem.ts';
 import type { Desktop } from '../api/desktop.ts';
 import type { Core } from '../core.ts';
+import { placeCommand } from '../launchers/path-command.ts';
 import { coalesced } from '../platform/async.ts';
 import type { Resources } from '../platform/resources.ts';
 import { Signal } from '../platform/signal.ts';
 import { Hotkey } from './hotkey.ts';
+import { LoginItem } from './login-item.ts';
 import { ManagerWindow } from './manager-window.ts';
 import { notify, notifyOfTurns } from './notifications.ts';
 import { servePages } from './pages.ts';
@@ -22,6 +34,7 @@ export class ElectronDesktop implements Desktop {
 
   readonly #quickWindow: QuickWindow;
   readonly #managerWindow: ManagerWindow;
+  readonly #loginItem: LoginItem;
   readonly #hotkey = new Hotkey(() => this.toggleQuick());
 
   constructor(core: Core, resources: Resources) {
@@ -33,18 +46,27 @@ export class ElectronDesktop implements Desktop {
     );
     app.dock?.hide();
     servePages(resources);
+    const followSettings = (): void => {
+      const { hotkey, theme } = core.settings.read().value;
+      this.#hotkey.follow(hotkey);
+      if (nativeTheme.themeSource !== theme) nativeTheme.themeSource = theme;
+    };
+    core.settings.changed.subscribe(followSettings);
+    followSettings(); // Before any window, whose first colour depends on the theme.
     this.#quickWindow = new QuickWindow(resources, core.quick);
     this.#managerWindow = new ManagerWindow(resources);
-    const followSettings = (): void => this.#hotkey.follow(core.settings.read().value.hotkey);
-    core.settings.changed.subscribe(followSettings);
-    followSettings();
+    this.#loginItem = new LoginItem(core.home, resources.root);
 
     const openQuick = (conversation?: string): void => {
       if (conversation) core.quick.open(conversation);
       else core.quick.beforeShow();
       this.showQuick();
     };
-    this.tray = createTray(core, resources.icons, { openQuick, openManager: () => this.openManager() });
+    this.tray = createTray(core, resources.icons, {
+      openQuick,
+      openManager: () => this.openManager(),
+      placeCommand: () => void this.#placeCommand(core),
+    });
     notifyOfTurns(core.conversations, openQuick);
     if (this.problem)
       notify('Pier has no hotkey', describeProblem(this.problem), () => this.openManager({ section: 'settings' }));
@@ -60,6 +82,15 @@ export class ElectronDesktop implements Desktop {
 
   get problem(): Problem | undefined {
     return this.#hotkey.problem;
+  }
+
+  get startsAtLogin(): boolean {
+    return this.#loginItem.isOn;
+  }
+
+  async setStartsAtLogin(isOn: boolean): Promise<void> {
+    await this.#loginItem.set(isOn);
+    this.changed.emit();
   }
 
   toggleQuick(): void {
@@ -109,6 +140,16 @@ export class ElectronDesktop implements Desktop {
 
   copy(text: string): void {
     void clipboard.writeText(text);
+  }
+
+  async #placeCommand(core: Core): Promise<void> {
+    const openSettings = (): void => this.openManager({ section: 'settings' });
+    try {
+      const { path, remaining } = await placeCommand(core);
+      notify(remaining ? `Wrote ${path}` : 'pier is on the PATH', remaining ?? path, openSettings);
+    } catch (error) {
+      notify('pier was not put on the PATH', describeProblem(problemOf(error)), openSettings);
+    }
   }
 
   async #choose(properties: OpenDialogOptions['properties']): Promise<string | undefined> {

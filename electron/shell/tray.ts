@@ -18,6 +18,7 @@ const TURN_LABELS = { 'needs-you': 'Needs you', working: 'Working', unread: 'Fin
 export interface TrayActions {
   openQuick(conversation?: string): void;
   openManager(): void;
+  placeCommand(): void;
 }
 
 /** In a label, `&` marks the next letter as a shortcut. */
@@ -53,6 +54,7 @@ function menuFor({ hotkey, profiles, profile, turns }: Shown, core: Core, action
     ...(turnItems.length > 0 ? turnItems : [{ label: 'No running turns', enabled: false }]),
     { type: 'separator' },
     { label: 'Manager', click: () => actions.openManager() },
+    { label: 'Put “pier” on the PATH', click: () => actions.placeCommand() },
     { label: 'Quit Pier', click: () => app.quit() },
   ];
   return Menu.buildFromTemplate(template);

@@ -2,9 +2,9 @@ import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { chordLabel } from '../ui/kbd.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
 import { isMac, keyName } from '../ui/shortcuts.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
+import { SettingRow } from './setting-row.tsx';
 
 /** In Electron's notation. Without Control, Alt or Command, only a function key will do: any other is needed for typing. */
 function acceleratorOf(event: KeyboardEvent): string | undefined {
@@ -37,12 +37,8 @@ export function HotkeyField({ hotkey }: { hotkey: string }): ReactNode {
   };
 
   return (
-    <div className="space-y-3">
-      <div className="flex items-center justify-between gap-4">
-        <div>
-          <p className="font-medium">Hotkey</p>
-          <p className="text-muted">Shows the quick prompt from any app. Click it to change it.</p>
-        </div>
+    <SettingRow label="Hotkey" help="Shows the quick prompt from any app. Click it to change it." problem={problem}>
+      {() => (
         <Button
           aria-label={`Hotkey: ${chordLabel(hotkey)}`}
           className="min-w-36 justify-center"
@@ -52,8 +48,7 @@ export function HotkeyField({ hotkey }: { hotkey: string }): ReactNode {
         >
           {isListening ? <span className="text-accent">Press the keys…</span> : chordLabel(hotkey)}
         </Button>
-      </div>
-      {problem && <ProblemCard problem={problem} here />}
-    </div>
+      )}
+    </SettingRow>
   );
 }

@@ -1,17 +1,18 @@
 import { Fragment, type ReactNode } from 'react';
 import { DetailBody, DetailHeader } from '../manager/panes.tsx';
-import { useTopic } from '../pier.ts';
+import { pier, useTopic } from '../pier.ts';
+import { CommandField } from './command-field.tsx';
 import { HotkeyField } from './hotkey-field.tsx';
+import { SwitchRow } from './setting-row.tsx';
+import { ThemeField } from './theme-field.tsx';
 
 export function SettingsView(): ReactNode {
   const settings = useTopic('settings');
   const status = useTopic('status');
-  const installs = useTopic('installs');
-  if (!settings || !status || !installs) return null;
+  if (!settings || !status) return null;
 
   const facts = {
     Pier: status.version,
-    pi: installs.map(({ version, source }) => `${version} (${source})`).join(', '),
     Keys: status.keychain === 'available' ? 'In the system keychain' : 'In memory, until Pier quits',
     'Data folder': status.home,
   };
@@ -21,6 +22,20 @@ export function SettingsView(): ReactNode {
       <DetailHeader title="Settings" />
       <DetailBody>
         <HotkeyField hotkey={settings.hotkey} />
+        <ThemeField theme={settings.theme} />
+        <SwitchRow
+          label="Start at login"
+          help="In the tray, with no window."
+          isOn={settings.startsAtLogin}
+          onChange={(isOn) => pier.call('settings.setStartsAtLogin', { isOn })}
+        />
+        <SwitchRow
+          label="Tell me of new pi versions"
+          help="Asks your npm registry once a day. Pier never upgrades by itself."
+          isOn={settings.checksForUpdates}
+          onChange={(checksForUpdates) => pier.call('settings.set', { checksForUpdates })}
+        />
+        <CommandField />
         <dl className="grid grid-cols-[7rem_1fr] gap-y-2 border-t border-line pt-5">
           {Object.entries(facts).map(([name, value]) => (
             <Fragment key={name}>

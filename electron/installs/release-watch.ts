@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import prerelease from 'semver/functions/prerelease.js';
+import rsort from 'semver/functions/rsort.js';
+import valid from 'semver/functions/valid.js';
+import type { ReleaseNotes, Versions } from '../../shared/install.ts';
+import { readText } from '../home/files.ts';
+import type { InstallsFile, SettingsFile } from '../home/preferences.ts';
+import type { UserEnvironment } from '../launch/user-environment.ts';
+import { Signal } from '../platform/signal.ts';
+import { parseChangelog } from './changelog.ts';
+import { PI_PACKAGE } from './locate.ts';
+import type { Npm } from './npm/npm.ts';
+import { tooOld } from './verifier.ts';
+
+const MINUTE_MS = 60_000;
+const DAY_MS = 24 * 60 * MINUTE_MS;
+
+interface Parts {
+  npm: Npm;
+  file: InstallsFile;
+  settings: SettingsFile;
+  environment: UserEnvironment;
+}
+
+/** Knows what the registry has of pi. It installs nothing. */
+export class ReleaseWatch {
+  readonly changed = new Signal();
+  readonly #parts: Parts;
+  /** The last one fetched. */
+  #changelog: { version: string; notes: ReleaseNotes[] } | undefined;
+  #isChecking = false;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    // Not at once, when the machine is busiest. Hourly from then on, since timers stand still while it sleeps.
+    setTimeout(() => void this.checkIfDue(), MINUTE_MS).unref();
+    setInterval(() => void this.checkIfDue(), 60 * MINUTE_MS).unref();
+  }
+
+  /** As last heard, unless the user would rather not be told. */
+  get latest(): string | undefined {
+    const { file, settings } = this.#parts;
+    return (settings.read().value.checksForUpdates && valid(file.read().value.latest)) || undefined;
+  }
+
+  async checkIfDue(): Promise<void> {
+    const { file, settings, environment } = this.#parts;
+    const isDue = Math.abs(Date.now() - file.read().value.checkedAt) >= DAY_MS;
+    if (this.#isChecking || !isDue || !settings.read().value.checksForUpdates) return;
+    this.#isChecking = true;
+    try {
+      if ((await environment.read()).PI_OFFLINE) return;
+      await file.update(() => ({ checkedAt: Date.now() }));
+      await this.versions(AbortSignal.timeout(MINUTE_MS));
+    } catch {
+      // Nobody asked, and a laptop is often offline. Tomorrow will do.
+    } finally {
+      this.#isChecking = false;
+    }
+  }
+
+  async versions(signal?: AbortSignal): Promise<Versions> {
+    const { latest, all } = await this.#parts.npm.run('versions', PI_PACKAGE, { signal }, (result) => result);
+    await this.#parts.file.update(() => ({ latest, checkedAt: Date.now() }));
+    this.changed.emit();
+    return { latest, all: rsort(all.filter((version) => valid(version) && !prerelease(version) && !tooOld(version))) };
+  }
+
+  /** From the package itself, of which nothing is run or kept. */
+  async changelog(version: string, signal?: AbortSignal): Promise<ReleaseNotes[]> {
+    if (this.#changelog?.version === version) return this.#changelog.notes;
+    const notes = await this.#parts.npm.run('unpack', `${PI_PACKAGE}@${version}`, { signal }, (_, folder) =>
+      parseChangelog(readText(join(folder, 'CHANGELOG.md')) ?? ''),
+    );
+    this.#changelog = { version, notes };
+    return notes;
+  }
+}

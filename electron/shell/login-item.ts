@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import { app } from 'electron';
+import { PierError } from '../../shared/problem.ts';
+import type { Home } from '../home/home.ts';
+import { Autostart } from '../launchers/autostart.ts';
+import { BACKGROUND_FLAG, runtimeFlags } from '../platform/electron-flags.ts';
+
+/** Stands for PIER_HOME, which a login item cannot set. */
+export const HOME_SWITCH = 'pier-home';
+
+/** macOS gives a login item no arguments, and says this instead. */
+export function wasOpenedAtLogin(): boolean {
+  return process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin;
+}
+
+/** Starts this Pier, with this home, in the background when the user logs in. */
+export class LoginItem {
+  readonly #home: Home;
+  readonly #args: string[];
+  readonly #autostart: Autostart | undefined;
+
+  constructor(home: Home, root: string) {
+    this.#home = home;
+    this.#args = [root, BACKGROUND_FLAG, `--${HOME_SWITCH}=${home.path}`, ...runtimeFlags()];
+    this.#autostart = process.platform === 'linux' ? new Autostart(home) : undefined;
+  }
+
+  get isOn(): boolean {
+    if (this.#autostart) return this.#autostart.isOn;
+    // Windows reads the path as a command line here, though Electron quotes all that it writes there.
+    const { openAtLogin, launchItems } = app.getLoginItemSettings({ path: `"${process.execPath}"` });
+    // On Windows, `openAtLogin` speaks only of an entry with the app's own name.
+    return launchItems?.some(({ name, enabled }) => enabled && name === this.#name) ?? openAtLogin;
+  }
+
+  async set(isOn: boolean): Promise<void> {
+    if (this.#autostart)
+      return isOn ? this.#autostart.enable([process.execPath, ...this.#args]) : this.#autostart.disable();
+    const isUsual = app.isPackaged && this.#home.path === join(app.getPath('appData'), app.name);
+    if (isOn && process.platform === 'darwin' && !isUsual) {
+      throw new PierError({
+        code: 'conflict',
+        message: 'At login, macOS can start only the packaged Pier with its usual data folder.',
+        hint: 'For a checkout or a `PIER_HOME`, have a launch agent run `pier status`.',
+      });
+    }
+    app.setLoginItemSettings({ openAtLogin: isOn, name: this.#name, args: this.#args });
+  }
+
+  get #name(): string {
+    return `Pier ${this.#home.id}`;
+  }
+}

@@ -1,0 +1,87 @@
+import { type ReactNode, useState } from 'react';
+import { DetailBody, DetailHeader } from '../manager/panes.tsx';
+import { goTo, pier } from '../pier.ts';
+import { Button } from '../ui/button.tsx';
+import { Field, Form } from '../ui/form.tsx';
+import { ProblemCard } from '../ui/problem-card.tsx';
+import { useAnswer } from './use-answer.ts';
+
+function VersionForm({ held }: { held: string[] }): ReactNode {
+  const { value: versions, problem, retry } = useAnswer((signal) => pier.call('installs.versions', {}, { signal }));
+  const [chosen, setChosen] = useState<string>();
+  const version = chosen ?? versions?.latest ?? 'latest';
+  const labelOf = (name: string): string =>
+    [name, name === versions?.latest && '(latest)', held.includes(name) && '(installed)'].filter(Boolean).join(' ');
+  const start = async (): Promise<void> =>
+    goTo({ section: 'installs', id: await pier.call('installs.start', { version }) });
+  if (problem)
+    return (
+      <>
+        <ProblemCard problem={problem} here />
+        <Button onClick={retry}>Try again</Button>
+      </>
+    );
+  return (
+    <Form fields={['version']} submitLabel="Install" onSubmit={start}>
+      <Field name="version" label="Version" help="From your npm registry, beside the others. It needs no npm or Node.">
+        {(control) => (
+          <select {...control} autoFocus value={version} onChange={({ target }) => setChosen(target.value)}>
+            {versions ? (
+              [...new Set([versions.latest, ...versions.all])].map((name) => (
+                <option key={name} value={name}>
+                  {labelOf(name)}
+                </option>
+              ))
+            ) : (
+              <option value="latest">Asking the registry…</option>
+            )}
+          </select>
+        )}
+      </Field>
+    </Form>
+  );
+}
+
+function PathForm(): ReactNode {
+  const [path, setPath] = useState('');
+  const add = async (): Promise<void> =>
+    goTo({ section: 'installs', id: (await pier.call('installs.addPath', { path })).id });
+  const browse = async (): Promise<void> => setPath((await pier.call('desktop.chooseFile', {})) ?? path);
+  return (
+    <Form fields={['path']} submitLabel="Add" onSubmit={add}>
+      <Field
+        name="path"
+        label="Path"
+        help="The `pi` command, its script or its package folder. Pier starts it to check."
+      >
+        {(control) => (
+          <div className="flex gap-2">
+            <input
+              {...control}
+              value={path}
+              placeholder="~/tools/pi"
+              onChange={({ target }) => setPath(target.value)}
+            />
+            <Button className="h-8!" onClick={() => void browse()}>
+              Choose…
+            </Button>
+          </div>
+        )}
+      </Field>
+    </Form>
+  );
+}
+
+/** `held` are the versions that Pier has of its own. */
+export function NewInstall({ held }: { held: string[] }): ReactNode {
+  return (
+    <>
+      <DetailHeader title="New install" />
+      <DetailBody>
+        <VersionForm held={held} />
+        <h3 className="border-t border-line pt-5 font-semibold">Or add one that Pier did not find</h3>
+        <PathForm />
+      </DetailBody>
+    </>
+  );
+}
