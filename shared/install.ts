@@ -25,11 +25,21 @@ export interface Install {
 
 export const ADDED = 'added';
 
-/** Tells apart installs of one version. */
-export function describeSource({ source, origin }: Install): string {
+function nameSource({ source, origin }: Install): string {
   if (source !== 'found') return source === 'built-in' ? 'Built in' : 'Installed by Pier';
   if (origin === ADDED) return 'Added by path';
   return origin === 'PATH' ? 'Found on the PATH' : `Installed by ${origin}`;
+}
+
+/** Tells it from the others of its version. Twins, as under two of nvm's Nodes, get the folder where they part. */
+export function describeSource(install: Install, all: Install[] = []): string {
+  const source = nameSource(install);
+  const foldersOf = ({ id }: Install): string[] => id.split(/[\\/]/);
+  const twins = all
+    .filter((other) => other.id !== install.id && other.version === install.version && nameSource(other) === source)
+    .map(foldersOf);
+  const parting = foldersOf(install).find((name, depth) => twins.every((twin) => twin[depth] !== name));
+  return twins.length > 0 ? `${source} (${parting ?? install.id})` : source;
 }
 
 export interface InstallProgress {

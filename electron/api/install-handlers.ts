@@ -3,8 +3,6 @@ import type { Core } from '../core.ts';
 import { coalesced, whenAborted } from '../platform/async.ts';
 import type { Handlers } from './connection.ts';
 
-const PROGRESS_INTERVAL_MS = 50;
-
 export function installHandlers({ installs, profiles }: Core): Pick<Handlers, keyof typeof installMethods> {
   const { downloads, releaseWatch } = installs;
   const { jobs } = downloads;
@@ -15,7 +13,7 @@ export function installHandlers({ installs, profiles }: Core): Pick<Handlers, ke
     'installs.start': ({ version }) => downloads.start(version),
     'installs.cancel': ({ version }) => jobs.cancel(version),
     async 'installs.watchJobs'(_input, { cancelled, update }): Promise<void> {
-      const unsubscribe = jobs.changed.subscribe(coalesced(() => update(jobs.list()), PROGRESS_INTERVAL_MS));
+      const unsubscribe = jobs.changed.subscribe(coalesced(() => update(jobs.list())));
       update(jobs.list());
       await whenAborted(cancelled);
       unsubscribe();

@@ -147,6 +147,10 @@ export class Installs {
   }
 
   close(): void {
-    this.#workshop.close();
+    try {
+      this.#workshop.close();
+    } catch (error) {
+      this.#parts.log(error); // Quitting must go on. The next start sweeps again.
+    }
   }
 }

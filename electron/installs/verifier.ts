@@ -18,7 +18,7 @@ export function tooOld(version: string): Problem | undefined {
   if (!lt(version, OLDEST_PI)) return undefined;
   return {
     code: 'invalid',
-    message: `pi ${version} is too old: Pier needs ${OLDEST_PI} or later, whose RPC events it understands.`,
+    message: `pi ${version} is too old: Pier needs ${OLDEST_PI} or later.`,
     hint: 'Choose a later version.',
     place: { section: 'installs' },
   };

@@ -54,7 +54,7 @@ function isSomeoneElses(path: string): boolean {
 
 function whatRemains(path: string, env: Environment): string | undefined {
   const commands = searchedFolders(env).map((folder) => join(folder, NAME));
-  if (!commands.includes(path)) return `${dirname(path)} is not on your PATH. Add it there, and open a new terminal.`;
+  if (!commands.includes(path)) return 'That folder is not on your PATH. Add it there, and open a new terminal.';
   const first = commands.find(existsSync);
   return first === path ? undefined : `${first} comes earlier on your PATH, so a terminal runs that one.`;
 }

@@ -16,7 +16,7 @@ function Release({ notes, isFirst }: { notes: ReleaseNotes; isFirst: boolean }):
       className="group border-t border-line"
       onToggle={(event) => setOpen(event.currentTarget.open)}
     >
-      <summary className="flex h-9 items-center gap-1.5 font-medium">
+      <summary className="-mx-2 my-1 flex h-7 items-center gap-1.5 rounded-md px-2 font-medium -outline-offset-2 hover:bg-hover">
         <ChevronRight className="text-muted group-open:rotate-90" /> {notes.version}
         <span className="ml-auto font-normal text-muted">{notes.date}</span>
       </summary>

@@ -62,7 +62,7 @@ export function InstallDetail({ install, previous }: { install: Install; previou
     Source: describeSource(install),
     'Pinned by': <PinnedBy id={id} />,
     Pin: id,
-    ...(install.version && { Runs: install.path }),
+    ...(!install.path.startsWith(id) && { Runs: install.path }),
   };
   return (
     <>
@@ -111,7 +111,7 @@ export function InstallDetail({ install, previous }: { install: Install; previou
         )}
         {source === 'found' && (
           <p className="border-t border-line pt-4 text-xs text-muted">
-            This one is yours. Pier runs it, but never updates or removes it.
+            This one is yours. Pier never updates or removes it.
           </p>
         )}
       </DetailBody>

@@ -8,10 +8,10 @@ import { NewInstall } from './new-install.tsx';
 import { ReleaseDetail } from './release-detail.tsx';
 import { useJobs } from './use-jobs.ts';
 
-function installRow(install: Install): Row {
+function installRow(install: Install, all: Install[]): Row {
   const { id, problem, isDefault } = install;
   const mark = problem ? <ProblemMark /> : isDefault && <span className="text-xs text-muted">Default</span>;
-  return { id, title: titleOf(install), detail: describeSource(install), mark };
+  return { id, title: titleOf(install), detail: describeSource(install, all), mark };
 }
 
 function releaseRow(version: string, job: InstallJob | undefined): Row {
@@ -31,7 +31,10 @@ export function InstallsView({ id }: { id?: string }): ReactNode {
   const coming = [...new Set([...(newer ? [newer] : []), ...jobs.map(({ version }) => version)])].filter(
     (version) => !installs.some((install) => install.id === version),
   );
-  const rows = [...coming.map((version) => releaseRow(version, jobFor(version))), ...installs.map(installRow)];
+  const rows = [
+    ...coming.map((version) => releaseRow(version, jobFor(version))),
+    ...installs.map((install) => installRow(install, installs)),
+  ];
   const current = installs.find(({ isDefault }) => isDefault);
   const selected = id === NEW ? undefined : (rows.find((row) => row.id === id) ?? current)?.id;
   const install = installs.find(({ id }) => id === selected);

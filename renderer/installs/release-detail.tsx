@@ -64,7 +64,7 @@ export function ReleaseDetail({ version, job, since }: Props): ReactNode {
         {isRunning && <Progress job={job} />}
         {!job && (
           <p className="text-muted">
-            It is installed beside the others, and nothing runs on it until you make it the default or pin it.
+            It will go beside the others, and nothing runs on it until you make it the default or pin it.
           </p>
         )}
         {since && (

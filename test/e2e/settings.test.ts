@@ -73,7 +73,7 @@ describe.runIf(isLinux)('on a real desktop', () => {
 
     rmSync(command());
     await place();
-    await see(page.getByRole('status')).toContainText(`${dirname(command())} is not on your PATH`);
+    await see(page.getByRole('status')).toContainText(`${command()}. That folder is not on your PATH`);
     expect(await seriousFindings(page)).toEqual([]);
     const { stdout } = await runOutside(command(), ['status', '--no-start', '--json'], {});
     expect(JSON.parse(stdout).home).toBe(app.cli.home.path);

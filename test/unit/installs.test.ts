@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { root } from '../../build/paths.ts';
@@ -9,7 +10,9 @@ import { notesBetween, parseChangelog } from '../../electron/installs/changelog.
 import { Installs } from '../../electron/installs/installs.ts';
 import { locatePi } from '../../electron/installs/locate.ts';
 import type { UserEnvironment } from '../../electron/launch/user-environment.ts';
+import { listenOnLoopback, sendJson } from '../../electron/platform/loopback.ts';
 import { locateResources } from '../../electron/platform/resources.ts';
+import { describeSource } from '../../shared/install.ts';
 import { isLinux, Machine } from '../support/machine.ts';
 import { BUILT_IN_PI, PI_PACKAGE, piPath } from '../support/pis.ts';
 import { fakePi, type Registry, startRegistry } from '../support/registry.ts';
@@ -58,6 +61,17 @@ describe.runIf(isLinux)('finding pi', () => {
     const id = machine.folder(`user/${path}`, fakePi('1.2.3', ''));
     const { installs } = open(origin, { HOMEBREW_PREFIX: '~/brew', npm_config_prefix: '~/prefix' });
     expect(await installs.found()).toContainEqual(expect.objectContaining({ id, origin, version: '1.2.3' }));
+  });
+
+  test('two of one version under two Nodes are told apart', async () => {
+    for (const node of ['v22.19.0', 'v24.1.0'])
+      machine.folder(`user/.nvm/versions/node/${node}/lib/${MODULE}`, fakePi('1.7.7', ''));
+    const found = await open('two').installs.found();
+    const twins = found.filter(({ version }) => version === '1.7.7');
+    expect(twins.map((install) => describeSource(install, found))).toEqual([
+      'Installed by nvm (v22.19.0)',
+      'Installed by nvm (v24.1.0)',
+    ]);
   });
 
   test('pi’s own install keeps its pin when it updates itself', async () => {
@@ -119,6 +133,18 @@ test('a package comes with its dependencies, but without its peers, and none of 
   await expect(installs.installPackage('@acme/tools@3', folder)).rejects.toThrow('does not have');
   expect(readdirSync(join(folder, 'node_modules')).filter((name) => name[0] !== '.')).toEqual(['@acme', 'jiti']);
   expect(existsSync(ran)).toBe(false);
+});
+
+test('requests go through the user’s proxy', async ({ onTestFinished }) => {
+  const asked: string[] = [];
+  const proxy = createServer((request, response) => {
+    asked.push(request.url);
+    sendJson(response, 403, {});
+  });
+  onTestFinished(() => void proxy.close());
+  const { installs } = open('proxied', { HTTP_PROXY: await listenOnLoopback(proxy) });
+  await expect(installs.releaseWatch.versions()).rejects.toThrow('refused access');
+  expect(asked).toEqual([expect.stringContaining(registry.origin)]);
 });
 
 test('a new release is looked for once a day, and not offline or when switched off', async () => {

@@ -70,5 +70,7 @@ export function explainFailure(error: unknown, spec: string, options: NpmOptions
     message: `${shown} could not be installed.`,
     hint: 'Check the name and your .npmrc, and try again.',
   };
+  // For a mismatch, npm's words are only the two checksums.
+  if (code === 'EINTEGRITY') return problem;
   return { ...problem, details: withoutSecrets(messageOf(error), options).slice(0, 1000) };
 }
