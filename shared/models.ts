@@ -1,13 +1,33 @@
+import type { Thinker } from './thinking.ts';
+
+/** `pi-messages` is missing because it declares tools where the broker's check for an ungated pi does not look. */
 export const API_KINDS = [
   'openai-completions',
   'openai-responses',
   'anthropic-messages',
   'google-generative-ai',
+  'azure-openai-responses',
+  'mistral-conversations',
 ] as const;
 
 export type ApiKind = (typeof API_KINDS)[number];
 
 export const DEFAULT_API_KIND: ApiKind = 'openai-completions';
+
+export function isApiKind(api: unknown): api is ApiKind {
+  return API_KINDS.includes(api as ApiKind);
+}
+
+/** What may be known of a model, in pi's field names. What is not known is left out. */
+export interface ModelFacts extends Thinker {
+  id: string;
+  name?: string;
+  input?: string[];
+  contextWindow?: number;
+  maxTokens?: number;
+  /** In US dollars for a million tokens. */
+  cost?: { input: number; output: number; cacheRead?: number; cacheWrite?: number };
+}
 
 /** A model is written `gateway/id`. Only the first slash divides them, because ids may hold slashes. */
 export function splitModel(model: string): { gateway: string; id: string } {

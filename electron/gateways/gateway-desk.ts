@@ -1,32 +1,33 @@
 import type { GatewayView } from '../../shared/gateway.ts';
-import type { Home } from '../home/home.ts';
-import type { Trash } from '../home/trash.ts';
-import type { UserEnvironment } from '../launch/user-environment.ts';
-import type { Resources } from '../platform/resources.ts';
-import type { Keychain } from '../secrets/keychain.ts';
-import type { Secrets } from '../secrets/secrets.ts';
-import type { SendUpstream } from '../secrets/upstream.ts';
+import { Catalogue } from './catalogue.ts';
+import { Discoverer } from './discovery/discoverer.ts';
 import { GatewayEditor } from './gateway-editor.ts';
-import type { Gateway, GatewayStore } from './gateway-store.ts';
+import type { GatewayParts } from './gateway-parts.ts';
+import { GatewayReferences } from './gateway-references.ts';
+import type { Gateway } from './gateway-store.ts';
 import { viewGateway } from './gateway-view.ts';
-
-export interface GatewayParts {
-  home: Home;
-  resources: Resources;
-  gateways: GatewayStore;
-  keychain: Keychain;
-  secrets: Secrets;
-  environment: UserEnvironment;
-  trash: Trash;
-  send: SendUpstream;
-}
+import { ShellKeys } from './shell-keys.ts';
 
 /** All that the manager does with gateways, wired together. */
 export interface GatewayDesk {
+  catalogue: Catalogue;
   editor: GatewayEditor;
+  discoverer: Discoverer;
+  references: GatewayReferences;
+  shellKeys: ShellKeys;
   view(gateway: Gateway): GatewayView;
 }
 
-export function createGatewayDesk({ home, gateways, keychain }: GatewayParts): GatewayDesk {
-  return { editor: new GatewayEditor(home, gateways, keychain), view: (gateway) => viewGateway(gateway, keychain) };
+export function createGatewayDesk(parts: GatewayParts): GatewayDesk {
+  const catalogue = new Catalogue(parts.resources.catalogue);
+  const editor = new GatewayEditor(parts, catalogue);
+  const references = new GatewayReferences(parts);
+  return {
+    catalogue,
+    editor,
+    discoverer: new Discoverer(parts, catalogue, editor),
+    references,
+    shellKeys: new ShellKeys(parts, catalogue, editor),
+    view: (gateway) => viewGateway(gateway, parts.keychain, references.unagreed(gateway)),
+  };
 }

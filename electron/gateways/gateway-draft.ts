@@ -1,87 +1,52 @@
-import type { JSONPath } from 'jsonc-parser';
 import type { ParsedInputOf } from '../../shared/contract.ts';
-import { isCredentialName } from '../../shared/credentials.ts';
-import { DEFAULT_API_KIND } from '../../shared/models.ts';
+import type { Fields } from '../../shared/field-spec.ts';
+import { DEFAULT_API_KIND, isApiKind } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
-import { editDocument, editList, parseDocument } from '../home/jsonc.ts';
-import { escapeLiteral } from '../secrets/references.ts';
-import { isSecretHeader } from '../secrets/slots.ts';
-import type { Model, Provider } from './provider.ts';
+import type { Catalogue } from './catalogue.ts';
+import { type Change, type Edit, enteredValue, headerEdit } from './gateway-edit.ts';
+import { defineModel } from './model-definitions.ts';
 
 export type Draft = ParsedInputOf<'gateways.save'>;
-export type Change = [JSONPath, unknown];
 
-/** A secret of the gateway as it is to be: newly typed, kept as it is stored, or with neither, absent. */
-export interface SecretField {
-  path: string[];
-  typed?: string;
-  kept?: string;
+/** The models that the user removed, which a refresh does not bring back. */
+export function removedModelsIn({ removedModels }: { removedModels?: unknown }): string[] {
+  return Array.isArray(removedModels) ? removedModels : [];
 }
 
-export function secretFields(draft: Draft, stored: Provider | undefined): SecretField[] {
-  const storedHeaders = stored?.headers ?? {};
-  const valueless = draft.headers?.find(
-    ({ name, value, secret }) => value === undefined && !(secret && name in storedHeaders),
-  );
-  if (valueless) {
-    const message = `The header ${valueless.name} has no value.`;
-    throw new PierError({ code: 'invalid', message, hint: 'Enter one.', field: 'headers' });
+export function draftEdit(catalogue: Catalogue, draft: Draft, document: Fields): Edit {
+  const { baseUrl, key, authHeader, models } = draft;
+  const written: Fields[] = Array.isArray(document.models) ? document.models : [];
+  if (models.length === 0 && !document.models) {
+    const message = '“models” must list at least one model.';
+    throw new PierError({ code: 'invalid', message, hint: 'Enter an id as the gateway names it.', field: 'models' });
   }
-  const headers =
-    draft.headers?.filter(({ name, secret }) => secret || isCredentialName(name)) ??
-    Object.keys(storedHeaders).flatMap((name) =>
-      isSecretHeader(name, storedHeaders[name] ?? '') ? [{ name, value: undefined }] : [],
-    );
-  return [
-    { path: ['apiKey'], typed: draft.key ?? undefined, kept: draft.key === undefined ? stored?.apiKey : undefined },
-    ...headers.map(({ name, value }) => ({
-      path: ['headers', name],
-      typed: value,
-      kept: value === undefined ? storedHeaders[name] : undefined,
-    })),
-  ];
-}
+  const preset = catalogue.presetOf(draft);
+  const api = draft.api ?? (isApiKind(document.api) ? document.api : preset?.endpoint.api) ?? DEFAULT_API_KIND;
+  const known = new Set(written.map((model) => model?.id));
+  const addedModels = models
+    .filter(({ id }) => !known.has(id))
+    .map((model) => (Object.keys(model).length > 1 ? model : defineModel(catalogue, model, { baseUrl, api, preset })));
 
-function plainHeaderChanges(draft: Draft, stored: Provider | undefined): Change[] {
-  if (!draft.headers) return [];
-  const names = draft.headers.map((header) => header.name);
-  const removed = Object.keys(stored?.headers ?? {}).filter((name) => !names.includes(name));
-  const plain = draft.headers.filter(({ name, secret }) => !secret && !isCredentialName(name));
-  return [
-    ...removed.map((name): Change => [['headers', name], undefined]),
-    ...plain.map(({ name, value = '' }): Change => [['headers', name], escapeLiteral(value)]),
-  ];
-}
-
-/** Touches only the entries that come or go, so the others keep their fields, and broken ones stay to be mended. */
-function withModels(text: string, draft: Draft, stored: Provider | undefined, written: unknown): string {
-  const wanted = new Set(draft.models);
-  const idOf = (entry: unknown): string => (entry as Model | null)?.id ?? '';
-  const shown = new Set(draft.mode === 'edit' ? stored?.models.map(idOf) : []);
-  const added = wanted.difference(new Set(Array.isArray(written) ? written.map(idOf) : []));
-  const keep = (entry: unknown): boolean => wanted.has(idOf(entry)) || !shown.has(idOf(entry));
-  return editList(
-    text,
-    'models',
-    keep,
-    [...added].map((id) => ({ id })),
-  );
-}
-
-/** A gateway's file with the draft applied. `secrets` sets the references that stand for its secrets. */
-export function applyDraft(
-  path: string,
-  text: string,
-  draft: Draft,
-  stored: Provider | undefined,
-  secrets: Change[],
-): string {
-  const { models } = parseDocument(path, text);
-  const edited = editDocument(text, [
-    [['baseUrl'], draft.baseUrl],
-    [['api'], draft.api ?? stored?.api ?? DEFAULT_API_KIND],
-    ...plainHeaderChanges(draft, stored),
-    ...secrets,
-  ]);
-  return withModels(edited, draft, stored, models);
+  const settings = {
+    preset: preset?.id,
+    baseUrl,
+    api,
+    authHeader,
+    bearerHeader: catalogue.provider(preset?.id)?.bearerHeader,
+  };
+  const stillRemoved = removedModelsIn(document).filter((id) => !models.some((model) => model.id === id));
+  const { changes, entered } = draft.headers
+    ? headerEdit(document, ['headers'], draft.headers)
+    : { changes: [], entered: [] };
+  if (key === null) changes.push([['apiKey'], undefined]);
+  if (key) entered.unshift([['apiKey'], enteredValue(key)]);
+  return {
+    changes: [
+      ...Object.entries(settings).flatMap(([name, value]): Change[] => (value === undefined ? [] : [[[name], value]])),
+      [['removedModels'], stillRemoved.length ? stillRemoved : undefined],
+      ...changes,
+    ],
+    entered,
+    addedModels,
+  };
 }

@@ -1,112 +1,164 @@
+import { z } from 'zod';
+import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { headerRowsSchema, type KeyEntry } from '../../shared/gateway.ts';
+import { freeName } from '../../shared/gateway-url.ts';
+import type { ModelFacts } from '../../shared/models.ts';
+import { nameSchema } from '../../shared/name.ts';
 import { PierError } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
-import { readText, writeText } from '../home/files.ts';
-import type { Home } from '../home/home.ts';
-import { EMPTY_DOCUMENT, editDocument } from '../home/jsonc.ts';
 import { Serial } from '../platform/async.ts';
-import type { Keychain } from '../secrets/keychain.ts';
-import { keychainAccount, keychainReference, parseStoredValue } from '../secrets/references.ts';
-import { applyDraft, type Change, type Draft, type SecretField, secretFields } from './gateway-draft.ts';
-import type { Gateway, GatewayStore } from './gateway-store.ts';
-import type { Model, Provider } from './provider.ts';
+import { validate } from '../platform/validate.ts';
+import { parseStoredValue } from '../secrets/references.ts';
+import { completeProvider } from './adoption.ts';
+import type { Catalogue } from './catalogue.ts';
+import { type Draft, draftEdit, removedModelsIn } from './gateway-draft.ts';
+import { type Change, type Edit, type Entered, enteredValue, headerEdit } from './gateway-edit.ts';
+import type { GatewayParts } from './gateway-parts.ts';
+import { type Gateway, noSuchModel, signInSchema } from './gateway-store.ts';
+import { GatewayWriter } from './gateway-writer.ts';
+import type { Model } from './provider.ts';
+import { secretSites } from './secret-sites.ts';
 
-function accountsOf(provider: Provider | undefined): string[] {
-  return [provider?.apiKey ?? '', ...Object.values(provider?.headers ?? {})]
-    .map(parseStoredValue)
-    .flatMap((value) => (value.kind === 'keychain' ? [value.account] : []));
+const asChanges = (fields: Fields): Change[] => Object.entries(fields).map(([name, value]) => [[name], value]);
+
+/** A list in place of `headers` is the rows of a form. */
+function patchEdit(document: Fields, changes: Change[]): Edit {
+  const edits = changes.map(([path, value]) => {
+    if (path.at(-1) !== 'headers' || !Array.isArray(value)) return { changes: [[path, value] as Change], entered: [] };
+    return headerEdit(document, path, validate(headerRowsSchema, value));
+  });
+  return { changes: edits.flatMap((edit) => edit.changes), entered: edits.flatMap((edit) => edit.entered) };
 }
 
-/** Writes a gateway: its secrets to the keychain, and the rest, with references to them, to its file. */
+/** Every change that can be made to a gateway, one at a time. */
 export class GatewayEditor {
-  readonly #home: Home;
-  readonly #store: GatewayStore;
-  readonly #keychain: Keychain;
+  readonly #parts: GatewayParts;
+  readonly #catalogue: Catalogue;
+  readonly #writer: GatewayWriter;
   readonly #saves = new Serial();
 
-  constructor(home: Home, store: GatewayStore, keychain: Keychain) {
-    this.#home = home;
-    this.#store = store;
-    this.#keychain = keychain;
+  constructor(parts: GatewayParts, catalogue: Catalogue) {
+    this.#parts = parts;
+    this.#catalogue = catalogue;
+    this.#writer = new GatewayWriter(parts);
   }
 
   save(draft: Draft): Promise<Gateway> {
-    return this.#saves.run(async () => {
-      const { id } = draft;
-      const stored = this.#storedProvider(draft);
-      const secrets = secretFields(draft, stored);
-      for (const secret of secrets) this.#requireSameOrigin(secret, draft, stored);
-      const references: Change[] = [];
-      for (const secret of secrets) references.push([secret.path, await this.#storeSecret(secret, draft)]);
-
-      // Read only now, since the keychain may have kept us waiting while the file was edited.
-      const path = this.#home.gatewayFile(id);
-      const text = applyDraft(path, readText(path) ?? EMPTY_DOCUMENT, draft, stored, references);
-      await writeText(path, text);
-
-      // A file that was copied by hand may refer to another gateway's entry, which is not this one's to delete.
-      const unused = accountsOf(stored).filter(
-        (account) => account.startsWith(`${id}/`) && !text.includes(keychainReference(account)),
-      );
-      for (const account of unused) await this.#keychain.remove(account);
-      this.#store.changed.emit();
-      return this.#store.find(id) as Gateway;
+    const { id, mode } = draft;
+    const { gateways } = this.#parts;
+    return this.#write(id, (document) => {
+      if (mode === 'merge' && gateways.ids().includes(id)) gateways.provider(id);
+      else this.#requireFree(id);
+      return draftEdit(this.#catalogue, draft, document);
     });
   }
 
   /** Records a provider of pi's whose credentials stay pi's own, or brings its list of models up to date. */
-  saveSignIn(id: string, models: Model[]): Promise<Gateway> {
-    return this.#saves.run(async () => {
-      if (!this.#store.find(id)?.signIn) this.#storedProvider({ id, mode: 'add' });
-      const path = this.#home.gatewayFile(id);
-      const listed = models.map(({ baseUrl: _url, api: _api, headers: _headers, ...model }) => model);
-      const changes: Change[] = [
-        [['credentials'], 'pi'],
-        [['models'], listed],
-      ];
-      await writeText(path, editDocument(readText(path) ?? EMPTY_DOCUMENT, changes));
-      this.#store.changed.emit();
-      return this.#store.find(id) as Gateway;
+  saveSignIn(id: string, models: ModelFacts[]): Promise<Gateway> {
+    return this.#write(id, () => {
+      if (!this.#parts.gateways.find(id)?.signIn) this.#requireFree(id);
+      return {
+        changes: asChanges({ credentials: 'pi', ...validate(signInSchema, { models }) }),
+        toleratesFaults: true,
+      };
     });
   }
 
-  #storedProvider({ id, mode }: Pick<Draft, 'id' | 'mode'>): Provider | undefined {
-    // pi and two of the three platforms' file systems ignore case.
-    const twin = [TOUR, ...this.#store.list().map((gateway) => gateway.id)].find(
-      (other) => other.toLowerCase() === id.toLowerCase(),
-    );
-    if (twin === undefined) return undefined;
-    if (mode !== 'add' && twin === id && id !== TOUR) return this.#store.provider(id);
+  /** Sets fields, or with `undefined` removes them. With a model, the paths start at that model. */
+  patch(id: string, changes: Change[], model?: string): Promise<Gateway> {
+    return this.#edit(id, (document) => {
+      if (model === undefined) return patchEdit(document, changes);
+      const ids = (document.models as unknown[]).map((entry) => isFields(entry) && entry.id);
+      const index = ids.indexOf(model);
+      if (index === -1) throw noSuchModel(id, model);
+      const [, twin] =
+        changes.find(([path, value]) => `${path}` === 'id' && value !== model && ids.includes(value)) ?? [];
+      if (twin) {
+        const message = `The gateway “${id}” already has a model “${twin}”.`;
+        throw new PierError({ code: 'conflict', message, hint: 'Choose another id.', field: 'id' });
+      }
+      return patchEdit(
+        document,
+        changes.map(([path, value]) => [['models', index, ...path], value]),
+      );
+    });
+  }
+
+  /** Adds the models that are new, and to the others only the fields that they lack. */
+  mergeModels(id: string, models: Model[]): Promise<Gateway> {
+    return this.#edit(id, (document) => {
+      const removed = new Set(removedModelsIn(document));
+      return { addedModels: models.filter((model) => !removed.has(model.id)) };
+    });
+  }
+
+  removeModels(id: string, models: string[]): Promise<Gateway> {
+    return this.#edit(id, (document) => ({
+      changes: [[['removedModels'], [...new Set([...removedModelsIn(document), ...models])]]],
+      removedModels: models,
+    }));
+  }
+
+  /**
+   * Stores an entry of the user's own models.json, whose references they have seen and agreed to. For one of pi's
+   * providers a key is enough. `as` gives the gateway another name than the entry's, or another key.
+   */
+  async adopt(id: string, entry: object, as: { id?: string; key?: KeyEntry } = {}): Promise<Gateway> {
+    const name = as.id ?? id;
+    const provider = completeProvider(this.#catalogue, id, entry as Fields, await this.#parts.environment.read());
+    const { format: _format, credentials: _credentials, models, ...fields } = provider;
+    const entered = secretSites(provider).map(({ path, text }): Entered => [path, parseStoredValue(text)]);
+    if (as.key) entered.push([['apiKey'], enteredValue(as.key)]);
+    return this.#write(name, () => {
+      this.#requireFree(name);
+      this.#parts.gateways.checker.requireEssentials(provider);
+      return { changes: asChanges(fields), models, entered, toleratesFaults: true };
+    });
+  }
+
+  /** Returns the token that undoes it. */
+  remove(id: string): Promise<string> {
+    const { gateways } = this.#parts;
+    return this.#saves.run(async () => {
+      if (!gateways.ids().includes(id)) throw gateways.missing(id);
+      const token = this.#writer.discard(id);
+      gateways.changed.emit();
+      return token;
+    });
+  }
+
+  freeName(wanted: string): string {
+    return freeName(wanted, [TOUR, ...this.#parts.gateways.ids()]);
+  }
+
+  #edit(id: string, editOf: (document: Fields) => Edit): Promise<Gateway> {
+    const { gateways } = this.#parts;
+    return this.#write(id, (document) => {
+      if (id === TOUR) throw gateways.missing(id);
+      gateways.provider(id);
+      return editOf(document);
+    });
+  }
+
+  #write(id: string, editOf: (document: Fields) => Edit): Promise<Gateway> {
+    const { gateways } = this.#parts;
+    return this.#saves.run(async () => {
+      await this.#writer.write(id, editOf);
+      gateways.changed.emit();
+      return gateways.find(id) as Gateway;
+    });
+  }
+
+  /** pi and two of the three platforms' file systems ignore case. */
+  #requireFree(id: string): void {
+    validate(z.object({ id: nameSchema }), { id });
+    const twin = [TOUR, ...this.#parts.gateways.ids()].find((other) => other.toLowerCase() === id.toLowerCase());
+    if (twin === undefined) return;
     throw new PierError({
       code: 'conflict',
       message: `There is already a gateway “${twin}”.`,
       hint: 'Choose another name.',
       field: 'id',
     });
-  }
-
-  #requireSameOrigin({ path, kept }: SecretField, draft: Draft, stored: Provider | undefined): void {
-    if (kept === undefined || !stored) return;
-    const value = parseStoredValue(kept);
-    const from = value.kind === 'keychain' ? value.origin : new URL(stored.baseUrl).origin;
-    const to = new URL(draft.baseUrl).origin;
-    if (from === to) return;
-    const [, header] = path;
-    throw new PierError({
-      code: 'key',
-      message: `The stored ${header ? `header ${header}` : 'key'} belongs to ${from}, and is not sent to ${to}.`,
-      hint: 'Enter it again to use it there, or remove it.',
-      field: header ? 'headers' : 'key',
-    });
-  }
-
-  /** Returns what is to stand in the file. A secret that was written there by hand moves to the keychain. */
-  async #storeSecret({ path, typed, kept }: SecretField, draft: Draft): Promise<string | undefined> {
-    const value = kept === undefined ? undefined : parseStoredValue(kept);
-    const secret = typed ?? (value?.kind === 'literal' ? value.text : undefined);
-    if (secret === undefined) return kept;
-    const account = keychainAccount(draft.id, path.join('.'), new URL(draft.baseUrl).origin);
-    await this.#keychain.write(account, secret);
-    // With no keychain to move it to, the file holds the only lasting copy.
-    return kept !== undefined && this.#keychain.isInMemoryOnly(account) ? kept : keychainReference(account);
   }
 }

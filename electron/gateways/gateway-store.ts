@@ -21,7 +21,7 @@ export interface Gateway {
 }
 
 /** pi has its own definitions of these models, so only what Pier shows of them is read. */
-const signInSchema = z.object({
+export const signInSchema = z.object({
   models: z.array(
     z.object({
       id: z.string().min(1),
@@ -35,25 +35,34 @@ const signInSchema = z.object({
   ),
 });
 
+export function noSuchModel(gateway: string, model: string): PierError {
+  const message = `The gateway “${gateway}” has no model “${model}”.`;
+  return new PierError({ code: 'not_found', message, hint: 'It may have been removed from its file.' });
+}
+
 /** Reads the gateways' files. */
 export class GatewayStore {
   readonly changed = new Signal();
   readonly #home: Home;
-  readonly #checker: ProviderChecker;
+  readonly checker: ProviderChecker;
   readonly #tour: Provider;
   readonly #files = new ParsedFiles<Gateway>();
 
   constructor(home: Home, checker: ProviderChecker, tour: Provider) {
     this.#home = home;
-    this.#checker = checker;
+    this.checker = checker;
     this.#tour = tour;
   }
 
   /** The user's gateways. The Tour's is not among them. */
   list(): Gateway[] {
+    return this.ids().flatMap((id) => this.find(id) ?? []);
+  }
+
+  ids(): string[] {
     return listFolder(this.#home.gateways)
-      .filter((file) => file.endsWith('.json'))
-      .flatMap((file) => this.find(file.slice(0, -'.json'.length)) ?? []);
+      .filter((file) => file.endsWith('.json') && file !== `${TOUR}.json`)
+      .map((file) => file.slice(0, -'.json'.length));
   }
 
   find(id: string): Gateway | undefined {
@@ -63,7 +72,7 @@ export class GatewayStore {
       const place = { section: 'gateways', id } as const;
       try {
         const document = parseDocument(path, readText(path) ?? '');
-        if (document.credentials !== 'pi') return { id, path, ...this.#checker.check(document, { path, place }) };
+        if (document.credentials !== 'pi') return { id, path, ...this.checker.check(document, { path, place }) };
         return { id, path, signIn: validate(signInSchema, document, { path, place }), problems: [] };
       } catch (error) {
         return { id, path, problems: [{ ...problemOf(error), place }] };
@@ -84,17 +93,17 @@ export class GatewayStore {
         field: 'id',
       });
     }
-    const ids = this.list().map((other) => other.id);
-    throw new PierError(
-      gateway?.problems[0] ?? {
-        code: 'not_found',
-        message: `There is no gateway “${id}”.`,
-        hint: ids.length
-          ? `The gateways are: ${ids.join(', ')}.`
-          : 'Add it under Gateways, or with `pier gateway add`.',
-        field: 'model',
-        place: { section: 'gateways' },
-      },
-    );
+    throw gateway?.problems[0] ? new PierError(gateway.problems[0]) : this.missing(id);
+  }
+
+  missing(id: string): PierError {
+    const ids = this.ids();
+    return new PierError({
+      code: 'not_found',
+      message: `There is no gateway “${id}”.`,
+      hint: ids.length ? `The gateways are: ${ids.join(', ')}.` : 'Add it under Gateways, or with `pier gateway add`.',
+      field: 'model',
+      place: { section: 'gateways' },
+    });
   }
 }

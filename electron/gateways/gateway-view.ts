@@ -1,35 +1,41 @@
-import type { GatewayView, KeyPlace } from '../../shared/gateway.ts';
-import { thinkingLevelsOf } from '../../shared/thinking.ts';
+import { type GatewayView, type HeaderRow, type KeyPlace, modelRow } from '../../shared/gateway.ts';
+import type { Problem } from '../../shared/problem.ts';
+import { revisionOf } from '../platform/paths.ts';
 import type { Keychain } from '../secrets/keychain.ts';
 import { parseStoredValue } from '../secrets/references.ts';
 import { isSecretHeader } from '../secrets/slots.ts';
 import type { Gateway } from './gateway-store.ts';
 
+const PLACES = { literal: 'file', variables: 'variable', command: 'command' } as const;
+
 function placeOf(stored: string | undefined, keychain: Keychain): KeyPlace {
   if (stored === undefined) return 'none';
   const value = parseStoredValue(stored);
-  if (value.kind !== 'keychain') return 'file';
+  if (value.kind !== 'keychain') return PLACES[value.kind];
   return keychain.isInMemoryOnly(value.account) ? 'memory' : 'keychain';
 }
 
+/** A secret header comes without its value. */
+export function headerRows(headers: Record<string, string> = {}): HeaderRow[] {
+  return Object.entries(headers).map(([name, stored]) => {
+    const value = parseStoredValue(stored);
+    const isPlain = value.kind === 'literal' && !isSecretHeader(name, stored);
+    return isPlain ? { name, value: value.text, secret: false } : { name, secret: true };
+  });
+}
+
 /** Lists what may be shown, field by field, so that a secret in a field unknown to Pier cannot ride along. */
-export function viewGateway({ id, path, provider, signIn, problems }: Gateway, keychain: Keychain): GatewayView {
+export function viewGateway(gateway: Gateway, keychain: Keychain, keyProblems: Problem[]): GatewayView {
+  const { id, path, provider, signIn, problems } = gateway;
   return {
     id,
     path,
+    revision: revisionOf(path),
     baseUrl: provider?.baseUrl ?? '',
     api: provider?.api ?? '',
-    models: ((provider ?? signIn)?.models ?? []).map((model) => ({
-      id: model.id,
-      name: model.name,
-      thinking: thinkingLevelsOf(model),
-    })),
+    models: (provider ?? signIn)?.models.map(modelRow) ?? [],
     key: signIn ? 'pi' : placeOf(provider?.apiKey, keychain),
-    headers: Object.entries(provider?.headers ?? {}).map(([name, stored]) => {
-      const value = parseStoredValue(stored);
-      const isPlain = value.kind === 'literal' && !isSecretHeader(name, stored);
-      return isPlain ? { name, value: value.text, secret: false } : { name, secret: true };
-    }),
-    problems,
+    headers: headerRows(provider?.headers),
+    problems: [...problems, ...keyProblems],
   };
 }

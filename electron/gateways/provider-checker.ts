@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
-import { baseUrlSchema } from '../../shared/gateway.ts';
+import type { Fields } from '../../shared/field-spec.ts';
+import { baseUrlSchema } from '../../shared/gateway-url.ts';
 import { API_KINDS, DEFAULT_API_KIND } from '../../shared/models.ts';
-import type { Place, Problem } from '../../shared/problem.ts';
+import { PierError, type Place, type Problem } from '../../shared/problem.ts';
 import { fieldName, validate, wordIssue } from '../platform/validate.ts';
 import type { Provider } from './provider.ts';
 
@@ -13,11 +14,35 @@ interface Fault {
   message: string;
 }
 
+/** The keywords that pi's schema uses. */
+export interface JsonSchema {
+  $ref?: string;
+  $defs?: Record<string, JsonSchema>;
+  type?: string;
+  const?: string;
+  enum?: string[];
+  anyOf?: JsonSchema[];
+  items?: JsonSchema;
+  properties?: Record<string, JsonSchema>;
+  patternProperties?: Record<string, JsonSchema>;
+  description?: string;
+  default?: unknown;
+}
+
+/** A fault, and what is left out because of it. */
+interface Mending extends Fault {
+  removed: Path;
+}
+
 /** Without these there is nothing to send a request to. */
 const essentials = z.object({
   baseUrl: baseUrlSchema,
   api: z.enum(API_KINDS).optional(),
   apiKey: z.string().min(1).optional(),
+  bearerHeader: z
+    .string()
+    .regex(/^[\w-]+$/, 'must be a header name')
+    .optional(),
   models: z.array(z.unknown()),
 });
 
@@ -61,52 +86,93 @@ function remove(document: object, path: Path): Path {
 /** pi discards its whole models.json over one wrong field. This names each such field and leaves out only that. */
 export class ProviderChecker {
   readonly #schemaFile: string;
+  #jsonSchema: JsonSchema | undefined;
   #schema: z.ZodType | undefined;
 
   constructor(schemaFile: string) {
     this.#schemaFile = schemaFile;
   }
 
-  check(
-    document: Record<string, unknown>,
-    origin: { path: string; place: Place },
-  ): { provider: Provider; problems: Problem[] } {
-    const { api = DEFAULT_API_KIND, models } = validate(essentials, document, origin);
-    const { format: _format, ...fields } = structuredClone(document);
-    const problems: Problem[] = [];
-    const mend = (part: object, nameOf: (path: Path) => string): void => {
+  /** pi's schema for one provider. */
+  get jsonSchema(): JsonSchema {
+    if (this.#jsonSchema) return this.#jsonSchema;
+    const { $schema, $defs, properties } = JSON.parse(readFileSync(this.#schemaFile, 'utf8'));
+    const [provider] = Object.values<object>(properties.providers.patternProperties);
+    this.#jsonSchema = { $schema, $defs, ...provider } as JsonSchema;
+    return this.#jsonSchema;
+  }
+
+  check(document: Fields, origin: { path: string; place: Place }): { provider: Provider; problems: Problem[] } {
+    validate(essentials, document, origin);
+    const { provider, mendings } = this.#mend(document);
+    const problems = mendings.map(
+      ({ path, message, removed }): Problem => ({
+        code: 'invalid',
+        message: `${origin.path}: “${fieldName(path)}” ${message}, so “${fieldName(removed)}” is ignored.`,
+        hint: 'Correct it in that file.',
+        place: origin.place,
+      }),
+    );
+    return { provider, problems };
+  }
+
+  requireEssentials(document: Fields): void {
+    validate(essentials, document);
+  }
+
+  /** A fault that the file had before does not stand in the way of an edit elsewhere. */
+  refuseNewFaults(before: Fields, after: Fields): void {
+    this.requireEssentials(after);
+    const known = new Set(Array.isArray(before.models) ? before.models.map((model) => JSON.stringify(model)) : []);
+    const models = (after.models as Fields[]).filter((model) => !known.has(JSON.stringify(model)));
+    const { mendings } = this.#mend({ ...after, models });
+    if (mendings.length === 0) return;
+
+    const fieldOf = ({ path }: Fault): string => fieldName(path[0] === 'models' ? path.slice(2) : path);
+    const keyOf = (fault: Fault, list: unknown): string =>
+      `${fault.path[0] === 'models' && (list as Fields[])[fault.path[1] as number]?.id} ${fieldOf(fault)} ${fault.message}`;
+    const old = new Set(this.#mend(before).mendings.map((fault) => keyOf(fault, before.models)));
+    const fault = mendings.find((candidate) => !old.has(keyOf(candidate, models)));
+    if (!fault) return;
+    const field = fieldOf(fault);
+    throw new PierError({
+      code: 'invalid',
+      message: `“${field}” ${fault.message}.`,
+      hint: 'Correct it and save again.',
+      field,
+    });
+  }
+
+  #mend(document: Fields): { provider: Provider; mendings: Mending[] } {
+    const {
+      format: _format,
+      removedModels: _removed,
+      api = DEFAULT_API_KIND,
+      models,
+      ...fields
+    } = structuredClone(document);
+    const mendings: Mending[] = [];
+    const mend = (part: object, locate: (path: Path) => Path): void => {
       for (let fault = this.#firstFault(part); fault; fault = this.#firstFault(part)) {
-        const removed = remove(part, fault.path);
-        problems.push({
-          code: 'invalid',
-          message: `${origin.path}: “${nameOf(fault.path)}” ${fault.message}, so “${nameOf(removed)}” is ignored.`,
-          hint: 'Correct it in that file.',
-          place: origin.place,
-        });
+        mendings.push({ ...fault, path: locate(fault.path), removed: locate(remove(part, fault.path)) });
       }
     };
 
     const provider = { ...fields, api, models: [] };
-    mend(provider, fieldName);
+    mend(provider, (path) => path);
     // Each model is checked alone, so that mending one costs the same however many there are.
-    const checked = structuredClone(models).flatMap((model, index) => {
+    const checked = (Array.isArray(models) ? models : []).flatMap((model, index) => {
       const alone = { models: [model] };
-      mend(alone, (path) => fieldName(path.with(1, index)));
+      mend(alone, (path) => path.with(1, index));
       return alone.models;
     });
-    return { provider: { ...provider, models: checked } as Provider, problems };
+    return { provider: { ...provider, models: checked } as Provider, mendings };
   }
 
   #firstFault(provider: object): Fault | undefined {
-    this.#schema ??= this.#loadSchema();
+    this.#schema ??= z.fromJSONSchema(this.jsonSchema as z.core.JSONSchema.JSONSchema);
     const { error } = this.#schema.safeParse(provider, { error: wordIssue });
     const issues = (error ?? modelRules.safeParse(provider, { error: wordIssue }).error)?.issues ?? [];
     return faultsOf(issues)[0];
-  }
-
-  #loadSchema(): z.ZodType {
-    const { $schema, $defs, properties } = JSON.parse(readFileSync(this.#schemaFile, 'utf8'));
-    const [provider] = Object.values<object>(properties.providers.patternProperties);
-    return z.fromJSONSchema({ $schema, $defs, ...provider });
   }
 }

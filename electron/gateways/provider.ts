@@ -1,5 +1,4 @@
-import type { ApiKind } from '../../shared/models.ts';
-import type { Thinker } from '../../shared/thinking.ts';
+import type { ApiKind, ModelFacts } from '../../shared/models.ts';
 
 /** The fields that the provider and each of its models may set. */
 interface Settings {
@@ -8,12 +7,9 @@ interface Settings {
   headers?: Record<string, string>;
 }
 
-export interface Model extends Settings, Thinker {
-  id: string;
-  name?: string;
-}
+export interface Model extends Settings, ModelFacts {}
 
-const OVERRIDE_FIELDS = ['modelOverrides', 'imageModelOverrides', 'classifierModelOverrides'] as const;
+export const OVERRIDE_FIELDS = ['modelOverrides', 'imageModelOverrides', 'classifierModelOverrides'] as const;
 
 /** An entry of pi's models.json, checked. Only the fields that Pier acts on are typed; the others ride along. */
 export interface Provider
@@ -23,6 +19,10 @@ export interface Provider
   api: ApiKind;
   apiKey?: string;
   authHeader?: boolean;
+  /** Pier's own: the header in which the key is sent as a bearer token, in place of the API kind's. */
+  bearerHeader?: string;
+  /** Pier's own: the preset that it was made from. */
+  preset?: string;
   models: Model[];
 }
 

@@ -17,7 +17,20 @@ const API_RULES: Record<ApiKind, ApiRules> = {
     path: /^\/(models|tunedModels)\/[^%;]+:(streamG|g)enerateContent$/,
     credential: (key) => ['x-goog-api-key', key],
   },
+  'azure-openai-responses': { path: /^\/responses$/, credential: (key) => ['api-key', key] },
+  'mistral-conversations': { path: /^\/v1\/chat\/completions$/, credential: bearer },
 };
+
+export type KeyPlacement = Pick<Provider, 'authHeader' | 'bearerHeader'>;
+
+export function credentialsFor(
+  api: ApiKind,
+  { authHeader, bearerHeader }: KeyPlacement,
+  key: string,
+): [header: string, value: string][] {
+  if (bearerHeader) return [[bearerHeader.toLowerCase(), `Bearer ${key}`]];
+  return [API_RULES[api].credential(key), ...(authHeader ? [bearer(key)] : [])];
+}
 
 export interface Route {
   url: URL;
@@ -43,11 +56,10 @@ export function findRoute(gateway: string, provider: Provider, requested: URL): 
   for (const [, { baseUrl = provider.baseUrl, api = provider.api }] of settingHolders(provider)) {
     const prefix = brokerPath(gateway, baseUrl);
     const rest = requested.pathname.slice(prefix.length);
-    const rules = API_RULES[api];
-    if (!requested.pathname.startsWith(prefix) || !rules.path.test(rest)) continue;
+    if (!requested.pathname.startsWith(prefix) || !API_RULES[api].path.test(rest)) continue;
     return {
       url: new URL(baseUrl.replace(/\/+$/, '') + rest + requested.search),
-      credentials: (key) => [rules.credential(key), ...(provider.authHeader ? [bearer(key)] : [])],
+      credentials: (key) => credentialsFor(api, provider, key),
     };
   }
   return undefined;

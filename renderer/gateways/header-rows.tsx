@@ -1,18 +1,26 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isCredentialName } from '../../shared/credentials.ts';
-import type { GatewayView } from '../../shared/gateway.ts';
+import type { HeaderRow } from '../../shared/gateway.ts';
 import { Button } from '../ui/button.tsx';
 import { CONTROL } from '../ui/form.tsx';
 
-type Header = GatewayView['headers'][number];
+interface Props {
+  headers: HeaderRow[];
+  onChange(headers: HeaderRow[]): void;
+  isUntitled?: boolean;
+}
 
-export function HeaderRows({ headers, onChange }: { headers: Header[]; onChange(headers: Header[]): void }): ReactNode {
+export function filledRows(headers: HeaderRow[]): HeaderRow[] {
+  return headers.filter(({ name, value }) => name || value);
+}
+
+export function HeaderRows({ headers, onChange, isUntitled }: Props): ReactNode {
   return (
-    <fieldset className="mt-3 space-y-2">
-      <legend className="font-medium">Extra headers</legend>
+    <fieldset className="min-w-0 space-y-2">
+      <legend className={isUntitled ? 'sr-only' : 'mb-1.5 font-medium'}>Extra headers</legend>
       {headers.map((header, index) => {
-        const change = (fields: Partial<Header>): void => onChange(headers.with(index, { ...header, ...fields }));
+        const change = (fields: Partial<HeaderRow>): void => onChange(headers.with(index, { ...header, ...fields }));
         const isAlwaysSecret = isCredentialName(header.name);
         const isSecret = header.secret || isAlwaysSecret;
         return (

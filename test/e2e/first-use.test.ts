@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { App } from '../support/app.ts';
 import { filesHolding } from '../support/files.ts';
 import { echo, write } from '../support/gateway.ts';
+import { listing } from '../support/listings.ts';
 import { isLinux, until } from '../support/machine.ts';
 import { useTrayMenu } from '../support/tray.ts';
 import { see, useWindowedPier } from '../support/windowed.ts';
@@ -34,12 +35,16 @@ test.runIf(isLinux)('from a key typed in the window to a written file, and again
 
   await manager.getByRole('button', { name: 'Gateways' }).click();
   await manager.getByRole('button', { name: 'Add a gateway' }).click();
-  await manager.getByLabel('Name').fill('work');
+  gateway.script = listing(['m1']);
   await manager.getByLabel('URL').fill(gateway.url);
-  await manager.getByLabel('Key').fill(MARKER);
-  await manager.getByLabel('Models').fill('m1');
+  await manager.getByLabel('Key', { exact: true }).fill(MARKER);
+  await manager.getByRole('button', { name: 'Find models' }).click();
+  await manager.getByLabel('Name').fill('work');
+  await manager.getByLabel('Also add a profile').uncheck();
   await manager.getByRole('button', { name: 'Add gateway' }).click();
+  await manager.getByRole('tab', { name: 'Connection' }).click();
   await see(manager.getByText('The key is in the system keychain')).toBeVisible();
+  gateway.requests.length = 0;
   await manager.getByRole('button', { name: 'Add a profile' }).click();
   await manager.getByLabel('Name').fill('harbour');
   await manager.getByRole('textbox', { name: 'Folder' }).fill('~/harbour');

@@ -11,7 +11,7 @@ function said(parts: { prompt?: string; result?: string }[]) {
 }
 
 export const openAiResponses: Dialect = {
-  path: /\/responses$/,
+  path: /\/responses(\?|$)/,
   read: ({ input }) =>
     said(
       input.map((item) =>

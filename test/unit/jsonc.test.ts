@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { editList, parseDocument } from '../../electron/home/jsonc.ts';
+import { editDocument, editList, parseDocument } from '../../electron/home/jsonc.ts';
 
 test('a comment after an entry stays when the next entry goes', () => {
   const text = '{"list": [\n  {"id": "a"}, // about a\n  {"id": "b"}, // about b\n  {"id": "c"} // about c\n]}';
@@ -25,4 +25,32 @@ test('editing a list keeps the other entries and their comments, however the fil
       for (const { n } of kept) expect(edited).toContain(`/* on ${n} */`);
     }),
   );
+});
+
+test('removing a field keeps every comment, however the file is laid out', () => {
+  const gap = fc.constantFrom('', ' ', '\n  ', '\r\n', ' /* note, */ ', ' // note,\n');
+  const field = fc.record({ keep: fc.boolean(), before: gap, after: gap });
+  return fc.assert(
+    fc.property(fc.array(field, { minLength: 1 }), fc.boolean(), (fields, hasTrailingComma) => {
+      const written = fields.map(({ before, after }, n) => `${before}"f${n}": ${n}${after}`);
+      const text = `{${written.join(',')}${hasTrailingComma ? ',' : ''}}`;
+      const edited = editDocument(
+        text,
+        fields.flatMap(({ keep }, n) => (keep ? [] : [[[`f${n}`], undefined]])),
+      );
+      expect(parseDocument('f', edited)).toEqual(
+        Object.fromEntries(fields.flatMap(({ keep }, n) => (keep ? [[`f${n}`, n]] : []))),
+      );
+      expect(edited.split('note').length).toBe(text.split('note').length);
+    }),
+  );
+});
+
+test('an emptied object goes, a missing field is left missing, and a wrong value makes way', () => {
+  const changes = [
+    [['a', 'b'], undefined],
+    [['none', 'b'], undefined],
+    [['c', 'd'], 1],
+  ];
+  expect(parseDocument('f', editDocument('{"a": {"b": 1}, "c": "text"}', changes))).toEqual({ c: { d: 1 } });
 });

@@ -1,0 +1,52 @@
+import { type ReactNode, useState } from 'react';
+import { type Fields, fieldChanges } from '../../../shared/field-spec.ts';
+import type { GatewayView } from '../../../shared/gateway.ts';
+import type { Problem } from '../../../shared/problem.ts';
+import { DetailBody } from '../../manager/panes.tsx';
+import { pier } from '../../pier.ts';
+import { Form } from '../../ui/form.tsx';
+import { ProblemCard } from '../../ui/problem-card.tsx';
+import { useEdits } from '../../ui/use-edits.ts';
+import { useFetched } from '../use-fetched.ts';
+import { SchemaFields } from './schema-fields.tsx';
+
+interface Editing {
+  /** As they were when the edit began, so that a change made meanwhile in the file is not undone. */
+  before?: Fields;
+  after?: Fields;
+}
+
+export function GatewayFields({ gateway: { id, revision } }: { gateway: GatewayView }): ReactNode {
+  const { value: form, problem } = useFetched(() => pier.call('gateways.fields', { id }), revision);
+  const { values: editing, set, reset } = useEdits<Editing>(`gateway fields ${id}`, {});
+  const [refusal, setRefusal] = useState<Problem>();
+  if (!form)
+    return (
+      problem && (
+        <DetailBody>
+          <ProblemCard problem={problem} here />
+        </DetailBody>
+      )
+    );
+
+  const { before = form.values, after = form.values } = editing;
+  const save = async (): Promise<void> => {
+    setRefusal(undefined);
+    await pier.call('gateways.setFields', { id, changes: fieldChanges(before, after) }).catch((error) => {
+      setRefusal(error.problem);
+      throw error;
+    });
+    reset();
+  };
+  const change = (values: Fields): void => {
+    set('before', before);
+    set('after', values);
+  };
+  return (
+    <DetailBody>
+      <Form fields={[]} submitLabel="Save" onSubmit={save}>
+        <SchemaFields specs={form.specs} values={after} problem={refusal} onChange={change} />
+      </Form>
+    </DetailBody>
+  );
+}

@@ -1,0 +1,106 @@
+import { Plus, RefreshCw } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import type { GatewayView, ModelRow } from '../../../shared/gateway.ts';
+import { counted, describeRefresh } from '../../../shared/gateway-text.ts';
+import { pier } from '../../pier.ts';
+import { Button } from '../../ui/button.tsx';
+import { CONTROL } from '../../ui/form.tsx';
+import { ProblemCard } from '../../ui/problem-card.tsx';
+import { useAttempt } from '../../ui/use-attempt.ts';
+import { SearchProgress } from '../search-progress.tsx';
+import { useSearch } from '../use-search.ts';
+import { AddModelsDialog } from './add-models-dialog.tsx';
+import { ModelDialog } from './model-dialog.tsx';
+import { ModelsTable } from './models-table.tsx';
+
+const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 };
+/** In the search box these move the caret. */
+const LEAPS: Record<string, number> = { Home: -Infinity, End: Infinity };
+
+function matching(models: ModelRow[], query: string): ModelRow[] {
+  const words = query.toLowerCase().split(/\s+/);
+  const found = models.filter(({ id, name = '' }) =>
+    words.every((word) => `${id} ${name}`.toLowerCase().includes(word)),
+  );
+  const isExact = ({ id }: ModelRow): boolean => id === query.trim();
+  return [...found.filter(isExact), ...found.filter((model) => !isExact(model))];
+}
+
+export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
+  const { id } = gateway;
+  const isEditable = gateway.key !== 'pi';
+  const [query, setQuery] = useState('');
+  const [cursor, setCursor] = useState(0);
+  const [opened, setOpened] = useState<string>();
+  const [isAdding, setAdding] = useState(false);
+  const [news, setNews] = useState('');
+  const attempt = useAttempt();
+  const search = useSearch();
+
+  const models = matching(gateway.models, query);
+  const within = (index: number): number => Math.max(0, Math.min(index, models.length - 1));
+  const active = within(cursor);
+  const open = (index: number): void => {
+    setCursor(index);
+    if (isEditable) setOpened(models[index]?.id);
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const step = STEPS[event.key] ?? (event.target instanceof HTMLInputElement ? undefined : LEAPS[event.key]);
+    if (event.nativeEvent.isComposing || (!step && event.key !== 'Enter')) return;
+    event.preventDefault();
+    if (step) setCursor(within(active + step));
+    else open(active);
+  };
+  const refresh = async (): Promise<void> => {
+    setNews('');
+    const result = await search.run((options) => pier.call('gateways.refresh', { id }, options));
+    if (result) setNews(describeRefresh(result));
+  };
+
+  return (
+    <div className="group flex min-h-0 flex-1 flex-col">
+      <div className="flex shrink-0 items-center gap-1 pt-3 pr-3 pb-1 pl-6">
+        <input
+          type="search"
+          aria-label="Search models"
+          placeholder={`Search ${counted(gateway.models.length, 'model')}`}
+          className={`${CONTROL} mr-auto max-w-72 py-0.75!`}
+          value={query}
+          onChange={({ target }) => {
+            setQuery(target.value);
+            setCursor(0);
+          }}
+          onKeyDown={onKeyDown}
+        />
+        {isEditable && (
+          <>
+            <Button look="quiet" onClick={() => attempt.run(refresh)}>
+              <RefreshCw /> Refresh
+            </Button>
+            <Button look="quiet" onClick={() => setAdding(true)}>
+              <Plus /> Add models
+            </Button>
+          </>
+        )}
+      </div>
+      <div className="shrink-0 px-6 *:my-1.5">
+        <SearchProgress search={search} />
+        {attempt.problem && <ProblemCard problem={attempt.problem} here />}
+        {news && (
+          <p role="status" className="text-muted">
+            {news}
+          </p>
+        )}
+      </div>
+      {models.length > 0 ? (
+        <ModelsTable models={models} active={active} onKeyDown={onKeyDown} onPress={open} />
+      ) : (
+        <p className="m-auto p-6 wrap-anywhere text-muted">
+          {query ? `No model matches “${query}”.` : 'This gateway has no models.'}
+        </p>
+      )}
+      {opened !== undefined && <ModelDialog gateway={gateway} model={opened} onClose={() => setOpened(undefined)} />}
+      {isAdding && <AddModelsDialog gateway={gateway} onClose={() => setAdding(false)} />}
+    </div>
+  );
+}

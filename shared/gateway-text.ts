@@ -1,0 +1,25 @@
+import type { Refresh } from './gateway.ts';
+import type { Problem } from './problem.ts';
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function describeRefresh({ added, unlisted, note }: Refresh): string {
+  const names = unlisted.slice(0, 5).join(', ') + (unlisted.length > 5 ? ', …' : '');
+  const news = added > 0 ? `Added ${counted(added, 'model')}.` : 'No new models.';
+  return [news, names && `No longer listed, but kept: ${names}.`, note].filter(Boolean).join(' ');
+}
+
+export function profilesUsing(gateway: string, profiles: { name: string; model?: string }[]): string[] {
+  return profiles.filter(({ model }) => model?.startsWith(`${gateway}/`)).map(({ name }) => name);
+}
+
+export function unknownPreset(id: string): Problem {
+  const message = `There is no preset “${id}” that takes a key.`;
+  return { code: 'invalid', message, hint: 'See `pier gateway presets`.', field: 'preset' };
+}
+
+export function typedModelIds(text: string): string[] {
+  return text.split(',').flatMap((id) => id.trim() || []);
+}
