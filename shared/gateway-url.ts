@@ -17,7 +17,7 @@ export const baseUrlSchema = z
 
 /** pi appends these itself, but they are part of the URL that most gateways' pages show. */
 export function withoutEndpoint(url: string): string {
-  return url.replace(/(?<!\/)\/(chat\/completions|responses|v1\/messages|models)\/*$/, '');
+  return url.replace(/(?<!\/)\/(chat\/completions|responses|v1\/messages|(?<=\/v\d\w*\/)models)\/*$/, '');
 }
 
 const PRIVATE_HOST = /^((.+\.)?localhost|\[::1\]|(127|10)(\.\d+){3}|(192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+){2})$/;

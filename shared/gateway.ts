@@ -12,18 +12,24 @@ const headerValueSchema = z
   .max(16_384, 'is longer than 16,384 characters')
   .regex(/^[ -~]*$/, 'holds a line break or a character that cannot be sent in a header');
 
-const keyEntrySchema = z.discriminatedUnion('from', [
-  z.object({ from: z.literal('paste'), text: headerValueSchema }),
-  z.object({
-    from: z.literal('variable'),
-    text: z
-      .string()
-      .trim()
-      .overwrite((name) => name.replace(/^\$/, ''))
-      .regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, such as WORK_API_KEY'),
-  }),
-  z.object({ from: z.literal('command'), text: z.string().trim().min(1, 'is empty') }),
-]);
+const KEY_TEXTS = {
+  paste: headerValueSchema,
+  variable: z
+    .string()
+    .trim()
+    .overwrite((name) => name.replace(/^\$/, ''))
+    .regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, such as WORK_API_KEY'),
+  command: z.string().trim().min(1, 'is empty'),
+};
+
+/** A fault in its text is named as the key's, since the user sees one field. */
+const keyEntrySchema = z
+  .object({ from: z.enum(['paste', 'variable', 'command']), text: z.string() })
+  .transform(({ from, text }, context) => {
+    const { data = '', error } = KEY_TEXTS[from].safeParse(text);
+    if (error) context.addIssue({ code: 'custom', message: error.issues[0]?.message });
+    return { from, text: data };
+  });
 
 /** A key as the user gives it. */
 export type KeyEntry = z.infer<typeof keyEntrySchema>;

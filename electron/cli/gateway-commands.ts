@@ -37,10 +37,11 @@ async function presetUrl(client: Client, preset: string | undefined): Promise<st
 }
 
 async function addGateway(id: string, options: GatewayOptions): Promise<void> {
-  const { url, preset, model, api, json } = options;
+  const { url, preset, model, json } = options;
   const key = await readKey(options);
   const client = await connect();
   const stored = (await client.read('gateways')).find((gateway) => gateway.id === id);
+  const api = options.api ?? (model && !stored && !preset ? DEFAULT_API_KIND : undefined);
   const endpoint = { preset, baseUrl: url ?? (await presetUrl(client, preset)) ?? stored?.baseUrl ?? '', api, key };
   const found = stored || model ? undefined : await client.call('gateways.discover', endpoint);
   if (found?.note) note(found.note);

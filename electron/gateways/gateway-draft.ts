@@ -5,12 +5,13 @@ import { PierError } from '../../shared/problem.ts';
 import type { Catalogue } from './catalogue.ts';
 import { type Change, type Edit, enteredValue, headerEdit } from './gateway-edit.ts';
 import { defineModel } from './model-definitions.ts';
+import type { Model } from './provider.ts';
 
 export type Draft = ParsedInputOf<'gateways.save'>;
 
-/** The models that the user removed, which a refresh does not bring back. */
-export function removedModelsIn({ removedModels }: { removedModels?: unknown }): string[] {
-  return Array.isArray(removedModels) ? removedModels : [];
+/** The models that the user removed. A refresh leaves them out, and adding one again brings it back as it was. */
+export function removedModelsIn({ removedModels }: Fields): Model[] {
+  return Array.isArray(removedModels) ? removedModels.filter((model) => typeof model?.id === 'string') : [];
 }
 
 export function draftEdit(catalogue: Catalogue, draft: Draft, document: Fields): Edit {
@@ -21,11 +22,14 @@ export function draftEdit(catalogue: Catalogue, draft: Draft, document: Fields):
     throw new PierError({ code: 'invalid', message, hint: 'Enter an id as the gateway names it.', field: 'models' });
   }
   const preset = catalogue.presetOf(draft);
-  const api = draft.api ?? (isApiKind(document.api) ? document.api : preset?.endpoint.api) ?? DEFAULT_API_KIND;
+  const usualApi = document.baseUrl ? document.api : preset?.endpoint.api;
+  const api = draft.api ?? (isApiKind(usualApi) ? usualApi : DEFAULT_API_KIND);
+  const removed = removedModelsIn(document);
+  const define = (model: Model): Model =>
+    removed.find(({ id }) => id === model.id) ??
+    (Object.keys(model).length > 1 ? model : defineModel(catalogue, model, { baseUrl, api, preset }));
   const known = new Set(written.map((model) => model?.id));
-  const addedModels = models
-    .filter(({ id }) => !known.has(id))
-    .map((model) => (Object.keys(model).length > 1 ? model : defineModel(catalogue, model, { baseUrl, api, preset })));
+  const addedModels = models.filter(({ id }) => !known.has(id)).map(define);
 
   const settings = {
     preset: preset?.id,
@@ -34,7 +38,7 @@ export function draftEdit(catalogue: Catalogue, draft: Draft, document: Fields):
     authHeader,
     bearerHeader: catalogue.provider(preset?.id)?.bearerHeader,
   };
-  const stillRemoved = removedModelsIn(document).filter((id) => !models.some((model) => model.id === id));
+  const stillRemoved = removed.filter(({ id }) => !models.some((model) => model.id === id));
   const { changes, entered } = draft.headers
     ? headerEdit(document, ['headers'], draft.headers)
     : { changes: [], entered: [] };

@@ -87,16 +87,16 @@ export class GatewayEditor {
   /** Adds the models that are new, and to the others only the fields that they lack. */
   mergeModels(id: string, models: Model[]): Promise<Gateway> {
     return this.#edit(id, (document) => {
-      const removed = new Set(removedModelsIn(document));
+      const removed = new Set(removedModelsIn(document).map((model) => model.id));
       return { addedModels: models.filter((model) => !removed.has(model.id)) };
     });
   }
 
   removeModels(id: string, models: string[]): Promise<Gateway> {
-    return this.#edit(id, (document) => ({
-      changes: [[['removedModels'], [...new Set([...removedModelsIn(document), ...models])]]],
-      removedModels: models,
-    }));
+    return this.#edit(id, (document) => {
+      const entries = (document.models as Model[]).filter((entry) => models.includes(entry?.id));
+      return { changes: [[['removedModels'], [...removedModelsIn(document), ...entries]]], removedModels: models };
+    });
   }
 
   /**

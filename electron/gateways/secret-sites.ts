@@ -16,12 +16,16 @@ export interface SecretSite {
 type Holder = [path: JSONPath, prefix: string, fields: unknown];
 
 function holdersIn(document: Fields): Holder[] {
-  const models: Fields[] = Array.isArray(document.models) ? document.models : [];
+  const modelsIn = (list: string): Holder[] =>
+    (Array.isArray(document[list]) ? document[list] : []).map((model, index) => [
+      [list, index],
+      `models.${encodeURIComponent(`${model?.id}`)}.`,
+      model,
+    ]);
   return [
     [[], '', document],
-    ...models.map(
-      (model, index): Holder => [['models', index], `models.${encodeURIComponent(`${model?.id}`)}.`, model],
-    ),
+    ...modelsIn('models'),
+    ...modelsIn('removedModels'),
     ...OVERRIDE_FIELDS.flatMap((field) =>
       Object.entries(isFields(document[field]) ? document[field] : {}).map(
         ([id, override]): Holder => [[field, id], `${field}.${encodeURIComponent(id)}.`, override],

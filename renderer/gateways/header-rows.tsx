@@ -17,7 +17,7 @@ export function filledRows(headers: HeaderRow[]): HeaderRow[] {
 
 export function HeaderRows({ headers, onChange, isUntitled }: Props): ReactNode {
   return (
-    <fieldset className="min-w-0 space-y-2">
+    <fieldset className="relative min-w-0 space-y-2">
       <legend className={isUntitled ? 'sr-only' : 'mb-1.5 font-medium'}>Extra headers</legend>
       {headers.map((header, index) => {
         const change = (fields: Partial<HeaderRow>): void => onChange(headers.with(index, { ...header, ...fields }));

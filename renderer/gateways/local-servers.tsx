@@ -49,11 +49,11 @@ export function LocalServers({ onDone }: { onDone(): void }): ReactNode {
           const isAdded = found && added.includes(found.baseUrl);
           return (
             <li key={name} className={`${OFFER_ROW} pl-9.5`}>
-              <span className={found ? 'font-medium' : 'text-muted'}>{name}</span>
+              <span className={`w-18 shrink-0 ${found ? 'font-medium' : 'text-muted'}`}>{name}</span>
               <span className="mr-auto truncate text-xs text-muted">{URL.parse(baseUrl)?.host}</span>
               <span className="text-xs text-muted">{isAdded ? 'Added' : describe(server)}</span>
               {found && !isAdded && (
-                <Button look="primary" aria-label={`Add ${name}`} onClick={() => run(() => add(found))}>
+                <Button className="h-6!" aria-label={`Add ${name}`} onClick={() => run(() => add(found))}>
                   Add
                 </Button>
               )}

@@ -41,7 +41,7 @@ export function ShellKeys({ onDone }: { onDone(): void }): ReactNode {
     <OfferCard
       icon={<KeyRound />}
       title="Keys in your shell"
-      text="Each becomes a gateway, with the models that pi knows for it."
+      text="Each becomes a gateway with pi’s models for it."
       problem={problem}
       action={
         <Button disabled={chosen.length === 0} aria-busy={isBusy} onClick={() => run(add)}>

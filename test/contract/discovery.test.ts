@@ -53,9 +53,10 @@ describe('with only a URL and a key', () => {
     },
   );
 
-  test('a gateway with no /v1 is found though /v1 was typed', async () => {
+  test('a gateway with no /v1 is found by its list’s URL, or though /v1 was typed', async () => {
     pier.gateway.script = serving({ '/api/models': () => json([{ id: 'm1', type: 'chat' }]) });
-    expect((await discover(`${pier.gateway.origin}/api/v1`)).baseUrl).toBe(`${pier.gateway.origin}/api`);
+    const base = `${pier.gateway.origin}/api`;
+    for (const end of ['/v1', '/models']) expect((await discover(base + end)).baseUrl).toBe(base);
   });
 
   test('Anthropic’s API is recognised, and read page by page', async () => {
@@ -284,11 +285,13 @@ describe('presets', () => {
         models: { length: models.length },
         problems: [],
       });
-      const { cost, compat, contextWindow, thinkingLevelMap } = stored(id).models.find(
-        (listed) => listed.id === model.id,
-      );
-      expect(model).toMatchObject(JSON.parse(JSON.stringify({ cost, compat, contextWindow, thinkingLevelMap })));
-      expect([cost, compat]).toEqual([model.cost, model.compat]);
+      const fields = ({ cost, compat, contextWindow, thinkingLevelMap }) => [
+        cost,
+        compat,
+        contextWindow,
+        thinkingLevelMap,
+      ];
+      expect(fields(stored(id).models.find((listed) => listed.id === model.id))).toEqual(fields(model));
 
       const { url, headers } = await prompt(`${id}/${model.id}`);
       expect(url.split('?')[0]).toBe(path);

@@ -88,9 +88,13 @@ test('by keyboard alone, a URL and a key become a working profile among 1,000 mo
   await see(field('Search models')).toBeFocused();
 });
 
-test('a model that is removed stays out of a refresh, until it is added by hand', async () => {
+test('a model that is removed stays out of a refresh, and comes back as it was', async () => {
   pier.gateway.script = listing([...manyModels(1000), 'newcomer'], KEY);
   await manager.getByRole('row').last().click();
+  await click('Remove model');
+  await click('Undo');
+  await see(manager.getByRole('status')).toBeHidden();
+  await manager.getByRole('row', { name: /model-987/ }).click();
   await click('Remove model');
   await see(manager.getByText('No model matches')).toBeVisible();
   await click('Refresh');
@@ -100,7 +104,7 @@ test('a model that is removed stays out of a refresh, until it is added by hand'
   expect(await seriousFindings(manager)).toEqual([]);
   await field('Ids').fill('lab-7/model-987');
   await click('Add');
-  await see(manager.getByRole('row').last()).toHaveText(/model-987\s*–––/);
+  await see(manager.getByRole('row').last()).toHaveText(/model-987.*64K/);
   expect(stored('local').removedModels).toBeUndefined();
 });
 

@@ -164,6 +164,17 @@ test('undoing a deletion brings back its own key, though another gateway had its
   expect(keychain.known).not.toContain('second-key');
 });
 
+test('a removed model keeps its secret header for when it is added again', async () => {
+  await editor.adopt('pruned', { baseUrl, models: [{ id: 'a', headers: { 'X-Key': 'model-key' } }] });
+  expect((await editor.removeModels('pruned', ['a'])).provider).toEqual({
+    baseUrl,
+    api: 'openai-completions',
+    models: [],
+  });
+  await editor.save({ mode: 'merge', id: 'pruned', baseUrl, models: [{ id: 'a' }] });
+  expect(await secretsOf('pruned')).toEqual(['model-key']);
+});
+
 test('a sign-in has models and no provider', async () => {
   const gateway = await editor.saveSignIn('openai-codex', catalogue.provider('openai-codex').models);
   expect(gateway.provider).toBeUndefined();

@@ -116,7 +116,11 @@ export class Discoverer {
 
   async #list(client: EndpointClient, target: Target, chosen: KeyPreset | undefined, search: Search): Promise<Found> {
     const listing = await readListing(client, target, search.update);
-    const { baseUrl, api, authHeader, entries, note } = listing;
+    const { api, authHeader, entries, note } = listing;
+    // pi knows best where a provider takes prompts, wherever its list was found.
+    const isUsual =
+      chosen?.kind === 'provider' && chosen.endpoint.baseUrl === target.baseUrl && chosen.endpoint.api === api;
+    const { baseUrl } = isUsual ? target : listing;
     const owners = new Set(entries.map((entry) => (isFields(entry) ? entry.owned_by : undefined)));
     const recognised = SERVERS.find(({ owner }) => owner && owners.has(owner));
     const preset = chosen ?? (recognised && this.#catalogue.keyPreset(recognised.id));

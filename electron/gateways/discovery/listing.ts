@@ -38,6 +38,8 @@ export function apiInUrl(url: string): ApiKind | undefined {
 function candidatePaths({ baseUrl, api }: Target): string[] {
   const base = withoutEndpoint(baseUrl);
   const path = new URL(base).pathname.replace(/\/+$/, '');
+  // Some gateways' base URLs do end so.
+  if (path.endsWith('/models')) return [path.slice(0, -'/models'.length), path];
   if (/\/v\d\w*$/.test(path)) return [path, path.replace(/\/v\d\w*$/, '')];
   const versioned = `${path}/${api === 'google-generative-ai' ? 'v1beta' : 'v1'}`;
   return base === baseUrl || (api && UNVERSIONED.includes(api)) ? [versioned, path] : [path, versioned];

@@ -30,7 +30,7 @@ const PRICES = {
 const OTHER_KIND = /embed|rerank|image|audio|speech|transcri|moderation|video|ocr|^completion$/;
 /** For lists that, like OpenAI's, say nothing but the id. */
 const OTHER_ID =
-  /embed|rerank|whisper|dall-e|moderation|transcribe|realtime|(^|[/-])(tts|sora|imagen|veo|image|bge|davinci|babbage)([:-]|$)/i;
+  /embed|rerank|whisper|dall-e|moderation|transcribe|realtime|gpt-audio|turbo-instruct|(^|[/-])(tts|sora|imagen|veo|image|bge|davinci|babbage)([:-]|$)/i;
 
 function first<T>(entry: Fields, places: string[], read: (value: unknown) => T | undefined): T | undefined {
   return places.map((place) => read(valueAt(entry, place.split('.')))).find((value) => value !== undefined);

@@ -17,8 +17,8 @@ const OWN_NOTES: Record<string, string> = {
   thinkingLevelMap: 'A level that is not ticked is hidden from pickers. Under each is the word that is sent for it.',
 };
 
-/** The path of the field that pi's schema refused, from the field being drawn. */
-const Fault = createContext<string[]>([]);
+/** `fault` is the path from here to the field that pi's schema refused. */
+const Level = createContext({ fault: [] as string[], isOutermost: true });
 
 function countSet(value: unknown): number {
   if (Array.isArray(value)) return value.length;
@@ -63,7 +63,10 @@ function Section({
 
 function Row({ spec, value, onChange }: { spec: FieldSpec } & Pick<ControlProps, 'value' | 'onChange'>): ReactNode {
   const id = useId();
-  const [head, ...rest] = use(Fault);
+  const {
+    fault: [head, ...rest],
+    isOutermost,
+  } = use(Level);
   const { name, shape, fallback } = spec;
   const label = labelOf(name);
   const description = OWN_NOTES[name] ?? spec.description;
@@ -75,11 +78,15 @@ function Row({ spec, value, onChange }: { spec: FieldSpec } & Pick<ControlProps,
   const control = { label, shape, value, onChange };
   if (!isInline(shape)) {
     return (
-      <Section label={label} count={countSet(value)} isOpen={OPEN_AT_FIRST.includes(name) || head === name}>
+      <Section
+        label={label}
+        count={countSet(value)}
+        isOpen={(isOutermost && OPEN_AT_FIRST.includes(name)) || head === name}
+      >
         {note}
-        <Fault value={head === name ? rest : []}>
+        <Level value={{ fault: head === name ? rest : [], isOutermost: false }}>
           <Control {...control} />
-        </Fault>
+        </Level>
       </Section>
     );
   }
@@ -149,8 +156,8 @@ interface Props {
 /** A form for any part of pi's schema. */
 export function SchemaFields({ problem, ...group }: Props): ReactNode {
   return (
-    <Fault value={problem?.field?.split(/[.[]/) ?? []}>
+    <Level value={{ fault: problem?.field?.split(/[.[]/) ?? [], isOutermost: true }}>
       <Group {...group} />
-    </Fault>
+    </Level>
   );
 }

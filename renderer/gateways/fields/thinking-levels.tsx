@@ -11,7 +11,7 @@ export function ThinkingLevels({ map = {}, onChange }: { map?: LevelMap; onChang
   const offered = thinkingLevelsOf({ reasoning: true, thinkingLevelMap: map });
   const set = (level: ThinkingLevel, value: string | null | undefined): void => onChange({ ...map, [level]: value });
   return (
-    <div className="grid grid-cols-7 gap-2">
+    <div className="grid grid-cols-[repeat(auto-fill,minmax(5.25rem,1fr))] gap-2">
       {THINKING_LEVELS.map((level) => {
         const isOffered = offered.includes(level);
         const plain = OFFERED_UNASKED.includes(level) ? undefined : level;

@@ -12,10 +12,11 @@ import { useFetched } from '../use-fetched.ts';
 interface Props {
   gateway: GatewayView;
   model: string;
+  onRemoved(): void;
   onClose(): void;
 }
 
-export function ModelDialog({ gateway: { id }, model, onClose }: Props): ReactNode {
+export function ModelDialog({ gateway: { id }, model, onRemoved, onClose }: Props): ReactNode {
   const { value: form, problem: unread } = useFetched(() => pier.call('gateways.fields', { id, model }));
   const [edited, setEdited] = useState<Fields>();
   const attempt = useAttempt();
@@ -46,7 +47,7 @@ export function ModelDialog({ gateway: { id }, model, onClose }: Props): ReactNo
           <Button
             look="quiet"
             className="mr-auto -ml-2"
-            onClick={() => finish(() => pier.call('gateways.removeModels', { id, models: [model] }))}
+            onClick={() => finish(() => pier.call('gateways.removeModels', { id, models: [model] }).then(onRemoved))}
           >
             Remove model
           </Button>

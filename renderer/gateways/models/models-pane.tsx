@@ -27,13 +27,14 @@ function matching(models: ModelRow[], query: string): ModelRow[] {
 }
 
 export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
-  const { id } = gateway;
+  const { id, baseUrl } = gateway;
   const isEditable = gateway.key !== 'pi';
   const [query, setQuery] = useState('');
   const [cursor, setCursor] = useState(0);
   const [opened, setOpened] = useState<string>();
   const [isAdding, setAdding] = useState(false);
   const [news, setNews] = useState('');
+  const [removed, setRemoved] = useState<string>();
   const attempt = useAttempt();
   const search = useSearch();
 
@@ -53,9 +54,12 @@ export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
   };
   const refresh = async (): Promise<void> => {
     setNews('');
+    setRemoved(undefined);
     const result = await search.run((options) => pier.call('gateways.refresh', { id }, options));
     if (result) setNews(describeRefresh(result));
   };
+  const undo = (model: string): Promise<void> =>
+    pier.call('gateways.save', { mode: 'merge', id, baseUrl, models: [model] }).then(() => setRemoved(undefined));
 
   return (
     <div className="group flex min-h-0 flex-1 flex-col">
@@ -86,6 +90,12 @@ export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
       <div className="shrink-0 px-6 *:my-1.5">
         <SearchProgress search={search} />
         {attempt.problem && <ProblemCard problem={attempt.problem} here />}
+        {removed !== undefined && (
+          <p role="status" className="flex items-center gap-2 text-muted">
+            <span className="truncate">Removed {removed}.</span>
+            <Button onClick={() => attempt.run(() => undo(removed))}>Undo</Button>
+          </p>
+        )}
         {news && (
           <p role="status" className="text-muted">
             {news}
@@ -99,7 +109,14 @@ export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
           {query ? `No model matches “${query}”.` : 'This gateway has no models.'}
         </p>
       )}
-      {opened !== undefined && <ModelDialog gateway={gateway} model={opened} onClose={() => setOpened(undefined)} />}
+      {opened !== undefined && (
+        <ModelDialog
+          gateway={gateway}
+          model={opened}
+          onRemoved={() => setRemoved(opened)}
+          onClose={() => setOpened(undefined)}
+        />
+      )}
       {isAdding && <AddModelsDialog gateway={gateway} onClose={() => setAdding(false)} />}
     </div>
   );
