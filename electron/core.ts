@@ -1,20 +1,29 @@
 import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
 import { Conversations } from './conversations/conversations.ts';
 import { Spares } from './conversations/spares.ts';
 import { createGatewayDesk, type GatewayDesk } from './gateways/gateway-desk.ts';
 import { GatewayStore } from './gateways/gateway-store.ts';
 import { ProviderChecker } from './gateways/provider-checker.ts';
 import { History } from './history/history.ts';
-import type { Home } from './home/home.ts';
+import { listFolder } from './home/files.ts';
+import { type Home, makePrivateFolder } from './home/home.ts';
 import { type Log, openLog } from './home/log.ts';
 import { openRecents, openSettings, type RecentsFile, type SettingsFile } from './home/preferences.ts';
 import { Trash } from './home/trash.ts';
+import { watchFolders } from './home/watch-folders.ts';
 import { modelsSchemaFile } from './installs/built-in.ts';
 import { Installs } from './installs/installs.ts';
+import { Errands } from './launch/errands.ts';
+import { FolderEnvironments } from './launch/folder-environment.ts';
 import { Planner } from './launch/planner.ts';
 import { Supervisor } from './launch/supervisor.ts';
+import { Survey } from './launch/survey.ts';
 import { UserEnvironment } from './launch/user-environment.ts';
+import { Packages } from './packages/packages.ts';
 import type { Resources } from './platform/resources.ts';
+import { ProfileDesk } from './profiles/profile-desk.ts';
+import { ProfileEditor } from './profiles/profile-editor.ts';
 import { ProfileStore } from './profiles/profile-store.ts';
 import { QuickPrompt } from './quick/quick-prompt.ts';
 import { Broker } from './secrets/broker.ts';
@@ -23,6 +32,7 @@ import { redact } from './secrets/redact.ts';
 import { Secrets } from './secrets/secrets.ts';
 import type { SendUpstream } from './secrets/upstream.ts';
 import { startTour } from './tour/tour.ts';
+import { Trust } from './trust/trust.ts';
 
 /** All of Pier that does not depend on Electron. */
 export interface Core {
@@ -39,6 +49,12 @@ export interface Core {
   gateways: GatewayStore;
   gatewayDesk: GatewayDesk;
   profiles: ProfileStore;
+  profileDesk: ProfileDesk;
+  trust: Trust;
+  packages: Packages;
+  survey: Survey;
+  send: SendUpstream;
+  errands: Errands;
   planner: Planner;
   supervisor: Supervisor;
   spares: Spares;
@@ -57,6 +73,7 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
   const recents = openRecents(home);
   const trash = new Trash(home);
   const installs = new Installs({ home, resources, settings, environment, trash, log, mark });
+  rmSync(home.errands, { recursive: true, force: true }); // What a Pier that was killed left behind.
   const tour = await startTour(home);
 
   const gateways = new GatewayStore(home, new ProviderChecker(modelsSchemaFile(resources.pi)), tour.provider);
@@ -65,12 +82,35 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
   const broker = new Broker(secrets, (id) => gateways.provider(id), send);
   await broker.listen();
 
-  const planner = new Planner({ home, resources, installs, profiles, gateways, secrets, broker, environment });
+  const trust = new Trust(home, () => secrets.known);
+  const packages = new Packages({ home, installs, environment, mark });
+  const survey = new Survey({ home, resources, installs, environment, mark });
+  const planner = new Planner({
+    ...{ home, resources, installs, profiles, gateways, secrets, broker, environment, packages, survey, trust },
+    folderEnvironments: new FolderEnvironments(mark),
+    pinModel: (profile): Promise<string> => profileDesk.pinModel(profile),
+  });
   const supervisor = new Supervisor(home, broker, resources.reaper, mark);
   const spares = new Spares(planner, supervisor);
   const conversations = new Conversations({ home, planner, supervisor }, spares, new History(home, profiles));
   const quick = new QuickPrompt({ home, settings, recents, profiles, planner, spares, conversations, log });
-  for (const store of [installs, gateways, profiles]) store.changed.subscribe(() => spares.refresh());
+  const errands = new Errands(home, planner, supervisor);
+  const editor = new ProfileEditor({ home, profiles, gateways, installs, keychain, trash });
+  const profileDesk = new ProfileDesk({
+    ...{ home, settings, gateways, profiles, editor, secrets, trust },
+    ...{ errands, supervisor, spares, conversations, quick },
+  });
+
+  for (const store of [installs, gateways, profiles, trust, packages]) store.changed.subscribe(() => spares.refresh());
+  for (const folder of [home.gateways, home.profiles]) makePrivateFolder(folder);
+  watchFolders(
+    () => [home.gateways],
+    () => gateways.changed.emit(),
+  );
+  watchFolders(
+    () => [home.profiles, ...listFolder(home.profiles).map((name) => home.profileFolder(name))],
+    () => profiles.changed.emit(),
+  );
 
   return {
     home,
@@ -86,6 +126,12 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
     gateways,
     gatewayDesk,
     profiles,
+    profileDesk,
+    trust,
+    packages,
+    survey,
+    send,
+    errands,
     planner,
     supervisor,
     spares,

@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import type { ConversationUpdate, TurnResult } from './conversation.ts';
 import type { PierEvent } from './events.ts';
+import { doctorMethods } from './methods/doctor.ts';
 import { gatewayMethods } from './methods/gateways.ts';
 import { installMethods } from './methods/installs.ts';
 import { method, nothing } from './methods/method.ts';
 import { profileMethods } from './methods/profiles.ts';
+import { setUpMethods } from './methods/set-up.ts';
 import { settingsMethods } from './methods/settings.ts';
+import { trustMethods } from './methods/trust.ts';
 import { nameSchema } from './name.ts';
 import { SECTIONS } from './problem.ts';
 import { modelSchema, permissionsSchema, secondsSchema } from './profile.ts';
@@ -24,6 +27,7 @@ const topic = z.object({
     'gateways',
     'profiles',
     'withheld',
+    'trusted',
     'conversations',
     'quick',
     'place',
@@ -48,6 +52,9 @@ export const contract = {
   ...installMethods,
   ...gatewayMethods,
   ...profileMethods,
+  ...trustMethods,
+  ...setUpMethods,
+  ...doctorMethods,
   /** Undoes a deletion, by the token that it returned. */
   'trash.restore': method()('windows', z.object({ token: z.string() })),
 

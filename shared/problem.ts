@@ -1,3 +1,5 @@
+import type { TrustScope } from './trust.ts';
+
 export const SECTIONS = ['conversations', 'profiles', 'gateways', 'installs', 'settings'] as const;
 
 /** A page of the manager, and optionally one entry on it. */
@@ -15,6 +17,7 @@ export type ProblemCode =
   | 'unreachable'
   | 'model'
   | 'gate'
+  | 'trust'
   | 'crashed'
   | 'timed_out'
   | 'internal';
@@ -32,6 +35,8 @@ export interface Problem {
   place?: Place;
   /** The input field at fault. */
   field?: string;
+  /** Where code waits for the user's review. */
+  review?: TrustScope;
 }
 
 export class PierError extends Error {

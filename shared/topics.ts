@@ -4,6 +4,7 @@ import type { Install, Releases } from './install.ts';
 import type { Place, Problem } from './problem.ts';
 import type { ProfileView } from './profile.ts';
 import type { Settings } from './settings.ts';
+import type { TrustRecord } from './trust.ts';
 
 export type ProcessState = 'starting' | 'spare' | 'idle' | 'working' | 'stopping';
 
@@ -44,6 +45,7 @@ export interface Topics {
   profiles: ProfileView[];
   /** The names of the user's variables that pi is not given. */
   withheld: string[];
+  trusted: TrustRecord[];
   conversations: ConversationSummary[];
   quick: QuickState;
   place: Place;

@@ -4,13 +4,16 @@ import { whenAborted } from '../platform/async.ts';
 import { requireModel } from '../profiles/models.ts';
 import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
+import { doctorHandlers } from './doctor-handlers.ts';
 import { EventBatcher } from './event-batcher.ts';
 import { gatewayHandlers } from './gateway-handlers.ts';
 import { installHandlers } from './install-handlers.ts';
 import { profileHandlers } from './profile-handlers.ts';
 import { runTurn } from './run-turn.ts';
+import { setUpHandlers } from './set-up-handlers.ts';
 import { settingsHandlers } from './settings-handlers.ts';
 import { topicHandlers } from './topics.ts';
+import { trustHandlers } from './trust-handlers.ts';
 
 export interface App {
   version: string;
@@ -31,6 +34,9 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
     ...installHandlers(core),
     ...gatewayHandlers(core),
     ...profileHandlers(core),
+    ...trustHandlers(core),
+    ...setUpHandlers(core, desktop),
+    ...doctorHandlers(core),
     'trash.restore': ({ token }) => core.trash.restore(token),
 
     'turns.run': (input, call) => runTurn(core, input, call),

@@ -35,7 +35,7 @@ export async function runTurn(core: Core, input: Input, call: Call<UpdateOf<'tur
   const choice = await choiceFor(core, input);
 
   // Planning can wait for as long as the keychain's unlock prompt stays open.
-  const planned = Promise.race([planner.plan(choice, true), whenAborted(call.cancelled)]);
+  const planned = Promise.race([planner.plan({ ...choice, canAsk: canApprove }, true), whenAborted(call.cancelled)]);
   const unstarted = { conversation: input.conversation ?? null, text: '', usage: NO_USAGE };
   if (timeout && !(await endsWithin(timeout * 1000, planned))) return { ...unstarted, ...timedOut(timeout) };
   const launch = await planned;

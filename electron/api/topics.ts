@@ -33,6 +33,7 @@ function topicSources(core: Core, desktop: Desktop, version: string): Sources {
     gateways: { changes: [gateways, keychain], read: () => gateways.list().map(core.gatewayDesk.view) },
     profiles: { changes: [profiles, gateways], read: () => profiles.names().map((name) => profiles.view(name)) },
     withheld: { changes: [core.environment], read: () => core.environment.withheld() },
+    trusted: { changes: [core.trust], read: () => core.trust.list() },
     conversations: { changes: [conversations], read: () => conversations.list() },
     quick: { changes: [quick, profiles, recents, settings], read: () => quick.state },
     place: { changes: [desktop], read: () => desktop.place },

@@ -3,13 +3,16 @@ import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 
 import manifest from '../../package.json' with { type: 'json' };
 import { problemOf } from '../../shared/problem.ts';
 import { openManager, quit, status, toggleQuick } from './app-commands.ts';
+import { addDoctorCommand } from './doctor-command.ts';
 import { addGatewayCommands } from './gateway-commands.ts';
 import { addInstallCommands } from './install-commands.ts';
 import { LISTS, list } from './list.ts';
 import { jsonOption, permissionsOption } from './options.ts';
 import { exitCodeFor, noteProblem } from './output.ts';
+import { addPiCommand } from './pi-command.ts';
 import { addProfileCommands } from './profile-commands.ts';
 import { run } from './run.ts';
+import { addTrustCommand } from './trust-command.ts';
 
 function seconds(text: string): number {
   if (Number(text) > 0) return Number(text);
@@ -40,6 +43,9 @@ program
 
 addGatewayCommands(program);
 addProfileCommands(program);
+addTrustCommand(program);
+addPiCommand(program);
+addDoctorCommand(program);
 addInstallCommands(program);
 
 program

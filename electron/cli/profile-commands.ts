@@ -1,27 +1,32 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { PermissionMode } from '../../shared/permissions.ts';
+import { TEMPLATE_NAMES, type TemplateName } from '../../shared/profile-templates.ts';
+import { THINKING_LEVELS, type ThinkingLevel } from '../../shared/thinking.ts';
 import { expandTilde } from '../platform/paths.ts';
 import { connect } from './connect.ts';
 import { jsonOption, permissionsOption } from './options.ts';
 import { print, printJson } from './output.ts';
 
 interface ProfileOptions {
-  model: string;
+  model?: string;
+  template?: TemplateName;
+  thinking?: ThinkingLevel;
   pi?: string;
   cwd?: string;
   permissions?: PermissionMode;
   json?: boolean;
 }
 
-async function addProfile(name: string, { json, cwd, ...options }: ProfileOptions): Promise<void> {
+async function addProfile(name: string, { json, cwd, pi, ...options }: ProfileOptions): Promise<void> {
   const profile = await (await connect()).call('profiles.add', {
     name,
     ...options,
+    pi: pi && /[\\/]/.test(pi) ? resolve(expandTilde(pi)) : pi,
     cwd: cwd && resolve(expandTilde(cwd)),
   });
   if (json) printJson(profile);
-  else print(`Added the profile “${profile.name}”: ${profile.path}\n`);
+  else print(`Added the profile “${profile.name}”, on ${profile.model}: ${profile.path}\n`);
 }
 
 export function addProfileCommands(program: Command): void {
@@ -31,7 +36,9 @@ export function addProfileCommands(program: Command): void {
     .command('add')
     .description('add a profile')
     .argument('<name>')
-    .requiredOption('--model <gateway/model>', 'the model that it uses')
+    .option('--model <gateway/model>', 'default: the one that pi would choose')
+    .addOption(new Option('--template <name>', 'what it starts from').choices(TEMPLATE_NAMES))
+    .addOption(new Option('--thinking <level>', 'how hard the model thinks').choices(THINKING_LEVELS))
     .option('--pi <version>', 'the install that it runs on: a version, or the path of a pi on this machine')
     .option('--cwd <dir>', 'its working folder')
     .addOption(permissionsOption())

@@ -6,6 +6,7 @@ import { expandTilde } from '../platform/paths.ts';
 import { connect } from './connect.ts';
 import { hasPipedInput, hasTerminal, readStdin } from './input.ts';
 import { exitCodeFor, note, noteProblem, printJson } from './output.ts';
+import { withReviews } from './review.ts';
 import { TerminalApprovals } from './terminal-approvals.ts';
 import { TurnPrinter } from './turn-printer.ts';
 
@@ -38,19 +39,27 @@ async function runTurn(words: string[], { json, stream, cwd, ...options }: RunOp
   const interrupter = new AbortController();
   process.once('SIGINT', () => interrupter.abort());
 
-  return client.call(
-    'turns.run',
-    { ...options, prompt, cwd: cwd && resolve(expandTilde(cwd)), callerCwd: process.cwd(), canApprove: hasTerminal() },
-    {
-      signal: interrupter.signal,
-      onUpdate({ conversation, events }) {
-        for (const event of events) {
-          if (stream) printJson({ ...event, conversation });
-          else printer.show(event);
-          approvals.handle(conversation, event);
-        }
+  return withReviews(client, () =>
+    client.call(
+      'turns.run',
+      {
+        ...options,
+        prompt,
+        cwd: cwd && resolve(expandTilde(cwd)),
+        callerCwd: process.cwd(),
+        canApprove: hasTerminal(),
       },
-    },
+      {
+        signal: interrupter.signal,
+        onUpdate({ conversation, events }) {
+          for (const event of events) {
+            if (stream) printJson({ ...event, conversation });
+            else printer.show(event);
+            approvals.handle(conversation, event);
+          }
+        },
+      },
+    ),
   );
 }
 

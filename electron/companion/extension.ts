@@ -1,9 +1,11 @@
 // The extension that Pier loads into every pi, sub-agents included.
-import { basename, dirname } from 'node:path';
 import type { ExtensionAPI, ExtensionContext } from '@earendil-works/pi-coding-agent';
+import { runErrand } from './errands.ts';
 import { gate } from './gate.ts';
 import {
   BROKER_VARIABLE,
+  ERRAND_COMMAND,
+  ERRAND_VARIABLE,
   GATED_HEADER,
   NONCE_VARIABLE,
   PRIME_COMMAND,
@@ -11,6 +13,8 @@ import {
   PROOF_KEY,
   type Proof,
   RETRACT_COMMAND,
+  TOOLS_VARIABLE,
+  TRUSTED_VARIABLE,
 } from './protocol.ts';
 import { retract } from './retract.ts';
 import { locateTarget } from './target.ts';
@@ -19,19 +23,11 @@ function isBrokered(model: ExtensionContext['model']): boolean {
   return Boolean(model?.baseUrl.startsWith(`${process.env[BROKER_VARIABLE]}/`));
 }
 
-function prove(pi: ExtensionAPI, ctx: ExtensionContext): void {
-  const skills = pi
-    .getCommands()
-    .filter((command) => command.source === 'skill')
-    .map(
-      ({ sourceInfo: { path } }) => locateTarget(basename(path) === 'SKILL.md' ? dirname(path) : path, ctx.cwd).path,
-    );
-  const nonce = process.env[NONCE_VARIABLE] ?? '';
+function prove(ctx: ExtensionContext, nonce: string): void {
   const proof: Proof = {
     nonce,
     cwd: locateTarget('.', ctx.cwd).path,
     sessionFile: ctx.sessionManager.getSessionFile(),
-    skills,
   };
   ctx.ui.setStatus(PROOF_KEY, JSON.stringify(proof));
 }
@@ -46,13 +42,10 @@ async function prime(pi: ExtensionAPI, ctx: ExtensionContext): Promise<void> {
     .result();
 }
 
-export default function companion(pi: ExtensionAPI): void {
-  pi.on('tool_call', gate);
-  pi.on('before_provider_headers', (event, ctx) => {
-    if (isBrokered(ctx.model)) event.headers[GATED_HEADER] = '1';
-  });
+/** What Pier needs of a pi whose conversation it follows. */
+function serveConversation(pi: ExtensionAPI, nonce: string): void {
   pi.on('session_start', ({ reason }, ctx) => {
-    prove(pi, ctx);
+    prove(ctx, nonce);
     if (reason === 'reload') ctx.ui.notify('pi has read its skills and context files again.');
   });
   // pi carries on without a word if an extension fails to load again, so the proof is withdrawn beforehand.
@@ -65,4 +58,19 @@ export default function companion(pi: ExtensionAPI): void {
     description: 'Read skills and context files again',
     handler: (_args, ctx) => ctx.reload(),
   });
+}
+
+export default function companion(pi: ExtensionAPI): void {
+  const { [NONCE_VARIABLE]: nonce, [TOOLS_VARIABLE]: tools, [TRUSTED_VARIABLE]: trusted } = process.env;
+  pi.on('tool_call', (event, ctx) => gate(pi, event, ctx));
+  pi.on('before_provider_headers', (event, ctx) => {
+    if (isBrokered(ctx.model)) event.headers[GATED_HEADER] = '1';
+  });
+  // pi's own --approve would extend to any folder that a resumed session leads to.
+  pi.on('project_trust', ({ cwd }) => ({ trusted: locateTarget('.', cwd).path === trusted ? 'yes' : 'no' }));
+  if (tools)
+    pi.on('session_start', () => pi.setActiveTools([...new Set([...pi.getActiveTools(), ...tools.split(',')])]));
+  if (nonce) serveConversation(pi, nonce);
+  if (process.env[ERRAND_VARIABLE])
+    pi.registerCommand(ERRAND_COMMAND, { description: 'Used by Pier', handler: runErrand });
 }

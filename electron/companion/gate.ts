@@ -1,7 +1,15 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { basename, dirname } from 'node:path';
 import { json } from 'node:stream/consumers';
-import type { ExtensionContext, ToolCallEvent, ToolCallEventResult } from '@earendil-works/pi-coding-agent';
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  ToolCallEvent,
+  ToolCallEventResult,
+} from '@earendil-works/pi-coding-agent';
+import { describeCall, describeChange } from '../../shared/tool-text.ts';
+import { isWithin } from '../platform/paths.ts';
 import {
   BROKER_VARIABLE,
   GATE_PATH,
@@ -22,17 +30,41 @@ async function askPier(question: GateRequest, signal: AbortSignal | undefined): 
   return (await json(response)) as Verdict;
 }
 
+function locate(pi: ExtensionAPI, written: string, cwd: string): GateRequest['target'] {
+  const target = locateTarget(written, cwd);
+  const isInSkill = pi.getCommands().some(({ source, sourceInfo: { path } }) => {
+    const skill = basename(path) === 'SKILL.md' ? dirname(path) : path;
+    return source === 'skill' && isWithin(locateTarget(skill, cwd).path, target.path);
+  });
+  return { ...target, isInSkill };
+}
+
+/** No comes first, so that an Enter which was meant for something else refuses. */
+async function askInTerminal({ tool, input, target }: GateRequest, ctx: ExtensionContext): Promise<Verdict> {
+  const call = { id: '', tool, input: target ? { ...input, path: target.path } : input };
+  const { verb, subject } = describeCall(call);
+  const question = [...describeChange(call).map(({ text }) => text), `${verb} ${subject}`].join('\n');
+  const answer = await ctx.ui.select(question, ['Refuse', 'Allow'], { signal: ctx.signal });
+  return answer === 'Allow' ? { allow: true } : { allow: false, reason: 'The user refused this call.' };
+}
+
 /**
  * Puts every tool call to Pier, which knows the mode and can ask the user. The companion adds what only it can know:
  * where a path leads from inside this process. pi blocks the call if this throws, so whatever fails, the answer is no.
  */
-export async function gate(event: ToolCallEvent, ctx: ExtensionContext): Promise<ToolCallEventResult | undefined> {
+export async function gate(
+  pi: ExtensionAPI,
+  event: ToolCallEvent,
+  ctx: ExtensionContext,
+): Promise<ToolCallEventResult | undefined> {
   const tool = event.toolName;
   const input: Record<string, unknown> = event.input;
   const isFileTool = READING_TOOLS.includes(tool) || WRITING_TOOLS.includes(tool);
-  const target = isFileTool ? locateTarget(String(input.path ?? '.'), ctx.cwd) : undefined;
+  const target = isFileTool ? locate(pi, String(input.path ?? '.'), ctx.cwd) : undefined;
 
-  const verdict = await askPier({ pid: process.pid, tool, input, target }, ctx.signal);
+  const question = { pid: process.pid, tool, input, target };
+  let verdict = await askPier(question, ctx.signal);
+  if (!verdict.allow && verdict.mayAsk && ctx.mode === 'tui') verdict = await askInTerminal(question, ctx);
   if (verdict.allow !== true) return { block: true, reason: verdict.reason ?? 'Pier refused this call.' };
   // The tool must touch the very path that was judged, not pi's own reading of what the model wrote.
   if (target) input.path = target.path;

@@ -1,8 +1,17 @@
 // What Pier and its extension inside pi say to each other.
+import type { AuthEvent, AuthPrompt } from '@earendil-works/pi-ai';
+import type { Thinker } from '../../shared/thinking.ts';
 
 export const LEASE_VARIABLE = 'PIER_LEASE';
 export const BROKER_VARIABLE = 'PIER_BROKER';
+/** Set only where Pier follows the conversation, and so not in pi's terminal UI. */
 export const NONCE_VARIABLE = 'PIER_NONCE';
+/** The one folder whose `.pi/` may load. */
+export const TRUSTED_VARIABLE = 'PIER_TRUSTED';
+/** Tools to switch on, for a pi that has no setting for it. */
+export const TOOLS_VARIABLE = 'PIER_TOOLS';
+/** Set for a pi that runs errands, so that no prompt in a conversation can ask for one. */
+export const ERRAND_VARIABLE = 'PIER_ERRAND';
 
 /** The lease travels in a header of its own, because a key in auth.json would outrank it as the API key. */
 export const LEASE_HEADER = 'x-pier-lease';
@@ -13,6 +22,8 @@ export const PRIME_HEADER = 'x-pier-prime';
 
 export const PRIME_COMMAND = 'pier-prime';
 export const RETRACT_COMMAND = 'pier-retract';
+export const ERRAND_COMMAND = 'pier-errand';
+export const ERRAND_KEY = 'pier-errand';
 export const GATE_PATH = '/gate';
 
 /** The key of the status that holds the proof. It goes over pi's stdout, which the agent's shell cannot write to. */
@@ -22,8 +33,6 @@ export interface Proof {
   nonce: string;
   cwd: string;
   sessionFile?: string;
-  /** Real paths of the loaded skills. */
-  skills: string[];
 }
 
 export interface GateRequest {
@@ -31,10 +40,45 @@ export interface GateRequest {
   tool: string;
   input: Record<string, unknown>;
   /** For a file tool: the path that it will touch, with every link followed. */
-  target?: { path: string; exists: boolean };
+  target?: { path: string; exists: boolean; isInSkill?: boolean };
 }
 
-export type Verdict = { allow: true } | { allow: false; reason: string };
+/** `mayAsk` leaves the call to the user of pi's terminal UI. Where there is none, it is refused. */
+export type Verdict = { allow: true } | { allow: false; reason: string; mayAsk?: boolean };
 
 export const READING_TOOLS = ['read', 'grep', 'find', 'ls'];
 export const WRITING_TOOLS = ['write', 'edit'];
+
+export interface SurveyRequest {
+  scope: 'user' | 'project';
+  cwd: string;
+  agentDir: string;
+  /** The text of that scope's settings.json. */
+  settings?: string;
+}
+
+/** Absolute paths. As in pi's settings, a skill, prompt or theme that is switched off starts with `-`. */
+export interface Found extends Record<'extensions' | 'skills' | 'prompts' | 'themes', string[]> {
+  packages: { source: string; isInstalled: boolean }[];
+  /** Where a change could change the answer. */
+  folders: string[];
+}
+
+export interface ProviderState {
+  id: string;
+  /** The name of its sign-in, if it has one. */
+  signIn?: string;
+  isFromExtension: boolean;
+  /** Empty unless pi has credentials for it. */
+  models: ({ id: string; name: string } & Thinker)[];
+}
+
+export interface Errands {
+  survey: { input: SurveyRequest; result: Found; news: never };
+  providers: { input: null; result: ProviderState[]; news: never };
+  /** A question comes as an input dialog whose title is its JSON. */
+  signIn: { input: { provider: string }; result: null; news: AuthEvent; question: AuthPrompt };
+  signOut: { input: { provider: string }; result: null; news: never };
+}
+
+export type ErrandMessage = { news: unknown } | { result: unknown } | { error: string };

@@ -13,7 +13,6 @@ import type { GateRequest, Verdict } from '../companion/protocol.ts';
 import type { StoredConversation } from '../history/history.ts';
 import type { Home } from '../home/home.ts';
 import type { Agent, AgentOwner } from '../launch/agent.ts';
-import { launchNotices } from '../launch/notices.ts';
 import type { Launch, Planner } from '../launch/planner.ts';
 import type { Supervisor } from '../launch/supervisor.ts';
 import { whenAborted } from '../platform/async.ts';
@@ -188,24 +187,27 @@ export class Conversation implements AgentOwner {
     const { path: pierHome, scratch } = this.#parts.home;
     return decide(this.transcript.permissions, request, {
       cwd: this.agent?.options.plan.cwd ?? this.cwd, // The stored path may since have become a link.
-      skills: this.agent?.skills ?? [],
       pierHome,
       scratch,
     });
   }
 
   async #deliver(turn: Turn, planned: Launch | undefined): Promise<void> {
-    const { prompt, permissions, timeoutSeconds, owner } = turn.request;
-    const choice = { profile: this.profile, cwd: this.cwd, model: this.transcript.model || undefined };
+    const { prompt, permissions, timeoutSeconds, owner, canApprove } = turn.request;
+    const choice = {
+      profile: this.profile,
+      cwd: this.cwd,
+      model: this.transcript.model || undefined,
+      canAsk: canApprove,
+    };
     const launch =
       planned ?? (await Promise.race([this.#parts.planner.plan(choice, true), whenAborted(turn.interrupted)]));
     if (!launch) return;
-    const { profile, model, plan } = launch;
+    const { profile, model, notices } = launch;
     turn.setDeadline(timeoutSeconds ?? profile.timeout_seconds);
     Object.assign(this.#modes, { turn: permissions, profile: profile.permissions });
     this.#announce(model);
-    if (this.transcript.items.length === 0)
-      for (const text of launchNotices(profile, plan)) this.emit({ type: 'notice', text });
+    if (this.transcript.items.length === 0) for (const text of notices) this.emit({ type: 'notice', text });
 
     const agent = await this.#agentFor(launch);
     if (this.#mustRetract && !owner) await Promise.race([this.#retract(agent, model), whenAborted(turn.interrupted)]);

@@ -74,6 +74,13 @@ export class Conversations {
     if (choices.permissions) await this.#history.storeMode(conversation.profile, conversation.id, choices.permissions);
   }
 
+  /** For a profile that is about to move or go, and has no turn running. Its files are all that is left of them. */
+  async close(profile: string): Promise<void> {
+    const closing = this.open.filter((conversation) => conversation.profile === profile);
+    for (const { id } of closing) this.#open.delete(id);
+    await Promise.all(closing.map(({ agent }) => agent?.stop()));
+  }
+
   /** Newest first. */
   async list(): Promise<ConversationSummary[]> {
     const stored = (await this.#history.list()).filter(({ id }) => !this.#open.has(id));

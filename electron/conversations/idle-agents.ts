@@ -1,4 +1,4 @@
-import { findMarked } from '../processes/marks.ts';
+import { findMarked, SERVER_MARK } from '../processes/marks.ts';
 import type { Conversation } from './conversation.ts';
 
 const IDLE_MS = 5 * 60_000;
@@ -26,7 +26,9 @@ export class IdleAgents {
     const { agent } = conversation;
     if (!agent) return;
     // A server that the agent started in the background may write to pi's pipes, and would die with them.
-    const hasJobs = (await findMarked(agent.options.mark)).some((pid) => pid !== agent.pid);
+    const { mark } = agent.options;
+    const own = [agent.pid, ...(await findMarked(mark + SERVER_MARK))];
+    const hasJobs = (await findMarked(mark)).some((pid) => !own.includes(pid));
     if (conversation.turn) return;
     if (hasJobs) setTimeout(() => this.add(conversation), IDLE_MS);
     else await agent.stop();

@@ -5,7 +5,6 @@ import { isWithin } from '../platform/paths.ts';
 /** Real paths. */
 export interface Bounds {
   cwd: string;
-  skills: string[];
   pierHome: string;
   /** The one part of Pier's data in which an agent is meant to work. */
   scratch: string;
@@ -24,7 +23,7 @@ export function decide(mode: PermissionMode, { tool, input, target }: GateReques
 
   const isPiersOwn = isWithin(bounds.pierHome, target.path) && !isWithin(bounds.scratch, target.path);
   const isInFolder = isWithin(bounds.cwd, target.path) && !isPiersOwn;
-  const isReadable = isInFolder || bounds.skills.some((skill) => isWithin(skill, target.path));
+  const isReadable = isInFolder || target.isInSkill;
   if (isReadable && lacksItsFile({ tool, target })) return 'missing';
   if (READING_TOOLS.includes(tool)) return isReadable ? 'allow' : otherwise;
 

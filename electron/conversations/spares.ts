@@ -56,6 +56,15 @@ export class Spares {
     this.#refreshes.run(() => this.#refresh()).catch(() => {});
   }
 
+  /** Runs the work with no spare of the profile alive, and none about to start. */
+  without<T>(profile: string, work: () => Promise<T>): Promise<T> {
+    return this.#refreshes.run(async () => {
+      const spares = [...this.#spares].filter(({ agent }) => agent.options.plan.profile === profile);
+      await Promise.all(spares.map(({ agent }) => agent.stop()));
+      return work();
+    });
+  }
+
   async #refresh(): Promise<void> {
     const plans = await Promise.allSettled(
       [...this.#expected.values()].map((choice) => this.#planner.plan(choice, false)),

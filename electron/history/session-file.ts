@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { closeSync, createReadStream, existsSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import type { FileEntry, SessionEntry } from '@earendil-works/pi-coding-agent';
 import type { Ending, PierEvent } from '../../shared/events.ts';
 import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
@@ -12,6 +12,16 @@ async function* entriesOf(path: string): AsyncGenerator<FileEntry> {
   const parse = (line: string): FileEntry[] => [parseJsonLine(line) ?? []].flat() as FileEntry[];
   for await (const chunk of createReadStream(path)) yield* [...lines.split(chunk)].flatMap(parse);
   yield* parse(lines.takeRest());
+}
+
+/** An old pi would append to a torn last line, and so lose the entry that the rest of the conversation hangs on. */
+export function closeTornLine(path: string): void {
+  if (!existsSync(path)) return;
+  const file = openSync(path, 'a+');
+  const last = Buffer.from('\n');
+  readSync(file, last, 0, 1, Math.max(fstatSync(file).size - 1, 0));
+  if (last.toString() !== '\n') writeSync(file, '\n');
+  closeSync(file);
 }
 
 function eventsOf(entry: FileEntry): PierEvent[] {

@@ -4,6 +4,9 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { expandTilde } from '../platform/paths.ts';
 
+/** pi's own names for what adds to its prompt and what replaces it. */
+export const PROMPT_FILES = { instructions: 'APPEND_SYSTEM.md', base_prompt: 'SYSTEM.md' };
+
 function appDataFolder(): string {
   if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
   if (process.platform === 'win32') return process.env.APPDATA || join(homedir(), 'AppData', 'Roaming');
@@ -43,6 +46,24 @@ export class Home {
     return join(this.path, 'installs');
   }
 
+  get trust(): string {
+    return join(this.path, 'trust');
+  }
+
+  get packages(): string {
+    return join(this.path, 'packages');
+  }
+
+  /** The auth.json that profiles share. */
+  get logins(): string {
+    return join(this.path, 'logins', 'auth.json');
+  }
+
+  /** Folders that a short-lived pi needs, and nothing that lasts. */
+  get errands(): string {
+    return join(this.path, 'errands');
+  }
+
   get trash(): string {
     return join(this.path, 'trash');
   }
@@ -69,6 +90,14 @@ export class Home {
 
   gatewayFile(id: string): string {
     return join(this.gateways, `${id}.json`);
+  }
+
+  profileFolder(profile: string): string {
+    return join(this.profiles, profile);
+  }
+
+  instructionsFile(profile: string, kind: keyof typeof PROMPT_FILES): string {
+    return join(this.profiles, profile, PROMPT_FILES[kind]);
   }
 
   profileFile(profile: string): string {

@@ -141,7 +141,7 @@ export class Installs {
     return notesBetween(notes, (this.find(undefined) ?? this.builtIn).version, version);
   }
 
-  /** Any npm spec, without its peers or its scripts. It replaces `folder`, and returns the package's own within it. */
+  /** Any npm specs, one on each line, without its peers or its scripts. It replaces `folder`, and returns the first one's. */
   installPackage(spec: string, folder: string, options: WorkOptions = {}): Promise<string> {
     return this.downloads.installPackage(spec, folder, options);
   }

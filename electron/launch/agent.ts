@@ -3,6 +3,8 @@ import { splitModel } from '../../shared/models.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
 import type { ProcessState } from '../../shared/topics.ts';
 import {
+  ERRAND_VARIABLE,
+  type Errands,
   type GateRequest,
   LEASE_VARIABLE,
   NONCE_VARIABLE,
@@ -12,14 +14,17 @@ import {
   RETRACT_COMMAND,
   type Verdict,
 } from '../companion/protocol.ts';
+import { has } from '../installs/features.ts';
 import { endsWithin, Serial, whenAborted } from '../platform/async.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { Signal } from '../platform/signal.ts';
 import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
+import { ErrandChannel } from '../rpc/errand-channel.ts';
+import { explainRefusal } from '../rpc/model-errors.ts';
 import { PiProcess } from '../rpc/pi-process.ts';
 import type { PiRecord } from '../rpc/records.ts';
 import type { Broker, Lease } from '../secrets/broker.ts';
-import type { LaunchPlan } from './plan.ts';
+import { conversationCommand, type LaunchPlan } from './plan.ts';
 
 /** After being killed in mid-refresh of a login, pi waits 30 s for its own lock. */
 const START_TIMEOUT_MS = 60_000;
@@ -36,13 +41,17 @@ export interface AgentOwner {
   onRecord(record: PiRecord): void;
   judge(request: GateRequest, left: AbortSignal): Promise<Verdict>;
   needsGate(): boolean;
+  /** Without this, or with no answer, an extension's dialog is cancelled. */
+  answerDialog?(title: string): Promise<string | undefined>;
 }
 
 export interface AgentOptions {
   plan: LaunchPlan;
+  /** Empty to leave the choice to pi. */
   model: string;
   conversation: string;
-  sessionFile: string;
+  /** A pi that runs an errand has none. */
+  sessionFile?: string;
   mark: string;
   broker: Broker;
 }
@@ -57,6 +66,7 @@ export class Agent {
   readonly #pi: PiProcess;
   readonly #lease: Lease;
   readonly #nonce = randomUUID();
+  readonly #errands = new ErrandChannel();
   readonly #preparations = new Serial();
   #proof: Proof | undefined;
   /** The model that pi has confirmed. */
@@ -69,11 +79,10 @@ export class Agent {
 
   constructor(options: AgentOptions) {
     const { plan, model, sessionFile, mark, broker } = options;
-    const { gateway, id } = splitModel(model);
-    const [file, ...args] = plan.command;
+    const [file, ...args] = conversationCommand(plan, model, sessionFile);
     this.options = options;
     this.#lease = broker.lease({
-      gateways: plan.gateways,
+      access: plan,
       isOpen: () => this.#proof !== undefined,
       needsGate: () => this.owner?.needsGate() ?? true,
       judge: async (request, left) =>
@@ -82,9 +91,15 @@ export class Agent {
     this.#pi = new PiProcess(
       {
         file,
-        args: [...args, '--provider', gateway, '--model', id, '--session', sessionFile],
+        args,
         cwd: plan.cwd,
-        env: { ...plan.env, [LEASE_VARIABLE]: this.#lease.token, [NONCE_VARIABLE]: this.#nonce, [MARK_VARIABLE]: mark },
+        env: {
+          ...plan.env,
+          [LEASE_VARIABLE]: this.#lease.token,
+          [NONCE_VARIABLE]: this.#nonce,
+          [MARK_VARIABLE]: mark,
+          ...(!sessionFile && { [ERRAND_VARIABLE]: '1' }),
+        },
       },
       (record) => this.#receive(record),
     );
@@ -101,10 +116,6 @@ export class Agent {
     return this.#pi.pid;
   }
 
-  get skills(): string[] {
-    return this.#proof?.skills ?? [];
-  }
-
   get state(): ProcessState {
     if (this.#isStopping) return 'stopping';
     if (!this.#model) return 'starting';
@@ -114,7 +125,30 @@ export class Agent {
 
   /** Does in advance all the work that would delay a first prompt. */
   prime(model: string): Promise<void> {
-    return this.#prepare(model, () => this.#command(PRIME_COMMAND));
+    return this.#prepare(model, async () => {
+      if (has(this.options.plan, 'priming')) await this.#command(PRIME_COMMAND);
+    });
+  }
+
+  /** The model that pi has, once it has started. */
+  currentModel(): Promise<string> {
+    return this.#guarded(async () => {
+      const state = this.#pi.call({ type: 'get_state' });
+      if (!(await endsWithin(START_TIMEOUT_MS, state)))
+        this.#fail({ code: 'timed_out', message: 'pi did not start within a minute.', hint: 'Try again.' });
+      const { model } = (await state).data;
+      this.#requireProof();
+      return `${model?.provider}/${model?.id}`;
+    });
+  }
+
+  async errand<Name extends keyof Errands>(
+    name: Name,
+    input: Errands[Name]['input'],
+    onNews?: (news: Errands[Name]['news']) => void,
+  ): Promise<Errands[Name]['result']> {
+    await this.currentModel();
+    return this.#errands.run(name, input, (message) => this.#pi.call({ type: 'prompt', message }), onNews);
   }
 
   /** Takes back the last prompt, which got no answer. */
@@ -125,16 +159,23 @@ export class Agent {
 
   /** Resolves when pi has nothing left to do. An interruption aborts the turn and, failing that, stops pi. */
   async prompt(text: string, model: string, interrupted: AbortSignal, graceMs: number): Promise<void> {
-    await Promise.race([this.#prepare(model), whenAborted(interrupted)]);
-    if (interrupted.aborted) return;
-    await this.#guarded(async () => {
+    try {
+      await Promise.race([this.#prepare(model), whenAborted(interrupted)]);
+      if (!interrupted.aborted) await this.#run(text, interrupted, graceMs);
+    } catch (error) {
+      throw explainRefusal(error, model, this.options.plan);
+    }
+  }
+
+  #run(text: string, interrupted: AbortSignal, graceMs: number): Promise<void> {
+    return this.#guarded(async () => {
       this.#requireProof();
       const run = Promise.withResolvers<void>();
       this.#onSettled = run.resolve;
       const accepted = this.#pi.call({ type: 'prompt', message: text });
       const settled = accepted.then(async ({ data }) => {
         // A command that pi handles by itself need not start a run, and then nothing settles.
-        if (data.disposition !== 'handled' || this.#isRunning) await this.#pi.whileAlive(run.promise);
+        if (await this.#hasStartedRun(data)) await this.#pi.whileAlive(run.promise);
       });
       await Promise.race([settled, whenAborted(interrupted)]);
       if (interrupted.aborted) return this.#abort(accepted, settled, graceMs);
@@ -148,6 +189,11 @@ export class Agent {
     this.changed.emit();
     await this.#pi.stop();
     await this.ended;
+  }
+
+  async #hasStartedRun(response: { disposition?: string } | undefined): Promise<boolean> {
+    if (has(this.options.plan, 'disposition')) return response?.disposition !== 'handled' || this.#isRunning;
+    return (await this.#pi.call({ type: 'get_state' })).data.isStreaming;
   }
 
   /** With no companion to handle it, a command would go to the model as text. */
@@ -168,21 +214,13 @@ export class Agent {
   #prepare(model: string, afterChange?: () => Promise<void>): Promise<void> {
     return this.#preparations.run(() =>
       this.#guarded(async () => {
-        if (this.#model === model) return;
-        const state = this.#pi.call({ type: 'get_state' });
-        if (!(await endsWithin(START_TIMEOUT_MS, state))) {
-          this.#fail({
-            code: 'timed_out',
-            message: 'pi did not start within a minute.',
-            hint: 'Send the prompt again.',
-          });
-        }
-        const current = (await state).data.model;
-        this.#requireProof();
-        const { gateway, id } = splitModel(model);
-        if (current?.provider !== gateway || current.id !== id) {
+        // An extension can change the model between turns.
+        if (this.#model === model && !this.options.plan.hasExtensions) return;
+        if ((await this.currentModel()) !== model) {
+          const { gateway, id } = splitModel(model);
           await this.#pi.call({ type: 'set_model', provider: gateway, modelId: id }); // This one takes exact ids only.
         }
+        if (this.#model === model) return;
         await afterChange?.();
         this.#model = model;
         this.changed.emit();
@@ -191,9 +229,9 @@ export class Agent {
   }
 
   /** Where Pier ended the process, its reason says more than "pi stopped". */
-  async #guarded(work: () => Promise<void>): Promise<void> {
+  async #guarded<T>(work: () => Promise<T>): Promise<T> {
     try {
-      await work();
+      return await work();
     } catch (error) {
       throw this.#fault ? new PierError(this.#fault) : error;
     }
@@ -213,11 +251,11 @@ export class Agent {
 
   #receive(record: PiRecord): void {
     if (this.#fault?.code === 'gate') return;
+    if (this.#errands.receive(record)) return;
     if (record.type === 'extension_ui_request') {
       if (record.method === 'setStatus' && record.statusKey === PROOF_KEY) return this.#receiveProof(record.statusText);
       // An open dialog would hold the turn up for good.
-      if (DIALOGS.includes(record.method))
-        this.#pi.send({ type: 'extension_ui_response', id: record.id, cancelled: true });
+      if (DIALOGS.includes(record.method)) void this.#answerDialog(record.id, 'title' in record ? record.title : '');
     }
     if (record.type === 'agent_start') {
       if (!this.#proof) return this.#fail(NO_PROOF);
@@ -230,6 +268,11 @@ export class Agent {
       this.#onSettled?.();
       this.changed.emit();
     }
+  }
+
+  async #answerDialog(id: string, title: string): Promise<void> {
+    const value = await this.owner?.answerDialog?.(title);
+    this.#pi.send({ type: 'extension_ui_response', id, ...(value === undefined ? { cancelled: true } : { value }) });
   }
 
   /** A proof holds for this launch, this folder and this session. One that is withdrawn arrives empty. */

@@ -1,18 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { identityOf, revisionOf } from '../platform/paths.ts';
-import type { LaunchPlan } from './plan.ts';
+import { join } from 'node:path';
+import { identityOf, revisionOf, withAncestors } from '../platform/paths.ts';
 
-const CONTEXT_FILES = ['AGENTS.override.md', 'AGENTS.md', 'AGENTS.MD', 'CLAUDE.md', 'CLAUDE.MD'];
+export const CONTEXT_FILES = ['AGENTS.override.md', 'AGENTS.md', 'AGENTS.MD', 'CLAUDE.md', 'CLAUDE.MD'];
 const MAX_SKILL_DEPTH = 5;
 
-function withAncestors(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
-}
-
 /** As in pi, a folder with a SKILL.md is one skill and is searched no further. */
-function resourceFiles(path: string, depth: number): string[] {
+export function resourceFiles(path: string, depth: number = MAX_SKILL_DEPTH): string[] {
   const skill = join(path, 'SKILL.md');
   if (existsSync(skill)) return [skill];
   try {
@@ -24,13 +19,20 @@ function resourceFiles(path: string, depth: number): string[] {
 }
 
 /** Changes when anything does that pi reads once at start-up and that the plan does not hold. */
-export function contextRevision({ cwd, agentDir }: LaunchPlan): string {
+export function contextRevision({
+  cwd,
+  agentDir,
+  resources,
+}: {
+  cwd: string;
+  agentDir: string;
+  resources: string[];
+}): string {
   const context = [agentDir, ...withAncestors(cwd)].flatMap((folder) =>
     CONTEXT_FILES.map((file) => join(folder, file)),
   );
-  const prompts = ['SYSTEM.md', 'APPEND_SYSTEM.md'].map((file) => join(agentDir, file));
-  const resources = [join(homedir(), '.agents', 'skills'), join(agentDir, 'skills'), join(agentDir, 'prompts')];
-  const files = [...context, ...prompts, ...resources.flatMap((folder) => resourceFiles(folder, MAX_SKILL_DEPTH))];
+  const standard = [join(homedir(), '.agents', 'skills'), join(agentDir, 'skills'), join(agentDir, 'prompts')];
+  const files = [...context, ...[...standard, ...resources].flatMap((folder) => resourceFiles(folder))];
   // A folder that was deleted and made again has the same path, but the spare still stands in the old one.
   return [identityOf(cwd), ...files.map(revisionOf)].join();
 }

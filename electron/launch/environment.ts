@@ -10,12 +10,19 @@ const ALWAYS_PASSED =
 const CREDENTIAL_VALUE =
   /:\/\/[^\s/:@]*:[^\s/@]+@|PRIVATE KEY-----|^(Authorization: )?(Bearer |Basic |sk-|gsk_|xai-|hf_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|AKIA)[\w.-]{12,}/;
 
-/** Set by Electron, a shell or an outer pi or Pier for themselves, and wrong for this pi. */
+/**
+ * Set by Electron, a shell or an outer pi or Pier for themselves, and wrong for this pi. direnv and mise keep a packed
+ * copy of the variables that they changed, credentials included.
+ */
 const NOT_INHERITED =
-  /^(ELECTRON_|CHROME_DESKTOP$|ORIGINAL_XDG_|PIER_(?!HOME$|KEYCHAIN$)|PI_(CODING_AGENT|SESSION_|PACKAGE_DIR$)|(OLD)?PWD$|SHLVL$|_$)/;
+  /^(ELECTRON_|CHROME_DESKTOP$|DIRENV_(?!CONFIG$)|__MISE_|ORIGINAL_XDG_|PIER_(?!HOME$|KEYCHAIN$)|PI_(CODING_AGENT|MANAGED_INSTALL_ROOT$|SESSION_|PACKAGE_DIR$)|(OLD)?PWD$|SHLVL$|_$)/;
 
 /** A shorter key, such as "ollama", may stand in a PATH by chance. */
 const MIN_TELLING_LENGTH = 12;
+
+export function holdsKey(value: string, keys: string[]): boolean {
+  return keys.some((key) => key.length >= MIN_TELLING_LENGTH && value.includes(key));
+}
 
 function looksLikeCredential(name: string, value: string): boolean {
   return !ALWAYS_PASSED.test(name) && (isCredentialName(name) || CREDENTIAL_VALUE.test(value));
@@ -27,30 +34,41 @@ export function credentialsIn(environment: Environment): Environment {
 
 interface Rules {
   /** Names that the user passes on although they look like credentials. */
-  passed: string[];
+  passed?: string[];
   /** Gateways' keys, which are never passed, whatever the variable is called. */
-  keys: string[];
-  toolFolders: string[];
+  keys?: string[];
+  /** The variables from which gateways take their keys. */
+  keyVariables?: string[];
+  toolFolders?: string[];
+  /** The profile's own variables, which no rule withholds. */
+  set?: Environment;
 }
 
 /** The user's environment as pi and its shell commands may see it. */
-export function agentEnvironment(login: Environment, { passed, keys, toolFolders }: Rules): Environment {
-  const holdsKey = (value: string): boolean =>
-    keys.some((key) => key.length >= MIN_TELLING_LENGTH && value.includes(key));
+export function agentEnvironment(
+  login: Environment,
+  { passed = [], keys = [], keyVariables = [], toolFolders = [], set = {} }: Rules = {},
+): Environment {
   const kept = Object.entries(login).filter(
     ([name, value]) =>
-      !NOT_INHERITED.test(name) && !holdsKey(value) && (passed.includes(name) || !looksLikeCredential(name, value)),
+      !NOT_INHERITED.test(name) &&
+      !holdsKey(value, keys) &&
+      !keyVariables.includes(name) &&
+      (passed.includes(name) || !looksLikeCredential(name, value)),
   );
   // git refuses to run with a gap among its numbered settings.
   const isLost = (name: string): boolean => !kept.some(([other]) => other === name);
   const hasGitGap = Object.keys(login).some((name) => name.startsWith('GIT_CONFIG_VALUE_') && isLost(name));
   const pathName = Object.keys(login).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH'; // "Path" on Windows.
-  const direct = [login.NO_PROXY, login.no_proxy, '127.0.0.1'].flatMap((hosts) => (hosts ? hosts.split(',') : []));
+  const direct = [login.NO_PROXY, login.no_proxy, set.NO_PROXY, set.no_proxy, '127.0.0.1'].flatMap((hosts) =>
+    hosts ? hosts.split(',') : [],
+  );
   const noProxy = direct.includes('*') ? '*' : [...new Set(direct)].join(',');
   return {
     ...Object.fromEntries(kept),
+    ...set,
     ...(hasGitGap && { GIT_CONFIG_COUNT: '0' }),
-    [pathName]: [login[pathName], ...toolFolders].filter(Boolean).join(delimiter),
+    [pathName]: [set[pathName] ?? login[pathName], ...toolFolders].filter(Boolean).join(delimiter),
     NO_PROXY: noProxy,
     no_proxy: noProxy,
   };

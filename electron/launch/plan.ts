@@ -1,79 +1,147 @@
 import { join } from 'node:path';
 import type { Install } from '../../shared/install.ts';
-import { BROKER_VARIABLE } from '../companion/protocol.ts';
+import { splitModel } from '../../shared/models.ts';
+import { TOOLS } from '../../shared/profile.ts';
+import { BROKER_VARIABLE, TOOLS_VARIABLE, TRUSTED_VARIABLE } from '../companion/protocol.ts';
 import type { Provider } from '../gateways/provider.ts';
 import { commandOf } from '../installs/command.ts';
+import { has } from '../installs/features.ts';
+import { renderMcpJson, serverRoutes } from '../mcp/mcp-json.ts';
+import { sortArguments } from '../profiles/pi-arguments.ts';
 import type { Profile } from '../profiles/profile-file.ts';
+import type { ServerRoute } from '../secrets/server-routes.ts';
+import type { Additions } from './additions.ts';
 import type { Environment } from './login-environment.ts';
 import { renderModelsJson } from './models-json.ts';
+import { renderSettingsJson } from './settings-json.ts';
 
 export interface LaunchInputs {
   profile: Profile;
   gateways: Map<string, Provider>;
   install: Install;
+  additions: Additions;
+  /** Of the prompts and code among the additions. */
+  revision: string;
   /** A real path. */
   cwd: string;
   agentDir: string;
   sessionDir: string;
   environment: Environment;
+  secretVariables: string[];
   brokerOrigin: string;
   companionSource: string;
 }
 
 /**
  * All that decides how a pi behaves, apart from its model, which can change while it runs. Two equal plans give
- * interchangeable processes. It holds no secret and nothing particular to one launch.
+ * interchangeable processes. It holds no gateway's key and nothing particular to one launch.
  */
 export interface LaunchPlan {
   profile: string;
+  version: string;
+  /** Those that its lease opens. */
   gateways: string[];
-  command: [file: string, ...args: string[]];
+  servers: Record<string, ServerRoute>;
+  /** What starts the install. */
+  program: [file: string, ...args: string[]];
+  args: string[];
+  /** The user's. They go last, where a flag that lacks its value cannot swallow one of Pier's. */
+  extraArgs: string[];
   cwd: string;
   env: Environment;
+  /** The names in `env` whose values no window may see. */
+  secretVariables: string[];
   agentDir: string;
   /** By path within the agent dir. */
   files: Record<string, string>;
+  links: Record<string, string>;
+  /** Skills and prompt templates that pi reads from elsewhere when it starts. */
+  resources: string[];
+  /** Whether code other than pi's and Pier's runs in it. */
+  hasExtensions: boolean;
+  revision: string;
 }
 
 /** Here a sub-agent's pi, which Pier does not start, finds the companion by itself. */
 const COMPANION_FILE = join('extensions', 'pier.js');
 
+/** pi's MCP client, and the two tools through which it can offer a server's. */
+const MCP_EXTENSIONS = ['builtin:mcp', 'builtin:codemode', 'builtin:tool-search'];
+
+function argumentsOf({ profile, install, additions, agentDir, sessionDir }: LaunchInputs): string[] {
+  const { extensions, basePrompt, appendedPrompts, trustedFolder } = additions;
+  const each = (flag: string, values: (string | undefined)[]): string[] =>
+    values.flatMap((value) => (value ? [flag, value] : []));
+  const mayHaveServers = Object.keys(profile.mcp).length > 0 || extensions.length > 0 || trustedFolder;
+  const builtIn = mayHaveServers && has(install, 'mcp') ? MCP_EXTENSIONS : [];
+  return [
+    ...(trustedFolder ? [] : ['--no-approve']), // Otherwise the companion answers, for that one folder.
+    '--no-extensions',
+    // The companion comes last, so that its gate sees each call's final input.
+    ...each('--extension', [...builtIn, ...extensions, join(agentDir, COMPANION_FILE)]),
+    ...each('--session-dir', [sessionDir]), // Even an untrusted project could otherwise move the sessions.
+    // A trusted project's settings could switch these on again.
+    ...each('--exclude-tools', [TOOLS.filter((tool) => !profile.tools.includes(tool)).join()]),
+    ...each('--thinking', [profile.thinking]),
+    ...each('--system-prompt', [basePrompt]),
+    ...each('--append-system-prompt', appendedPrompts),
+  ];
+}
+
 export function planLaunch(inputs: LaunchInputs): LaunchPlan {
-  const { profile, gateways, install, cwd, agentDir, brokerOrigin } = inputs;
+  const { profile, gateways, install, additions, cwd, agentDir, brokerOrigin, secretVariables, revision } = inputs;
   // Electron's Node refuses some of Node's options, and they are meant for the user's programs, not for pi.
   const { NODE_OPTIONS, ...environment } = inputs.environment;
-  const settings = {
-    defaultTools: profile.tools,
-    defaultProjectTrust: 'never',
-    cacheWarming: 'streaming', // pi's default makes paid requests while idle.
-    // pi needs the variable to start sub-agents, but in its shell it would break `code` and every other Electron app.
-    shellCommandPrefix: `unset ELECTRON_RUN_AS_NODE${NODE_OPTIONS ? '; export NODE_OPTIONS="$PIER_NODE_OPTIONS"' : ''}`,
-  };
   return {
     profile: profile.name,
+    version: install.version,
     gateways: [...gateways.keys()],
-    command: [
-      ...commandOf(install),
-      ...['--mode', 'rpc'],
-      '--no-approve',
-      '--no-extensions',
-      ...['--extension', join(agentDir, COMPANION_FILE)],
-      ...['--session-dir', inputs.sessionDir], // Even an untrusted project could otherwise move the sessions.
-    ],
+    servers: serverRoutes(profile.mcp),
+    program: commandOf(install),
+    args: argumentsOf(inputs),
+    extraArgs: sortArguments(profile.args, 'profile').kept,
     cwd,
     env: {
       ...environment,
       ...(NODE_OPTIONS && { PIER_NODE_OPTIONS: NODE_OPTIONS }),
+      ...(additions.trustedFolder && { [TRUSTED_VARIABLE]: additions.trustedFolder }),
+      ...(!has(install, 'defaultTools') && { [TOOLS_VARIABLE]: profile.tools.join() }),
       ELECTRON_RUN_AS_NODE: '1',
       PI_CODING_AGENT_DIR: agentDir,
       PI_SKIP_VERSION_CHECK: '1',
       [BROKER_VARIABLE]: brokerOrigin,
     },
+    secretVariables,
     agentDir,
     files: {
       'models.json': renderModelsJson(gateways, brokerOrigin),
-      'settings.json': JSON.stringify(settings, null, 2),
+      'settings.json': renderSettingsJson(profile, additions),
+      'mcp.json': renderMcpJson(profile.mcp, brokerOrigin),
       [COMPANION_FILE]: inputs.companionSource,
     },
+    links: additions.links,
+    resources: [...additions.skills, ...additions.prompts, ...(additions.trustedFolder ? projectResources(cwd) : [])],
+    hasExtensions: additions.extensions.length > 0,
+    revision,
   };
+}
+
+function projectResources(cwd: string): string[] {
+  return [join(cwd, '.pi', 'skills'), join(cwd, '.pi', 'prompts'), join(cwd, '.agents', 'skills')];
+}
+
+/** The whole command. `own` is what is particular to one launch: its mode, model and session. */
+export function commandLine({ program, args, extraArgs }: LaunchPlan, own: string[]): LaunchPlan['program'] {
+  return [...program, ...args, ...own, ...extraArgs];
+}
+
+export function modelArguments(model: string): string[] {
+  const { gateway, id } = splitModel(model);
+  return model ? ['--provider', gateway, '--model', id] : [];
+}
+
+/** For a pi that Pier drives. With no session file, it keeps no conversation. */
+export function conversationCommand(plan: LaunchPlan, model: string, sessionFile?: string): LaunchPlan['program'] {
+  const session = sessionFile ? ['--session', sessionFile] : ['--no-session'];
+  return commandLine(plan, ['--mode', 'rpc', ...modelArguments(model), ...session]);
 }

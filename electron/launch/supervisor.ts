@@ -1,14 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { PierError } from '../../shared/problem.ts';
 import type { Status } from '../../shared/topics.ts';
+import { LEASE_VARIABLE } from '../companion/protocol.ts';
+import { closeTornLine } from '../history/session-file.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import { Signal } from '../platform/signal.ts';
-import { killMarked } from '../processes/marks.ts';
+import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
 import { startWatchdog } from '../processes/watchdog.ts';
-import type { Broker } from '../secrets/broker.ts';
+import type { Broker, Leaseholder } from '../secrets/broker.ts';
 import { Agent } from './agent.ts';
 import { writeAgentDir } from './agent-dir.ts';
+import type { LaunchPlan } from './plan.ts';
 import type { Launch } from './planner.ts';
+
+export interface Loan {
+  profile: string;
+  env: Record<string, string>;
+  end(): void;
+}
 
 /** Starts every pi that Pier runs, and sees to it that none outlives Pier. */
 export class Supervisor {
@@ -16,6 +25,7 @@ export class Supervisor {
   readonly #home: Home;
   readonly #broker: Broker;
   readonly #agents = new Set<Agent>();
+  readonly #loans = new Set<Loan>();
   readonly #mark: string;
   readonly #dismissWatchdog: () => Promise<void>;
   #isClosed = false;
@@ -28,19 +38,49 @@ export class Supervisor {
   }
 
   /** Resumes the conversation if its session file exists. */
-  start({ plan, model }: Launch, conversation: string = randomUUID()): Agent {
+  start(launch: Launch, conversation: string = randomUUID()): Agent {
+    const { profile } = launch.plan;
+    const sessionFile = this.#home.sessionFile(profile, conversation);
+    makePrivateFolder(this.#home.sessions(profile));
+    closeTornLine(sessionFile);
+    return this.#start(launch, conversation, sessionFile);
+  }
+
+  /** A pi that keeps no conversation. */
+  startErrand(launch: Launch): Agent {
+    return this.#start(launch, randomUUID());
+  }
+
+  /** Readies the agent dir and a lease for a pi that someone else starts. */
+  lend(plan: LaunchPlan, holder: Pick<Leaseholder, 'judge' | 'needsGate'>): Loan {
+    this.#prepare(plan);
+    const lease = this.#broker.lease({ ...holder, access: plan, isOpen: () => true });
+    const loan: Loan = {
+      profile: plan.profile,
+      env: { ...plan.env, [LEASE_VARIABLE]: lease.token, [MARK_VARIABLE]: `${this.#mark}${randomUUID()}` },
+      end: () => {
+        lease.end();
+        this.#loans.delete(loan);
+      },
+    };
+    this.#loans.add(loan);
+    return loan;
+  }
+
+  hasLent(profile: string): boolean {
+    return [...this.#loans].some((loan) => loan.profile === profile);
+  }
+
+  #prepare(plan: LaunchPlan): void {
     if (this.#isClosed)
       throw new PierError({ code: 'conflict', message: 'Pier is quitting.', hint: 'Start it again.' });
     writeAgentDir(plan);
-    makePrivateFolder(this.#home.sessions(plan.profile));
-    const agent = new Agent({
-      plan,
-      model,
-      conversation,
-      sessionFile: this.#home.sessionFile(plan.profile, conversation),
-      mark: `${this.#mark}${randomUUID()}`,
-      broker: this.#broker,
-    });
+  }
+
+  #start({ plan, model }: Launch, conversation: string, sessionFile?: string): Agent {
+    this.#prepare(plan);
+    const mark = `${this.#mark}${randomUUID()}`;
+    const agent = new Agent({ plan, model, conversation, sessionFile, mark, broker: this.#broker });
     this.#agents.add(agent);
     agent.changed.subscribe(() => this.changed.emit());
     void agent.ended.then(() => {

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { PierError, type Place } from '../../shared/problem.ts';
 
 export function expandTilde(path: string): string {
@@ -11,6 +11,10 @@ export function expandTilde(path: string): string {
 export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+export function withAncestors(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
 }
 
 /** The real path of a working folder as a user wrote it. A relative one starts at their home. */

@@ -15,6 +15,7 @@ export const wordIssue: z.core.$ZodErrorMap = (issue) => {
   if (issue.code === 'invalid_value') return `must be one of ${issue.values.join(', ')}`;
   if (issue.code === 'too_small' && issue.origin === 'string') return 'is empty';
   if (issue.code === 'too_small') return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
+  if (issue.code === 'invalid_key') return issue.issues[0]?.message;
   return 'is not valid';
 };
 
@@ -22,7 +23,7 @@ export const wordIssue: z.core.$ZodErrorMap = (issue) => {
 export function validate<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
-  origin?: { path: string; place?: Place },
+  origin?: { path: string; place?: Place; locate?(field: readonly PropertyKey[]): string },
 ): z.output<Schema> {
   const result = schema.safeParse(value, { error: wordIssue });
   if (result.success) return result.data;
@@ -30,7 +31,12 @@ export function validate<Schema extends z.ZodType>(
   const fault = `${path.length ? `“${fieldName(path)}”` : 'The content'} ${message}.`;
   throw new PierError(
     origin
-      ? { code: 'invalid', message: `${origin.path}: ${fault}`, hint: 'Correct it in that file.', place: origin.place }
+      ? {
+          code: 'invalid',
+          message: `${origin.path}: ${fault}`,
+          hint: `Correct it in that file${origin.locate?.(path) ?? ''}.`,
+          place: origin.place,
+        }
       : { code: 'invalid', message: fault, hint: 'Correct it and try again.', field: String(path[0] ?? '') },
   );
 }

@@ -9,6 +9,9 @@ import { promisify } from 'node:util';
  */
 export const MARK_VARIABLE = 'PIER_MARK';
 
+/** Added to the mark of an MCP server, which lives as long as its pi and is no job of the agent's. */
+export const SERVER_MARK = '/server';
+
 async function findOnLinux(entry: string): Promise<number[]> {
   const pids = (await readdir('/proc')).map(Number).filter(Boolean);
   const found: number[] = [];

@@ -1,29 +1,33 @@
 import { splitModel } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
-import type { GatewayStore } from '../gateways/gateway-store.ts';
+import type { Gateway, GatewayStore } from '../gateways/gateway-store.ts';
 import type { Model, Provider } from '../gateways/provider.ts';
 import type { Profile } from './profile-file.ts';
 
 type Restriction = Pick<Profile, 'gateways'>;
 
-/** The gateways that a profile may use, by id: all of the user's, unless it lists some. A broken one spares the rest. */
-export function usableGateways(store: GatewayStore, { gateways }: Restriction): Map<string, Provider> {
-  const usable = new Map<string, Provider>(gateways?.includes(TOUR) ? [[TOUR, store.provider(TOUR)]] : []);
-  for (const { id, provider } of store.list()) {
-    if (provider && (gateways?.includes(id) ?? true)) usable.set(id, provider);
-  }
-  return usable;
+/** The gateways that a profile may use: all of the user's, unless it lists some. */
+export function permittedGateways(store: GatewayStore, { gateways }: Restriction): Gateway[] {
+  const tour = { id: TOUR, path: '', provider: store.provider(TOUR), problems: [] };
+  return [tour, ...store.list()].filter(({ id }) => gateways?.includes(id) ?? id !== TOUR);
+}
+
+/** Those that pi reaches through the broker, by id. A broken one spares the rest. */
+export function brokeredGateways(store: GatewayStore, profile: Restriction): Map<string, Provider> {
+  return new Map(permittedGateways(store, profile).flatMap(({ id, provider }) => (provider ? [[id, provider]] : [])));
 }
 
 export function usableModels(store: GatewayStore, profile: Restriction): string[] {
-  return [...usableGateways(store, profile)].flatMap(([id, { models }]) => models.map((model) => `${id}/${model.id}`));
+  return permittedGateways(store, profile).flatMap(({ id, provider, signIn }) =>
+    ((provider ?? signIn)?.models ?? []).map((model) => `${id}/${model.id}`),
+  );
 }
 
 /** pi would take a near match, or send an unknown id as typed. Here a model is listed exactly or is refused. */
 export function requireModel(store: GatewayStore, profile: Profile, name: string): Model {
   const { gateway, id } = splitModel(name);
-  const { models } = store.provider(gateway);
+  const { models } = store.find(gateway)?.signIn ?? store.provider(gateway);
   if (!(profile.gateways?.includes(gateway) ?? gateway !== TOUR)) {
     throw new PierError({
       code: 'forbidden',

@@ -1,55 +1,76 @@
-import { parse, patch } from '@decimalturn/toml-patch';
 import { z } from 'zod';
-import { messageOf, PierError, type Place } from '../../shared/problem.ts';
-import { modelSchema, type ProfileDraft, permissionsSchema, secondsSchema } from '../../shared/profile.ts';
-import { FORMAT, refuseNewerFormat } from '../home/files.ts';
+import type { Problem } from '../../shared/problem.ts';
+import {
+  profileFields as fields,
+  headerNameSchema,
+  needsUrlOrCommand,
+  serverFields,
+  serverNameSchema,
+  TOOLS,
+  variableNameSchema,
+} from '../../shared/profile.ts';
 import { validate } from '../platform/validate.ts';
+import { sortArguments } from './pi-arguments.ts';
+import { lineOf, parseToml } from './toml.ts';
 
-const TOOLS = ['read', 'bash', 'edit', 'write', 'grep', 'find', 'ls'];
+/** People write `PORT = 8080`. */
+const value = z.union([z.string(), z.number(), z.boolean()], 'must be text').transform(String);
+const variables = z.record(variableNameSchema, value).default({});
+
+/** Any other field of a server in pi's mcp.json, such as `oauth`, rides along. */
+const serverSchema = z
+  .looseObject({ ...serverFields, headers: z.record(headerNameSchema, value).default({}), env: variables })
+  .check(needsUrlOrCommand);
 
 export const profileSchema = z.object({
-  pi: z.string().min(1).optional(),
-  model: modelSchema,
-  cwd: z.string().min(1).optional(),
-  permissions: permissionsSchema.default('ask'),
-  tools: z.array(z.enum(TOOLS)).default(TOOLS),
-  gateways: z.array(z.string()).optional(),
-  pass_env: z.array(z.string()).default([]),
-  timeout_seconds: secondsSchema.optional(),
-  grace_seconds: secondsSchema.default(5),
+  pi: fields.pi.optional(),
+  model: z.union([z.literal(''), fields.model], 'must be written as gateway/model').default(''),
+  thinking: fields.thinking.optional(),
+  cycle_models: fields.cycle_models.default([]),
+  cwd: fields.cwd.optional(),
+  permissions: fields.permissions.default('ask'),
+  tools: fields.tools.default([...TOOLS]),
+  gateways: fields.gateways.optional(),
+  follow_pi: fields.follow_pi.default(false),
+  logins: fields.logins.default('shared'),
+  extensions: fields.extensions.default([]),
+  skills: fields.skills.default([]),
+  prompts: fields.prompts.default([]),
+  packages: fields.packages.default([]),
+  pass_env: fields.pass_env.default([]),
+  args: fields.args.default([]),
+  timeout_seconds: fields.timeout_seconds.optional(),
+  grace_seconds: fields.grace_seconds.default(5),
+  env: variables,
+  mcp: z.record(serverNameSchema, serverSchema).default({}),
 });
 
-export type Profile = z.output<typeof profileSchema> & { name: string; unknownFields?: string[] };
+export type Server = z.output<typeof serverSchema>;
 
-function parseToml(path: string, text: string, place: Place): Record<string, unknown> {
-  let document: Record<string, unknown>;
-  try {
-    document = parse(text);
-  } catch (error) {
-    const { line } = error as { line?: number };
-    const fault = messageOf(error).trim().split('\n').at(-1);
-    throw new PierError({
-      code: 'invalid',
-      message: `${path}${line ? `, line ${line}` : ''}: ${fault}`,
-      hint: 'Correct it in that file.',
-      place,
-    });
-  }
-  refuseNewerFormat(path, document.format);
-  return document;
-}
+export type Profile = z.output<typeof profileSchema> & {
+  name: string;
+  /** What is wrong in its file without stopping it. */
+  flaws?: Problem[];
+};
 
 export function parseProfile(name: string, path: string, text: string): Profile {
   const place = { section: 'profiles', id: name } as const;
   const document = parseToml(path, text, place);
-  const unknownFields = Object.keys(document).filter((field) => field !== 'format' && !(field in profileSchema.shape));
-  return { name, unknownFields, ...validate(profileSchema, document, { path, place }) };
-}
+  const locate = (field: readonly PropertyKey[]): string => {
+    const line = lineOf(text, field);
+    return line ? ` (line ${line})` : '';
+  };
+  const profile = validate(profileSchema, document, { path, place, locate });
 
-/** The file with the draft's fields set, and its comments and other fields as they were. */
-export function writeProfile(path: string, text: string | undefined, { name, ...fields }: ProfileDraft): string {
-  const current = text ?? `format = ${FORMAT}\n`;
-  const document = { ...parseToml(path, current, { section: 'profiles', id: name }), cwd: undefined, ...fields };
-  if (document.pass_env?.length === 0) document.pass_env = undefined;
-  return patch(current, Object.fromEntries(Object.entries(document).filter(([, value]) => value !== undefined)));
+  const flaw = (field: string, fault: string, hint: string): Problem => ({
+    code: 'invalid',
+    message: `${path}: ${fault}.`,
+    hint: `${hint}${locate([field])}.`,
+  });
+  const unknown = Object.keys(document).filter((field) => field !== 'format' && !(field in profileSchema.shape));
+  const flaws = [
+    ...unknown.map((field) => flaw(field, `Pier does not know the field “${field}”`, 'It is kept, but has no effect')),
+    ...sortArguments(profile.args, 'profile').refused.map((fault) => flaw('args', fault, 'It is left out')),
+  ];
+  return { name, flaws, ...profile };
 }

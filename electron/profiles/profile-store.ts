@@ -1,22 +1,22 @@
-import { PierError, problemOf } from '../../shared/problem.ts';
-import type { ProfileDraft, ProfileView } from '../../shared/profile.ts';
+import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
+import type { ProfileView } from '../../shared/profile.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { GatewayStore } from '../gateways/gateway-store.ts';
-import { listFolder, ParsedFiles, readText, writeText } from '../home/files.ts';
+import { listFolder, ParsedFiles, readText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
-import { Serial } from '../platform/async.ts';
 import { realFolder, revisionOf } from '../platform/paths.ts';
 import { Signal } from '../platform/signal.ts';
+import { viewEntries } from './entries.ts';
 import { requireModel, usableModels } from './models.ts';
-import { type Profile, parseProfile, writeProfile } from './profile-file.ts';
+import { type Profile, parseProfile, profileSchema } from './profile-file.ts';
 
+/** Reads the profiles' files. */
 export class ProfileStore {
   readonly changed = new Signal();
   readonly #home: Home;
   readonly #gateways: GatewayStore;
   readonly #tour: Profile;
   readonly #files = new ParsedFiles<Profile>();
-  readonly #saves = new Serial();
 
   constructor(home: Home, gateways: GatewayStore, tour: Profile) {
     this.#home = home;
@@ -52,62 +52,33 @@ export class ProfileStore {
   }
 
   view(name: string): ProfileView {
-    const view: ProfileView = {
-      name,
-      model: '',
-      permissions: 'ask',
-      pass_env: [],
-      problems: [],
-      models: usableModels(this.#gateways, {}),
-    };
-    if (name !== TOUR) view.path = this.#home.profileFile(name);
+    const problems: Problem[] = [];
+    let stored: Profile | undefined;
     try {
-      const profile = this.get(name);
-      const { pi, model, cwd, permissions, pass_env, unknownFields = [] } = profile;
-      Object.assign(view, { pi, model, cwd, permissions, pass_env, models: usableModels(this.#gateways, profile) });
-      for (const field of unknownFields) {
-        view.problems.push({
-          code: 'invalid',
-          message: `${view.path}: Pier does not know the field “${field}”.`,
-          hint: 'It is kept, but has no effect.',
-        });
-      }
-      requireModel(this.#gateways, profile, model);
-      if (cwd && name !== TOUR) realFolder(cwd);
+      stored = this.get(name);
+      if (stored.model) requireModel(this.#gateways, stored, stored.model);
+      if (stored.cwd && name !== TOUR) realFolder(stored.cwd);
     } catch (error) {
-      view.problems.unshift(problemOf(error));
+      problems.push(problemOf(error));
     }
-    return view;
-  }
-
-  add(draft: ProfileDraft): Promise<ProfileView> {
-    return this.#saves.run(() => {
-      const twin = this.names().find((name) => name.toLowerCase() === draft.name.toLowerCase());
-      if (twin === undefined) return this.#write(draft);
-      throw new PierError({
-        code: 'conflict',
-        message: `There is already a profile “${twin}”.`,
-        hint: 'Choose another name.',
-        field: 'name',
-      });
-    });
-  }
-
-  edit(draft: ProfileDraft): Promise<ProfileView> {
-    return this.#saves.run(() => {
-      if (draft.name !== TOUR) return this.#write(draft);
-      throw new PierError({ code: 'forbidden', message: 'The Tour is built in.', hint: 'Add a profile of your own.' });
-    });
-  }
-
-  async #write(draft: ProfileDraft): Promise<ProfileView> {
-    const path = this.#home.profileFile(draft.name);
-    const text = writeProfile(path, readText(path), draft);
-    const profile = parseProfile(draft.name, path, text);
-    requireModel(this.#gateways, profile, profile.model);
-    if (profile.cwd) realFolder(profile.cwd);
-    await writeText(path, text);
-    this.changed.emit();
-    return this.view(draft.name);
+    const { env, mcp, flaws = [], ...fields }: Profile = stored ?? { name, ...profileSchema.parse({}) };
+    return {
+      ...fields,
+      path: name === TOUR ? undefined : this.#home.profileFile(name),
+      isReadable: stored !== undefined,
+      env: viewEntries(env),
+      // Field by field, so that a secret in one that Pier does not know cannot ride along.
+      mcp: Object.entries(mcp).map(
+        ([server, { url, command, args, cwd, timeout, enabled, exposure, headers, env }]) => ({
+          ...{ name: server, url, command, args, cwd, timeout, enabled, exposure },
+          headers: viewEntries(headers),
+          env: viewEntries(env),
+        }),
+      ),
+      instructions: readText(this.#home.instructionsFile(name, 'instructions')) ?? '',
+      base_prompt: readText(this.#home.instructionsFile(name, 'base_prompt')) ?? '',
+      models: usableModels(this.#gateways, fields),
+      problems: [...problems, ...flaws],
+    };
   }
 }

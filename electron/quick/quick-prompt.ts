@@ -84,6 +84,13 @@ export class QuickPrompt {
     this.changed.emit();
   }
 
+  /** For a profile that is about to move or go. */
+  leave(profile: string): void {
+    if (this.#choice.profile === profile) this.#choice = {};
+    if (this.#parts.conversations.open.some((open) => open.id === this.#shown && open.profile === profile))
+      this.open(undefined);
+  }
+
   /** A mode is chosen for one conversation, and is not left on for another. */
   open(conversation: string | undefined): void {
     this.#choice.permissions = undefined;
@@ -101,7 +108,7 @@ export class QuickPrompt {
   async start(prompt: string): Promise<void> {
     const { planner, conversations, log } = this.#parts;
     const choice = this.#currentChoice();
-    const launch = await planner.plan(choice, true);
+    const launch = await planner.plan({ ...choice, canAsk: true }, true);
     const conversation = conversations.create(launch, () => {
       this.prepare();
       this.#remember(conversation.id, { path: conversation.cwd, profile: conversation.profile });

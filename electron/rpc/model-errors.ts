@@ -1,15 +1,24 @@
 import { splitModel } from '../../shared/models.ts';
-import type { Problem } from '../../shared/problem.ts';
+import { PierError, type Problem } from '../../shared/problem.ts';
 import { findRelayedProblem } from '../secrets/relayed-problem.ts';
+import { findRejection } from './rejections.ts';
 
 /** pi words the status differently for each API: `401 …`, `… error (401): …`, or Google's `"code": 401`. */
-function statusIn(errorMessage: string): number {
+export function statusIn(errorMessage: string): number {
   return Number(/^(\d{3})\b|\((\d{3})\): |"code\\?": ?(\d{3})\b/.exec(errorMessage)?.slice(1).find(Boolean));
 }
 
 function diagnose(errorMessage: string, gateway: string, id: string): Pick<Problem, 'code' | 'message' | 'hint'> {
   const status = statusIn(errorMessage);
   const subject = `The gateway “${gateway}”`;
+  if (/OAuth.*(refresh|fail)|invalid_grant|\/login/i.test(errorMessage)) {
+    return { code: 'key', message: `The sign-in to “${gateway}” has ended.`, hint: 'Sign in again under Gateways.' };
+  }
+  const rejection = status === 400 || status === 422 ? findRejection(errorMessage) : undefined;
+  if (rejection) {
+    const hint = 'Check the gateway under Gateways, or run `pier doctor`, for what can be done.';
+    return { code: 'model', message: `${subject} rejects ${rejection.what}.`, hint };
+  }
   if (status === 401 || /API_KEY_INVALID|API key not valid/.test(errorMessage)) {
     return {
       code: 'key',
@@ -63,4 +72,19 @@ export function explainModelError(errorMessage: string, model: string): Problem 
     details: errorMessage.slice(0, 2000),
   };
   return { ...problem, place: { section: 'gateways', id: gateway } };
+}
+
+/** pi will not even try a model for which it has no credentials, and then speaks of its own commands. */
+export function explainRefusal(error: unknown, model: string, plan: { profile: string; gateways: string[] }): unknown {
+  const { gateway } = splitModel(model);
+  const isUnusable =
+    error instanceof PierError &&
+    /No API key|Model not found|Authentication failed|Unknown provider/i.test(error.message);
+  if (!isUnusable || plan.gateways.includes(gateway)) return error;
+  return new PierError({
+    code: 'key',
+    message: `The profile “${plan.profile}” is not signed in to “${gateway}”, or its pi does not have ${model}.`,
+    hint: 'Sign in on the profile’s page, under Advanced.',
+    place: { section: 'profiles', id: plan.profile },
+  });
 }

@@ -25,9 +25,17 @@ function modelOf(message: AssistantMessage): string {
   return `${message.provider}/${message.model}`;
 }
 
+/** Before pi 1.1, a stop during a tool call is recorded as an error. */
+function wasAborted({ stopReason, errorMessage = '' }: AssistantMessage): boolean {
+  return (
+    stopReason === 'aborted' ||
+    (stopReason === 'error' && /^(This operation|Request) was aborted\.?$/.test(errorMessage))
+  );
+}
+
 /** How a turn ends if this is its last reply. pi itself reports success whatever the model answered. */
 export function endingAfter(message: AssistantMessage): Ending {
-  if (message.stopReason === 'aborted') return { status: 'aborted' };
+  if (wasAborted(message)) return { status: 'aborted' };
   if (message.stopReason !== 'error') return { status: 'completed' };
   return { status: 'failed', problem: explainModelError(message.errorMessage ?? '', modelOf(message)) };
 }

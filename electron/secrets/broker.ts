@@ -12,17 +12,18 @@ import {
 import type { Provider } from '../gateways/provider.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { listenOnLoopback, readBody, sendJson } from '../platform/loopback.ts';
-import { authorize, relayResponse } from './forward.ts';
+import { authorize, relayResponse, withSecrets } from './forward.ts';
 import { relayProblem } from './relayed-problem.ts';
 import { findRoute, gatewayInPath } from './routes.ts';
-import type { Secrets } from './secrets.ts';
+import { gatewayOwner, type Owner, type Secrets } from './secrets.ts';
+import { type ServerRoute, serverOwner, serverPath, serverSlots } from './server-routes.ts';
 import { describeUpstreamFault, ForeignRedirect, type SendUpstream } from './upstream.ts';
 
 const MAX_REQUEST_MB = 128;
 
 /** The pi process behind a lease. Its sub-agents and shell commands inherit the lease. */
 export interface Leaseholder {
-  gateways: string[];
+  access: { profile: string; gateways: string[]; servers: Record<string, ServerRoute> };
   /** False from a session's shutdown until the companion has proved its gate again. */
   isOpen(): boolean;
   needsGate(): boolean;
@@ -39,6 +40,13 @@ interface Tenancy {
   ended: AbortSignal;
   /** The gateways that have answered. */
   reached: Set<string>;
+}
+
+interface Exchange {
+  request: IncomingMessage;
+  body: Buffer;
+  response: ServerResponse;
+  signal: AbortSignal;
 }
 
 class Refusal extends PierError {
@@ -99,6 +107,14 @@ export class Broker {
     if (!body)
       throw new Refusal(413, 'invalid', `The request is over ${MAX_REQUEST_MB} MB.`, 'Start a new conversation.');
 
+    // pi connects to these as it starts, before the proof. Their tools cannot run without the gate.
+    const { profile, servers } = tenancy.holder.access;
+    const server = Object.entries(servers).find(([name]) => request.url === serverPath(name));
+    if (server)
+      return this.#forwardToServer(serverOwner(profile, server[0]), server[1], { request, body, response, signal });
+    if (!tenancy.holder.isOpen()) throw noAccess();
+    if (request.method !== 'POST') throw notAModelRequest();
+
     if (request.url === GATE_PATH) {
       return sendJson(response, 200, await tenancy.holder.judge(JSON.parse(body.toString()), signal));
     }
@@ -111,7 +127,7 @@ export class Broker {
         'Start sub-agents without --no-extensions, and leave PI_CODING_AGENT_DIR as it is.',
       );
     }
-    await this.#forward(tenancy, request, body, response, signal);
+    await this.#forward(tenancy, { request, body, response, signal });
   }
 
   /** Calling itself, to be refused, starts the network stack that the first real request would otherwise wait for. */
@@ -127,30 +143,38 @@ export class Broker {
     response.writeHead(418).end();
   }
 
-  #admit({ headers, method }: IncomingMessage): Tenancy {
+  #admit({ headers }: IncomingMessage): Tenancy {
     // A web page can reach loopback, but cannot leave out its Origin or, after rebinding a name, forge the Host.
     if (headers.origin !== undefined || `http://${headers.host}` !== this.origin) {
       throw new Refusal(403, 'forbidden', 'Only pi may use this address.', 'Use the gateway’s own URL.');
     }
     const token = headers[LEASE_HEADER] ?? headers.authorization?.replace('Bearer ', '');
     const tenancy = this.#tenancies.get(String(token));
-    if (!tenancy?.holder.isOpen()) {
-      throw new Refusal(401, 'gate', 'This process has no access to Pier’s gateways.', 'Send the prompt again.');
-    }
-    if (method !== 'POST') throw notAModelRequest();
+    if (!tenancy) throw noAccess();
     return tenancy;
   }
 
-  async #forward(
-    { holder, reached }: Tenancy,
-    request: IncomingMessage,
-    body: Buffer,
-    response: ServerResponse,
-    signal: AbortSignal,
+  async #forwardToServer(
+    owner: Owner,
+    route: ServerRoute,
+    { request, body, response, signal }: Exchange,
   ): Promise<void> {
+    const url = new URL(route.url);
+    const { method = 'GET' } = request;
+    const slots = serverSlots(route);
+    const { headers, secrets } = await withSecrets(this.#secrets, owner, { url }, slots, request.headers);
+    const sent = { url, method, headers, body: method === 'POST' ? body : undefined, signal };
+    const answer = await this.#send(sent).catch((error) => {
+      throw new PierError(describeUpstreamFault(owner, url.origin, error));
+    });
+    if (answer.status === 401) for (const slot of slots) this.#secrets.expire(slot);
+    await relayResponse(answer, response, secrets);
+  }
+
+  async #forward({ holder, reached }: Tenancy, { request, body, response, signal }: Exchange): Promise<void> {
     const requested = new URL(request.url ?? '', this.origin);
     const id = gatewayInPath(requested.pathname);
-    if (!id || !holder.gateways.includes(id)) throw notAModelRequest();
+    if (!id || !holder.access.gateways.includes(id)) throw notAModelRequest();
     const provider = this.#findProvider(id);
     const route = findRoute(id, provider, requested);
     if (!route) throw notAModelRequest();
@@ -160,7 +184,7 @@ export class Broker {
       // pi retries a 502 for 14 s. That rides out a hiccup, but would only keep the user from hearing of a wrong URL.
       const mayPass =
         (reached.has(id) && !(error instanceof ForeignRedirect)) || /RESET|CLOSED|EMPTY_RESPONSE/.test(error);
-      const { code, message, hint } = describeUpstreamFault(id, route.url.origin, error);
+      const { code, message, hint } = describeUpstreamFault(gatewayOwner(id), route.url.origin, error);
       throw new Refusal(mayPass ? 502 : 424, code, message, hint);
     });
     if (answer.status === 200 && String(answer.headers['content-type']).startsWith('text/html')) {
@@ -171,6 +195,10 @@ export class Broker {
     reached.add(id);
     await relayResponse(answer, response, secrets);
   }
+}
+
+function noAccess(): Refusal {
+  return new Refusal(401, 'gate', 'This process has no access to Pier’s gateways.', 'Send the prompt again.');
 }
 
 function notAModelRequest(): Refusal {

@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import type { Provider } from '../gateways/provider.ts';
 import { redact, redactBody } from './redact.ts';
 import type { Route } from './routes.ts';
-import { gatewayOwner, type Secrets } from './secrets.ts';
+import { gatewayOwner, type Owner, type Secrets } from './secrets.ts';
 import { headerSlots, keySlot, type Slot } from './slots.ts';
 import type { UpstreamResponse } from './upstream.ts';
 
@@ -17,30 +17,45 @@ const NOT_SENT = new RegExp(
 /** The body arrives decompressed, and its length may change. */
 const NOT_RETURNED = new RegExp(`^(${HOP_BY_HOP}|content-encoding|set-cookie)$`);
 
-/** pi's headers, with the gateway's real secrets in place of the lease and the placeholders. */
-export async function authorize(
+interface Authorized {
+  headers: Record<string, string>;
+  secrets: string[];
+  slots: Slot[];
+}
+
+/** pi's headers, with the slots' real secrets in place of whatever credential it sent. */
+export async function withSecrets(
   source: Secrets,
-  gateway: { id: string; provider: Provider },
-  route: Route,
+  owner: Owner,
+  route: Pick<Route, 'url'> & Partial<Route>,
+  slots: Slot[],
   sent: IncomingHttpHeaders,
-): Promise<{ headers: Record<string, string>; secrets: string[]; slots: Slot[] }> {
+): Promise<Authorized> {
   const kept = Object.entries(sent).filter(([name]) => !NOT_SENT.test(name));
   const headers = Object.fromEntries(kept.map(([name, value]) => [name, String(value)]));
   const secrets: string[] = [];
-  const key = keySlot(gateway.provider);
-  const wanted = headerSlots(gateway.provider).filter(
-    ({ header }) => header && sent[header.name.toLowerCase()] === header.placeholder,
-  );
-
-  // A header comes after the key and so overrides it, as in pi.
-  const slots = key ? [key, ...wanted] : wanted;
   for (const slot of slots) {
-    const secret = await source.resolve(slot, gatewayOwner(gateway.id), route.url.origin, false);
+    const secret = await source.resolve(slot, owner, route.url.origin, false);
     secrets.push(secret);
     if (slot.header) headers[slot.header.name.toLowerCase()] = secret;
-    else Object.assign(headers, Object.fromEntries(route.credentials(secret)));
+    else Object.assign(headers, Object.fromEntries(route.credentials?.(secret) ?? []));
   }
   return { headers, secrets, slots };
+}
+
+/** For a model request: the gateway's key, and those of its secret headers whose placeholders pi sent. */
+export function authorize(
+  source: Secrets,
+  { id, provider }: { id: string; provider: Provider },
+  route: Route,
+  sent: IncomingHttpHeaders,
+): Promise<Authorized> {
+  const key = keySlot(provider);
+  const wanted = headerSlots(provider).filter(
+    ({ header }) => header && sent[header.name.toLowerCase()] === header.placeholder,
+  );
+  // A header comes after the key and so overrides it, as in pi.
+  return withSecrets(source, gatewayOwner(id), route, key ? [key, ...wanted] : wanted, sent);
 }
 
 export async function relayResponse(from: UpstreamResponse, to: ServerResponse, secrets: string[]): Promise<void> {

@@ -24,7 +24,7 @@ export class KeyCommands {
   }
 
   get known(): string[] {
-    return [...this.#settled.values()].flatMap((outcome) => ('secret' in outcome ? [outcome.secret] : []));
+    return [...this.#settled.keys()].flatMap((command) => this.secretOf(command) ?? []);
   }
 
   /** A command that failed runs again only with `retry`, so a refused prompt does not loop. */
@@ -33,6 +33,15 @@ export class KeyCommands {
     const outcome = this.#outcomes.get(command) ?? this.#execute(command);
     this.#outcomes.set(command, outcome);
     return outcome;
+  }
+
+  secretOf(command: string): string | undefined {
+    const outcome = this.#settled.get(command);
+    return outcome && 'secret' in outcome ? outcome.secret : undefined;
+  }
+
+  hasRun(command: string): boolean {
+    return this.#settled.has(command);
   }
 
   forget(command: string): void {

@@ -14,6 +14,8 @@ export interface Owner {
   /** As a message names it. */
   label: string;
   place: Place;
+  /** What a message calls the secret, if it is neither a key nor a header. */
+  subject?: string;
   /** A way to enter its key in a terminal. */
   keyCommand?: string;
 }
@@ -52,7 +54,7 @@ export class Secrets {
   async resolve(slot: Slot, owner: Owner, origin: string, retry: boolean): Promise<string> {
     const { value, header } = slot;
     const refuse: Refuse = (fault, hint, details) => {
-      const message = `${header ? `The header ${header.name}` : 'The key'} of ${owner.label} ${fault}.`;
+      const message = `${owner.subject ?? (header ? `The header ${header.name}` : 'The key')} of ${owner.label} ${fault}.`;
       return new PierError({ code: 'key', message, hint, details, place: owner.place });
     };
     const page = owner.place.section === 'gateways' ? 'Gateways' : 'Profiles';
@@ -76,10 +78,15 @@ export class Secrets {
   /** The secret if it can be had without running anything, for recognising it where it must not be. */
   async peek({ value }: Slot): Promise<string[]> {
     if (value.kind === 'literal') return [value.text];
-    if (value.kind === 'command') return this.#commands.known;
+    if (value.kind === 'command') return [this.#commands.secretOf(value.command) ?? []].flat();
     if (value.kind === 'keychain') return [(await this.#keychain.read(value.account, false)) ?? []].flat();
     const environment = await this.#environment.read();
     return value.names.flatMap((name) => environment[name] ?? []);
+  }
+
+  /** Whether resolving it would run a command, which may ask for a fingerprint. */
+  wouldRun(value: StoredValue): boolean {
+    return value.kind === 'command' && !this.#commands.hasRun(value.command);
   }
 
   awaitsAgreement(value: StoredValue, owner: Owner, origin: string): boolean {

@@ -1,4 +1,5 @@
 import { messageOf, type Problem } from '../../shared/problem.ts';
+import { gatewayOwner, type Owner } from './secrets.ts';
 
 export interface UpstreamRequest {
   url: URL;
@@ -36,14 +37,15 @@ const FAULTS: [code: RegExp, cause: string, hint: string][] = [
   [/TIMED_OUT/, 'it does not answer', 'Check its URL, and your network or VPN.'],
 ];
 
-export function describeUpstreamFault(gateway: string, origin: string, error: unknown): Problem {
+export function describeUpstreamFault(owner: Owner | string, origin: string, error: unknown): Problem {
+  const { label, place } = typeof owner === 'string' ? gatewayOwner(owner) : owner;
   const [, cause = messageOf(error), hint = 'Check its URL and your network.'] =
     FAULTS.find(([code]) => code.test(messageOf(error))) ?? [];
   return {
     code: 'unreachable',
-    message: `Could not reach the gateway “${gateway}” at ${origin}: ${cause}.`,
+    message: `Could not reach ${label} at ${origin}: ${cause}.`,
     hint:
       error instanceof ForeignRedirect ? 'If that is its new address, change its URL and enter the key again.' : hint,
-    place: { section: 'gateways', id: gateway },
+    place,
   };
 }

@@ -1,34 +1,12 @@
 import { ShieldQuestion } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { ConversationSnapshot } from '../../shared/conversation.ts';
 import type { Approval } from '../../shared/events.ts';
 import { describeCall, describeChange } from '../../shared/tool-text.ts';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
-
-/** Longer than it takes to notice something new, so a key or click that was meant for something else has passed. */
-const ARMING_MS = 600;
-
-/** False until the card has been in front of the user for a moment, and again each time the window comes back. */
-function useArmed(): boolean {
-  const [isArmed, setArmed] = useState(false);
-  useEffect(() => {
-    let timer: number | undefined;
-    const restart = (): void => {
-      setArmed(false);
-      clearTimeout(timer);
-      timer = window.setTimeout(() => setArmed(true), ARMING_MS);
-    };
-    restart();
-    window.addEventListener('focus', restart);
-    return () => {
-      clearTimeout(timer);
-      window.removeEventListener('focus', restart);
-    };
-  }, []);
-  return isArmed;
-}
+import { useArmed } from '../ui/use-armed.ts';
 
 interface Props {
   conversation: string;

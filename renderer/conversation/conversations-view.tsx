@@ -1,8 +1,6 @@
 import { MessagesSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ConversationSummary } from '../../shared/conversation.ts';
-import { TOUR } from '../../shared/tour.ts';
-import { AddGatewayButton } from '../gateways/add-gateway-button.tsx';
 import { ListDetail } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
 import { useTopic } from '../pier.ts';
@@ -10,7 +8,7 @@ import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { shortMoment } from '../ui/format.ts';
 import { chordLabel } from '../ui/kbd.tsx';
-import { Logo } from '../ui/logo.tsx';
+import { Welcome } from '../welcome/welcome.tsx';
 import { ConversationDetail } from './conversation-detail.tsx';
 
 const MARKS: Record<ConversationSummary['state'], ReactNode> = {
@@ -20,28 +18,21 @@ const MARKS: Record<ConversationSummary['state'], ReactNode> = {
   unread: <span role="img" aria-label="Unread" className="size-2 shrink-0 rounded-full bg-accent" />,
 };
 
-function NoConversations(): ReactNode {
+function NothingSelected({ hasAny }: { hasAny: boolean }): ReactNode {
   const settings = useTopic('settings');
   const gateways = useTopic('gateways');
   if (!settings || !gateways) return null;
   const hotkey = `Press ${chordLabel(settings.hotkey).replaceAll(' ', '+')} anywhere to ask pi.`;
-  if (gateways.length > 0) {
-    return (
-      <EmptyState icon={<MessagesSquare />} title="No conversations yet" text={hotkey}>
-        <Button look="primary" onClick={() => void startConversation()}>
-          Open the quick prompt
-        </Button>
-      </EmptyState>
-    );
+  if (gateways.length === 0) return <Welcome hotkey={hotkey} />;
+  if (hasAny) {
+    const text = 'Read it, answer what it is waiting for, or carry it on.';
+    return <EmptyState icon={<MessagesSquare />} title="Choose a conversation" text={text} />;
   }
   return (
-    <EmptyState
-      icon={<Logo className="size-8" />}
-      title="Welcome to Pier"
-      text={`${hotkey} Add a gateway to use your own model, or watch a scripted turn first. It needs no account.`}
-    >
-      <AddGatewayButton />
-      <Button onClick={() => void startConversation(TOUR)}>Take the Tour</Button>
+    <EmptyState icon={<MessagesSquare />} title="No conversations yet" text={hotkey}>
+      <Button look="primary" onClick={() => void startConversation()}>
+        Open the quick prompt
+      </Button>
     </EmptyState>
   );
 }
@@ -56,18 +47,13 @@ export function ConversationsView({ id }: { id?: string }): ReactNode {
     mark: MARKS[state],
   }));
   // Nothing is selected unasked, because showing a conversation marks it as read.
-  const nothingSelected = rows?.length ? (
-    <EmptyState
-      icon={<MessagesSquare />}
-      title="Choose a conversation"
-      text="Read it, answer what it is waiting for, or carry it on."
-    />
-  ) : (
-    <NoConversations />
-  );
   return (
     <ListDetail section="conversations" rows={rows} selected={id}>
-      {selected ? <ConversationDetail key={selected.id} summary={selected} /> : nothingSelected}
+      {selected ? (
+        <ConversationDetail key={selected.id} summary={selected} />
+      ) : (
+        <NothingSelected hasAny={Boolean(rows?.length)} />
+      )}
     </ListDetail>
   );
 }

@@ -2,7 +2,7 @@ import { CircleStop, Info } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Item, ReplyItem } from '../../shared/transcript.ts';
 import { Markdown } from '../markdown/markdown.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
+import { ProblemOrReview } from '../trust/review-panel.tsx';
 import { ToolRow } from './tool-row.tsx';
 
 export function Prompt({ text }: { text: string }): ReactNode {
@@ -47,6 +47,6 @@ export const ItemView = memo(({ item }: { item: Item }): ReactNode => {
     case 'notice':
       return <Remark icon={<Info />}>{item.text}</Remark>;
     case 'ending':
-      return item.problem ? <ProblemCard problem={item.problem} /> : <Remark icon={<CircleStop />}>Stopped</Remark>;
+      return item.problem ? <ProblemOrReview problem={item.problem} /> : <Remark icon={<CircleStop />}>Stopped</Remark>;
   }
 });

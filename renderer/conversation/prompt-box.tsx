@@ -14,6 +14,15 @@ interface Props {
   ref?: Ref<HTMLTextAreaElement>;
 }
 
+/** The text leaves the box only once Pier has it, and what was typed meanwhile stays. */
+export function sendDraft(box: string, attempt: Attempt, send: Props['send']): void {
+  const draft = useDrafts.getState()[box] ?? '';
+  if (!draft.trim()) return;
+  attempt.run(() =>
+    send(draft).then(() => editDraft(box, (now) => (now.startsWith(draft) ? now.slice(draft.length) : now))),
+  );
+}
+
 export function PromptBox({ box, placeholder, className, attempt, send, onRecall, ref }: Props): ReactNode {
   const draft = useDrafts((drafts) => drafts[box] ?? '');
 
@@ -22,11 +31,7 @@ export function PromptBox({ box, placeholder, className, attempt, send, onRecall
     if (event.key === 'ArrowUp' && !draft) onRecall?.();
     if (event.key !== 'Enter' || event.shiftKey) return;
     event.preventDefault();
-    if (!draft.trim()) return;
-    // The text leaves the box only once Pier has it, and what was typed meanwhile stays.
-    attempt.run(() =>
-      send(draft).then(() => editDraft(box, (now) => (now.startsWith(draft) ? now.slice(draft.length) : now))),
-    );
+    sendDraft(box, attempt, send);
   };
 
   return (

@@ -4,6 +4,7 @@ import type { Place } from '../../shared/problem.ts';
 import { ConversationsView } from '../conversation/conversations-view.tsx';
 import { GatewaysView } from '../gateways/gateways-view.tsx';
 import { InstallsView } from '../installs/installs-view.tsx';
+import { NewReleaseMark } from '../installs/new-release-mark.tsx';
 import { goTo, useTopic } from '../pier.ts';
 import { ProfilesView } from '../profiles/profiles-view.tsx';
 import { SettingsView } from '../settings/settings-view.tsx';
@@ -13,6 +14,7 @@ import { Logo } from '../ui/logo.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
 import { UndoOffers } from '../ui/undo.tsx';
+import { UserPiDialog } from '../welcome/user-pi-offer.tsx';
 import { startConversation } from './start-conversation.ts';
 
 const SECTIONS: Record<Place['section'], { icon: LucideIcon; View(props: { id?: string }): ReactNode }> = {
@@ -51,6 +53,7 @@ export function Manager(): ReactNode {
             onClick={() => goTo({ section: section as Place['section'] })}
           >
             <Icon /> {capitalized(section)}
+            {section === 'installs' && <NewReleaseMark />}
           </button>
         ))}
       </nav>
@@ -62,6 +65,7 @@ export function Manager(): ReactNode {
         ))}
         <View id={place.id} />
         <UndoOffers />
+        <UserPiDialog />
       </main>
     </div>
   );

@@ -4,15 +4,15 @@ import type { QuickState } from '../../shared/topics.ts';
 import { TOUR } from '../../shared/tour.ts';
 import { WaitingApproval } from '../conversation/approval-card.tsx';
 import { useReturnedPrompts } from '../conversation/drafts.ts';
-import { PromptBox } from '../conversation/prompt-box.tsx';
+import { PromptBox, sendDraft } from '../conversation/prompt-box.tsx';
 import { ScriptedBadge } from '../conversation/scripted-badge.tsx';
 import { TranscriptView } from '../conversation/transcript-view.tsx';
 import { TurnActions } from '../conversation/turn-actions.tsx';
 import { useConversation } from '../conversation/use-conversation.ts';
 import { goTo, pier, useTopic } from '../pier.ts';
+import { ProblemOrReview } from '../trust/review-panel.tsx';
 import { Button } from '../ui/button.tsx';
 import { Logo } from '../ui/logo.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { TargetBar } from './target-bar.tsx';
@@ -54,6 +54,8 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
 
   const target: Target = conversation ? { ...conversation, ...conversation.transcript } : quick.target;
   const problem = attempt.problem ?? unreadable;
+  const send = (prompt: string): Promise<void> =>
+    id ? pier.call('conversations.prompt', { conversation: id, prompt }) : pier.call('quick.start', { prompt });
   const closePicker = (): void => {
     attempt.clear();
     setPicking(undefined);
@@ -79,18 +81,14 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
               className="max-h-36 text-lg leading-6"
               placeholder={placeholderFor(target, conversation?.transcript.running)}
               attempt={attempt}
-              send={(prompt) =>
-                id
-                  ? pier.call('conversations.prompt', { conversation: id, prompt })
-                  : pier.call('quick.start', { prompt })
-              }
+              send={send}
               onRecall={!id && last ? open(last) : undefined}
             />
             <ScriptedBadge profile={target.profile} />
           </div>
           {problem && (
-            <div className="px-4 pb-3">
-              <ProblemCard problem={problem} />
+            <div className="flex min-h-0 flex-col px-4 pb-3">
+              <ProblemOrReview problem={problem} onDecided={() => sendDraft(QUICK_BOX, attempt, send)} />
             </div>
           )}
         </>

@@ -7,8 +7,10 @@ export interface Option {
   choose(): Promise<unknown>;
 }
 
+type Searchable = Omit<Option, 'choose'>;
+
 /** The options that hold every word, best first: `gpt-4o` must not lose to an earlier `gpt-4o-mini`. */
-export function search(options: Option[], typed: string): Option[] {
+export function search<Entry extends Searchable>(options: Entry[], typed: string): Entry[] {
   const query = typed.trim().toLowerCase();
   if (!query) {
     // Enter with nothing typed must keep the current choice, so that is never cut off.
@@ -17,10 +19,10 @@ export function search(options: Option[], typed: string): Option[] {
   }
   const holdsAll = (text: string): boolean => query.split(' ').every((word) => text.toLowerCase().includes(word));
   const tiers = [
-    ({ label }: Option) => label.toLowerCase() === query,
-    ({ label }: Option) => label.toLowerCase().startsWith(query),
-    ({ label }: Option) => holdsAll(label),
-    ({ label, detail }: Option) => holdsAll(`${label} ${detail ?? ''}`),
+    ({ label }: Searchable) => label.toLowerCase() === query,
+    ({ label }: Searchable) => label.toLowerCase().startsWith(query),
+    ({ label }: Searchable) => holdsAll(label),
+    ({ label, detail }: Searchable) => holdsAll(`${label} ${detail ?? ''}`),
   ];
   return [...new Set(tiers.flatMap((tier) => options.filter(tier)))];
 }

@@ -57,7 +57,7 @@ export function TargetBar({ target, quick, picking, onPick, children }: Props): 
   return (
     <footer className="mt-auto flex h-10 shrink-0 items-center border-t border-line bg-panel px-2 text-xs">
       <Chip name="profile" icon={UserRound} label={target.profile} {...chip('profile')} />
-      <Chip name="model" icon={Cpu} label={splitModel(target.model).id || 'No model'} {...chip('model')} />
+      <Chip name="model" icon={Cpu} label={splitModel(target.model).id || 'pi’s default'} {...chip('model')} />
       <Chip
         name="folder"
         icon={Folder}

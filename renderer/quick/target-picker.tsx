@@ -29,6 +29,11 @@ function typedFolder(query: string): Option | undefined {
     : undefined;
 }
 
+/** The profile's cycling list comes first. */
+function modelsOf({ models = [], cycle_models = [] }: Partial<ProfileView> = {}): string[] {
+  return [...new Set([...cycle_models.filter((model) => models.includes(model)), ...models])];
+}
+
 function optionsFor(field: keyof Target, target: Target, quick: QuickState, profiles: ProfileView[]): Option[] {
   const { conversation } = quick;
   // A conversation can change its model and mode. Another profile or folder means another conversation.
@@ -52,7 +57,7 @@ function optionsFor(field: keyof Target, target: Target, quick: QuickState, prof
         choose: () => pier.call('quick.choose', { profile: profile.name }),
       }));
     case 'model':
-      return (profiles.find(({ name }) => name === target.profile)?.models ?? []).map((model) => ({
+      return modelsOf(profiles.find(({ name }) => name === target.profile)).map((model) => ({
         label: splitModel(model).id,
         detail: splitModel(model).gateway,
         isCurrent: model === target.model,

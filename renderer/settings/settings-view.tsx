@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 import { DetailBody, DetailHeader } from '../manager/panes.tsx';
 import { pier, useTopic } from '../pier.ts';
+import { TrustedList } from '../trust/trusted-list.tsx';
 import { CommandField } from './command-field.tsx';
 import { HotkeyField } from './hotkey-field.tsx';
 import { SwitchRow } from './setting-row.tsx';
@@ -36,6 +37,7 @@ export function SettingsView(): ReactNode {
           onChange={(checksForUpdates) => pier.call('settings.set', { checksForUpdates })}
         />
         <CommandField />
+        <TrustedList />
         <dl className="grid grid-cols-[7rem_1fr] gap-y-2 border-t border-line pt-5">
           {Object.entries(facts).map(([name, value]) => (
             <Fragment key={name}>

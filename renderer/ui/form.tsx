@@ -27,6 +27,7 @@ export function Form({ fields, submitLabel, onSubmit, children }: FormProps): Re
       onChange={() => setSaved(false)}
       onSubmit={(event) => {
         event.preventDefault();
+        event.stopPropagation(); // A dialog's form may stand inside a page's.
         run(() => onSubmit().then(() => setSaved(true)));
       }}
     >

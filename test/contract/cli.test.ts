@@ -221,7 +221,7 @@ describe('bad input names the cause and the next step', () => {
     ['run'],
     ['run', '--timeout', 'soon', 'hi'],
     ['list', 'cats'],
-    ['profile', 'add', 'x'],
+    ['profile', 'add'],
     ['gateway'],
   ])('wrong usage exits 2: %s', async (...args) => {
     expect(await pier.cli.exec(args)).toMatchObject({ exitCode: 2, stdout: '' });
@@ -264,7 +264,7 @@ describe('files edited by hand', () => {
     const file = cli.home.profileFile('mistaken');
     editFile(file, (text) => text.replace('"ask"', '"always"'));
     expect((await cli.run('mistaken', 'hi')).error).toContain(
-      `${file}: “permissions” must be one of ask, edit, deny, auto.`,
+      `${file}: “permissions” must be one of ask, edit, deny, auto. Correct it in that file (line 4).`,
     );
     writeFileSync(file, 'model = "p/m1"\ntools = ["raed"]\n');
     expect((await cli.run('mistaken', 'hi')).error).toContain('“tools[0]” must be one of read, bash');
@@ -285,7 +285,9 @@ describe('files edited by hand', () => {
 });
 
 test('lists the built-in pi', async () => {
-  expect(await pier.cli.json(['list', 'installs'])).toMatchObject([{ version: '1.11.0', source: 'built-in' }]);
+  expect(await pier.cli.json(['list', 'installs'])).toContainEqual(
+    expect.objectContaining({ version: '1.11.0', source: 'built-in' }),
+  );
 });
 
 test('commands that start at once share one app', async () => {

@@ -1,10 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse } from '@decimalturn/toml-patch';
 import { execa, type Options } from 'execa';
 import { root, toolchain } from '../../build/paths.ts';
 import { tryConnect } from '../../electron/cli/connect.ts';
 import { Home } from '../../electron/home/home.ts';
 import { locateResources } from '../../electron/platform/resources.ts';
+import { patchToml } from '../../electron/profiles/toml.ts';
+import { editFile } from './files.ts';
 import { type Machine, until } from './machine.ts';
 
 export const electronPath = join(root, JSON.parse(readFileSync(join(toolchain, 'electron.json'), 'utf8')).executable);
@@ -61,6 +64,16 @@ export class Cli {
     });
     await this.json(['profile', 'add', name, '--model', `${name}/m1`, '--cwd', cwd, '--permissions', permissions]);
     return cwd;
+  }
+
+  /** Sets fields of a profile, as an edit by hand would. */
+  editProfile(name: string, fields: object) {
+    editFile(this.home.profileFile(name), (text) => patchToml(text, { ...parse(text), ...fields }));
+  }
+
+  /** Agrees to all the code of a profile, and of a folder. */
+  async trust(profile: string, folder = this.machine.home) {
+    await this.json(['trust', folder, '--profile', profile, '--allow-code']);
   }
 
   /** A client on the app's socket, as another `pier` process would be. */

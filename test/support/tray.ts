@@ -9,7 +9,8 @@ async function visibleWindows(machine: Machine) {
 export async function useTrayMenu(machine: Machine, ...keys: string[]) {
   await until('the tray icon', async () =>
     /WIDTH=[2-9]\d/.test(
-      (await machine.xdotool('search', '--onlyvisible', '--class', 'trayer', 'getwindowgeometry', '--shell')).stdout,
+      (await machine.run('xdotool', 'search', '--onlyvisible', '--class', 'trayer', 'getwindowgeometry', '--shell'))
+        .stdout,
     ),
   );
   const before = await visibleWindows(machine);

@@ -12,11 +12,11 @@ function report(message: Report): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-async function install(spec: string, path: string, options: NpmOptions): Promise<string> {
+async function install(add: string[], path: string, options: NpmOptions): Promise<string> {
   mkdirSync(path);
   writeFileSync(join(path, 'package.json'), '{ "private": true }\n');
   const arborist = new Arborist({ ...options, path });
-  const tree = await arborist.buildIdealTree({ ...options, add: [spec] });
+  const tree = await arborist.buildIdealTree({ ...options, add });
 
   // An inert package is one for another platform.
   const total = [...tree.inventory.values()].filter((node) => !node.isRoot && !('inert' in node && node.inert)).length;
@@ -33,8 +33,9 @@ async function install(spec: string, path: string, options: NpmOptions): Promise
 }
 
 const TASKS: { [T in Task]: (spec: string, output: string, options: NpmOptions) => Promise<Results[T]> } = {
-  install: (spec, output, options) => install(spec, output, { ...options, legacyPeerDeps: false }),
-  installWithoutPeers: (spec, output, options) => install(spec, output, { ...options, legacyPeerDeps: true }),
+  install: (spec, output, options) => install([spec], output, { ...options, legacyPeerDeps: false }),
+  installWithoutPeers: (specs, output, options) =>
+    install(specs.split('\n'), output, { ...options, legacyPeerDeps: true }),
   unpack: (spec, output, options) => pacote.extract(spec, output, options).then(() => null),
   async versions(spec, _output, options): Promise<Results['versions']> {
     const shared = { ...options, packumentCache: new Map() };

@@ -6,6 +6,7 @@ import type { Environment } from '../../launch/login-environment.ts';
 export interface Results {
   /** With its dependencies, under `OUTPUT`. Gives the package's name. */
   install: string;
+  /** The same for several specs, one on each line. */
   installWithoutPeers: string;
   /** Its own files alone, as `OUTPUT`. */
   unpack: null;

@@ -1,0 +1,59 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { TerminalLaunch } from '../../shared/launch.ts';
+import type { PermissionMode } from '../../shared/permissions.ts';
+import { expandTilde } from '../platform/paths.ts';
+import { connect } from './connect.ts';
+import { hasTerminal } from './input.ts';
+import { permissionsOption } from './options.ts';
+import { note } from './output.ts';
+import { withReviews } from './review.ts';
+
+interface PiOptions {
+  profile?: string;
+  model?: string;
+  cwd?: string;
+  permissions?: PermissionMode;
+}
+
+async function openPi(args: string[], { cwd, ...options }: PiOptions): Promise<void> {
+  const client = await connect();
+  const input = {
+    ...options,
+    args,
+    cwd: cwd && resolve(expandTilde(cwd)),
+    callerCwd: process.cwd(),
+    variables: process.env as Record<string, string>,
+    canApprove: hasTerminal(),
+  };
+  // The call stays open until this process ends, and pi's lease with it.
+  const launch = await withReviews(
+    client,
+    () =>
+      new Promise<TerminalLaunch>((onUpdate, reject) =>
+        client.call('terminal.open', input, { onUpdate }).catch(reject),
+      ),
+  );
+  for (const notice of launch.notices) note(notice);
+
+  const [file, ...rest] = launch.command;
+  const pi = spawn(file, rest, { cwd: launch.cwd, env: launch.env, stdio: 'inherit' });
+  process.on('SIGINT', () => {}); // The terminal sends it to pi too.
+  for (const signal of ['SIGTERM', 'SIGHUP'] as const) process.on(signal, () => pi.kill(signal));
+  const [code] = await once(pi, 'exit');
+  process.exitCode = code ?? 1;
+}
+
+export function addPiCommand(program: Command): void {
+  program
+    .command('pi')
+    .description('open pi’s own terminal UI with a profile, its keys and its gate')
+    .argument('[args...]', 'for pi, after --')
+    .option('--profile <name>', 'default: the profile chosen in the tray')
+    .option('--model <gateway/model>', 'default: the profile’s model')
+    .option('--cwd <dir>', 'default: the profile’s folder, or else the current one')
+    .addOption(permissionsOption())
+    .action(openPi);
+}

@@ -1,0 +1,29 @@
+import type { LaunchPreview } from '../../shared/launch.ts';
+import { joinWords } from '../../shared/shell-words.ts';
+import { LEASE_VARIABLE, NONCE_VARIABLE } from '../companion/protocol.ts';
+import type { Home } from '../home/home.ts';
+import { MARK_VARIABLE } from '../processes/marks.ts';
+import { maskCredentials } from '../trust/mask.ts';
+import { conversationCommand } from './plan.ts';
+import type { Launch } from './planner.ts';
+
+const EACH_TIME = '(new at each launch)';
+
+/** The plan as the supervisor would carry it out. */
+export function previewLaunch({ plan, model }: Launch, home: Home, known: string[]): LaunchPreview {
+  const mask = (text: string): string => maskCredentials(text, known);
+  const env = { ...plan.env, [LEASE_VARIABLE]: EACH_TIME, [NONCE_VARIABLE]: EACH_TIME, [MARK_VARIABLE]: EACH_TIME };
+  return {
+    command: mask(joinWords(conversationCommand(plan, model, home.sessionFile(plan.profile, 'CONVERSATION')))),
+    cwd: plan.cwd,
+    variables: Object.entries(env)
+      .sort(([a], [b]) => a.localeCompare(b))
+      .map(([name, value]) => ({
+        name,
+        value: plan.secretVariables.includes(name) ? undefined : mask(value),
+      })),
+    agentDir: plan.agentDir,
+    files: Object.entries(plan.files).map(([name, text]) => ({ name, text: mask(text) })),
+    links: Object.entries(plan.links).map(([name, target]) => ({ name, target })),
+  };
+}

@@ -1,0 +1,146 @@
+import type { ParsedInputOf } from '../../shared/contract.ts';
+import { PierError } from '../../shared/problem.ts';
+import type { ProfileDraft } from '../../shared/profile.ts';
+import { TEMPLATES } from '../../shared/profile-templates.ts';
+import { TOUR } from '../../shared/tour.ts';
+import type { Conversations } from '../conversations/conversations.ts';
+import type { Spares } from '../conversations/spares.ts';
+import type { GatewayStore } from '../gateways/gateway-store.ts';
+import { listFolder } from '../home/files.ts';
+import type { Home } from '../home/home.ts';
+import type { SettingsFile } from '../home/preferences.ts';
+import { type Errands, unstoredProfile } from '../launch/errands.ts';
+import type { Supervisor } from '../launch/supervisor.ts';
+import { serverRoutes } from '../mcp/mcp-json.ts';
+import type { QuickPrompt } from '../quick/quick-prompt.ts';
+import type { Secrets } from '../secrets/secrets.ts';
+import { serverOwner, serverSlots } from '../secrets/server-routes.ts';
+import { commandSubjects } from '../trust/profile-subjects.ts';
+import type { Trust } from '../trust/trust.ts';
+import { askDefaultModel } from './default-model.ts';
+import type { ProfileEditor } from './profile-editor.ts';
+import type { Profile } from './profile-file.ts';
+import type { ProfileStore } from './profile-store.ts';
+
+interface Parts {
+  home: Home;
+  settings: SettingsFile;
+  gateways: GatewayStore;
+  profiles: ProfileStore;
+  editor: ProfileEditor;
+  secrets: Secrets;
+  trust: Trust;
+  errands: Errands;
+  supervisor: Supervisor;
+  spares: Spares;
+  conversations: Conversations;
+  quick: QuickPrompt;
+}
+
+/** Changes to profiles, with all that they mean for the rest of Pier. */
+export class ProfileDesk {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  requireFree(name: string): void {
+    this.#parts.editor.requireFree(name);
+  }
+
+  async add({ template, ...fields }: ParsedInputOf<'profiles.add'>): Promise<void> {
+    const { name, pi } = fields;
+    this.requireFree(name);
+    const model = fields.model ?? (await this.defaultModel(unstoredProfile({ pi: pi ?? undefined })));
+    const chosen = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+    await this.addAgreed({ ...(template && TEMPLATES[template].fields), ...chosen, name, model });
+  }
+
+  /**
+   * For a draft whose commands the user has seen. The first profile becomes the default, and no later one displaces it
+   * by sorting before it.
+   */
+  async addAgreed(draft: ProfileDraft): Promise<void> {
+    const { editor, profiles, quick } = this.#parts;
+    await this.#keepingDefault(
+      (current) => (current === TOUR ? draft.name : current),
+      () => editor.add(draft),
+    );
+    await this.#agreeToChanges(unstoredProfile(), profiles.get(draft.name));
+    quick.leaveTour();
+  }
+
+  async edit(draft: ProfileDraft): Promise<void> {
+    const { editor, profiles } = this.#parts;
+    const before = profiles.get(draft.name);
+    const model = draft.model === null ? await this.defaultModel(before) : draft.model;
+    await editor.edit({ ...draft, model });
+    await this.#agreeToChanges(before, profiles.get(draft.name));
+  }
+
+  /** The user typed these commands and references. One that was in the file already may be someone else's. */
+  async #agreeToChanges(before: Profile, after: Profile): Promise<void> {
+    const { trust, secrets } = this.#parts;
+    const known = commandSubjects(before).map(({ id }) => id);
+    for (const subject of commandSubjects(after)) if (!known.includes(subject.id)) await trust.accept(subject);
+    for (const [name, route] of Object.entries(serverRoutes(after.mcp))) {
+      const variables = serverSlots(route).filter(({ value }) => value.kind === 'variables');
+      for (const { value, origin } of variables) await secrets.agree(value, serverOwner(after.name, name), origin);
+    }
+  }
+
+  defaultModel(profile: Profile): Promise<string> {
+    return askDefaultModel(this.#parts.errands, this.#parts.gateways, profile);
+  }
+
+  async pinModel(profile: Profile): Promise<string> {
+    const model = await this.defaultModel(profile);
+    await this.#parts.editor.edit({ name: profile.name, model });
+    return model;
+  }
+
+  duplicate(from: string, name: string): Promise<void> {
+    return this.#keepingDefault(
+      (current) => current,
+      () => this.#parts.editor.duplicate(from, name),
+    );
+  }
+
+  rename(from: string, name: string): Promise<void> {
+    const { editor } = this.#parts;
+    editor.requireFree(name, from);
+    return this.#keepingDefault(
+      (current) => (current === from ? name : current),
+      () => this.#atRest(from, () => editor.rename(from, name)),
+    );
+  }
+
+  async delete(name: string): Promise<{ token: string; conversations: number }> {
+    const { home, editor } = this.#parts;
+    const conversations = listFolder(home.sessions(name)).filter((file) => file.endsWith('.jsonl')).length;
+    return { token: await this.#atRest(name, () => editor.delete(name)), conversations };
+  }
+
+  async #keepingDefault(choose: (current: string) => string, change: () => Promise<void>): Promise<void> {
+    const { settings, profiles } = this.#parts;
+    const { value, problem } = settings.read();
+    const profile = choose(profiles.preferred(value.profile));
+    await change();
+    if (!problem && profile !== value.profile) await settings.update(() => ({ profile }));
+  }
+
+  /** Its folder can move only while no pi is using it. */
+  #atRest<T>(name: string, work: () => Promise<T>): Promise<T> {
+    const { conversations, supervisor, spares, quick } = this.#parts;
+    return spares.without(name, async () => {
+      if (conversations.running.some(({ profile }) => profile === name) || supervisor.hasLent(name)) {
+        const hint = 'Wait for its turn to end, or stop it, and leave any `pier pi` that uses it.';
+        throw new PierError({ code: 'conflict', message: `The profile “${name}” is in use.`, hint });
+      }
+      quick.leave(name);
+      await conversations.close(name);
+      return work().finally(() => conversations.changed.emit());
+    });
+  }
+}

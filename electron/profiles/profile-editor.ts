@@ -1,0 +1,145 @@
+import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { PierError } from '../../shared/problem.ts';
+import type { ProfileDraft } from '../../shared/profile.ts';
+import { TOUR } from '../../shared/tour.ts';
+import type { GatewayStore } from '../gateways/gateway-store.ts';
+import { FORMAT, listFolder, readText, writeText } from '../home/files.ts';
+import type { Home } from '../home/home.ts';
+import type { Trash } from '../home/trash.ts';
+import type { Installs } from '../installs/installs.ts';
+import { Serial } from '../platform/async.ts';
+import { realFolder } from '../platform/paths.ts';
+import type { Keychain } from '../secrets/keychain.ts';
+import { accountsIn, newAccount } from './entries.ts';
+import { requireModel } from './models.ts';
+import { applyDraft } from './profile-draft.ts';
+import { parseProfile } from './profile-file.ts';
+import type { ProfileStore } from './profile-store.ts';
+import { parseToml, patchToml } from './toml.ts';
+
+/** What belongs to the profile's past and not to its definition. A copied sign-in would sign one of the two out. */
+const NOT_COPIED = ['agent', 'sessions', 'profile.toml'];
+
+interface Parts {
+  home: Home;
+  profiles: ProfileStore;
+  gateways: GatewayStore;
+  installs: Installs;
+  keychain: Keychain;
+  trash: Trash;
+}
+
+/** Writes a profile: its secrets to the keychain, and the rest to its folder. */
+export class ProfileEditor {
+  readonly #parts: Parts;
+  readonly #changes = new Serial();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  add(draft: ProfileDraft): Promise<void> {
+    return this.#change(() => {
+      this.requireFree(draft.name);
+      return this.#write({ ...draft, permissions: draft.permissions ?? 'ask' }, `format = ${FORMAT}\n`);
+    });
+  }
+
+  edit(draft: ProfileDraft): Promise<void> {
+    return this.#change(() => this.#write(draft, this.#textOf(draft.name)));
+  }
+
+  duplicate(from: string, name: string): Promise<void> {
+    const { home, keychain } = this.#parts;
+    return this.#change(async () => {
+      this.requireFree(name);
+      let text = this.#textOf(from);
+      for (const account of accountsIn(text)) {
+        const [, field = '', origin = ''] = /([^/]*)@(.*)/.exec(account) ?? [];
+        const copy = newAccount(field, origin);
+        const secret = await keychain.read(account, true);
+        if (secret === undefined) continue; // Left shared, it works once the keychain does.
+        await keychain.write(copy, secret);
+        text = text.replace(account, () => copy);
+      }
+      for (const entry of listFolder(home.profileFolder(from)).filter((file) => !NOT_COPIED.includes(file))) {
+        cpSync(join(home.profileFolder(from), entry), join(home.profileFolder(name), entry), { recursive: true });
+      }
+      await writeText(home.profileFile(name), text);
+    });
+  }
+
+  /** No pi of the profile may be running. */
+  rename(from: string, name: string): Promise<void> {
+    const { home } = this.#parts;
+    return this.#change(async () => {
+      this.#textOf(from);
+      this.requireFree(name, from);
+      renameSync(home.profileFolder(from), home.profileFolder(name));
+    });
+  }
+
+  /** No pi of the profile may be running. Returns the token that undoes it. */
+  delete(name: string): Promise<string> {
+    const { home, profiles, trash } = this.#parts;
+    return this.#change(async () => {
+      const accounts = accountsIn(this.#textOf(name));
+      const onPurged = (): Promise<void> => this.#dropUnused(accounts);
+      return trash.put({ path: home.profileFolder(name), onRestored: () => profiles.changed.emit(), onPurged });
+    });
+  }
+
+  /** Two of the three platforms' file systems ignore case. */
+  requireFree(name: string, except?: string): void {
+    const { home, profiles } = this.#parts;
+    const twin = profiles.names().find((other) => other !== except && other.toLowerCase() === name.toLowerCase());
+    const isInTheWay = except && except.toLowerCase() !== name.toLowerCase() && existsSync(home.profileFolder(name));
+    if (twin === undefined && !isInTheWay) return;
+    const message = twin ? `There is already a profile “${twin}”.` : `${home.profileFolder(name)} is in the way.`;
+    throw new PierError({ code: 'conflict', message, hint: 'Choose another name.', field: 'name' });
+  }
+
+  #change<T>(work: () => Promise<T>): Promise<T> {
+    return this.#changes.run(work).finally(() => this.#parts.profiles.changed.emit());
+  }
+
+  #textOf(name: string): string {
+    if (name === TOUR)
+      throw new PierError({ code: 'forbidden', message: 'The Tour is built in.', hint: 'Add a profile of your own.' });
+    const text = readText(this.#parts.home.profileFile(name));
+    if (text === undefined) this.#parts.profiles.get(name); // Throws, naming the profiles.
+    return text ?? '';
+  }
+
+  async #write(draft: ProfileDraft, before: string): Promise<void> {
+    const { home, gateways, installs, keychain } = this.#parts;
+    const { name } = draft;
+    const path = home.profileFile(name);
+    const { document, secrets } = applyDraft(parseToml(path, before, { section: 'profiles', id: name }), draft);
+    const text = patchToml(before, document);
+
+    // Only what the draft touches is checked, so that one thing can be mended while another is still wrong.
+    const profile = parseProfile(name, path, text);
+    const models = [(draft.model ?? draft.gateways) && profile.model, ...(draft.cycle_models ?? [])];
+    for (const model of models) if (model) requireModel(gateways, profile, model);
+    if (draft.cwd) realFolder(draft.cwd);
+    if (draft.pi) await installs.resolve(draft.pi);
+
+    for (const [account, secret] of secrets) await keychain.write(account, secret);
+    for (const kind of ['instructions', 'base_prompt'] as const) {
+      const words = draft[kind];
+      if (words?.trim()) await writeText(home.instructionsFile(name, kind), words);
+      else if (words !== undefined) rmSync(home.instructionsFile(name, kind), { force: true });
+    }
+    await writeText(path, text);
+    await this.#dropUnused(accountsIn(before));
+  }
+
+  /** A profile that was copied by hand refers to the same accounts as its original. */
+  async #dropUnused(accounts: string[]): Promise<void> {
+    const { home, profiles, keychain } = this.#parts;
+    const used = profiles.names().flatMap((name) => accountsIn(readText(home.profileFile(name)) ?? ''));
+    for (const account of accounts) if (!used.includes(account)) await keychain.remove(account);
+  }
+}

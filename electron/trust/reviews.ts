@@ -1,0 +1,61 @@
+import { PierError } from '../../shared/problem.ts';
+import type { TrustScope } from '../../shared/trust.ts';
+import type { Project } from './project.ts';
+import type { Subject, Trust } from './trust.ts';
+
+/** All that would run for a profile in a folder and comes from outside. */
+export interface Outside {
+  scope: TrustScope;
+  own: Subject[];
+  project?: Project;
+  /** What the followed pi says of the project. */
+  followedTrust?: boolean;
+}
+
+/** What waits for a decision. `again` adds a folder that was declined. */
+export async function pendingSubjects(
+  trust: Trust,
+  { own, project, followedTrust }: Outside,
+  again = false,
+): Promise<Subject[]> {
+  const pending: Subject[] = [];
+  for (const subject of [...own, ...(project ? [project] : [])]) {
+    const standing = await trust.standing(subject, subject === project ? followedTrust : undefined);
+    if (standing !== 'trusted' && (standing !== 'declined' || again || subject !== project)) pending.push(subject);
+  }
+  return pending;
+}
+
+/**
+ * Says whether the project applies. A profile never starts without its own code, which may be a safeguard. A folder's
+ * is left out when there is nobody to ask.
+ */
+export async function requireReviews(
+  trust: Trust,
+  { scope, own, project, followedTrust }: Outside,
+  canAsk: boolean,
+): Promise<{ trusted?: Project; notices: string[] }> {
+  const unreviewed = (message: string): PierError =>
+    new PierError({ code: 'trust', message, hint: 'Review it in Pier, or with `pier trust`.', review: scope });
+
+  for (const subject of own) {
+    const standing = await trust.standing(subject);
+    const state = standing === 'changed' ? 'has changed since you trusted it' : 'you have not reviewed';
+    if (standing !== 'trusted')
+      throw unreviewed(
+        `The profile “${scope.profile}” runs ${subject.kind === 'command' ? 'a command' : subject.title}, which ${state}.`,
+      );
+  }
+  if (!project) return { notices: [] };
+
+  const standing = await trust.standing(project, followedTrust);
+  if (standing === 'trusted') return { trusted: project, notices: [] };
+  const state = {
+    new: 'is not trusted yet',
+    changed: 'has changed since you trusted it',
+    declined: 'you chose not to trust',
+  }[standing];
+  const finding = `This folder has ${project.holding} of its own, which ${state}.`;
+  if (canAsk && standing !== 'declined') throw unreviewed(finding);
+  return { notices: [`${finding} It is left out. \`pier trust\` in that folder asks about it.`] };
+}

@@ -1,0 +1,163 @@
+import { hash } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { structuredPatch } from 'diff';
+import { z } from 'zod';
+import { PierError } from '../../shared/problem.ts';
+import {
+  type Review,
+  type ReviewedFile,
+  TRUST_DECISIONS,
+  type TrustDecision,
+  type TrustRecord,
+} from '../../shared/trust.ts';
+import { FORMAT, listFolder, ParsedFiles, readText, writeText } from '../home/files.ts';
+import type { Home } from '../home/home.ts';
+import { parseJsonLine } from '../platform/lines.ts';
+import { Signal } from '../platform/signal.ts';
+import { type Files, TooManyFiles } from './code-files.ts';
+import { maskCredentials } from './mask.ts';
+
+const DIFF_PATIENCE_MS = 500;
+
+/** Something that runs only once the user has seen it. */
+export interface Subject extends Pick<Review, 'id' | 'kind' | 'title'> {
+  code(): Files | Promise<Files>;
+  /** What comes with it for the model to read. */
+  prose?(): Files;
+}
+
+const recordSchema = z.object({
+  format: z.literal(FORMAT),
+  id: z.string(),
+  kind: z.enum(['project', 'extension', 'command']),
+  title: z.string(),
+  decision: z.enum(TRUST_DECISIONS),
+  /** The user's own pi decided, so it holds only where and while that is followed. */
+  byPi: z.boolean().optional(),
+  digest: z.string().optional(),
+  files: z.record(z.string(), z.object({ digest: z.string(), text: z.string().optional() })),
+});
+
+type Stored = z.output<typeof recordSchema>;
+
+async function stateOf(subject: Subject): Promise<{ files: Files; digest?: string }> {
+  try {
+    const files = await subject.code();
+    const lines = Object.entries(files).map(([name, { digest }]) => JSON.stringify([name, digest]));
+    return { files, digest: hash('sha256', lines.sort().join()) };
+  } catch (error) {
+    if (error instanceof TooManyFiles) return { files: {} };
+    throw error;
+  }
+}
+
+function diffOf(before: string, after: string): string | undefined {
+  const options = { timeout: DIFF_PATIENCE_MS, stripTrailingCr: true };
+  const hunks = structuredPatch('', '', before, after, '', '', options)?.hunks;
+  return hunks?.map(({ newStart, lines }) => [`@@ line ${newStart}`, ...lines].join('\n')).join('\n');
+}
+
+/** What the user has decided about code from outside. Each record keeps the code as it was, for a diff. */
+export class Trust {
+  readonly changed = new Signal();
+  readonly #folder: string;
+  readonly #mask: (text: string) => string;
+  readonly #records = new ParsedFiles<Stored | undefined>();
+
+  constructor(home: Home, knownSecrets: () => string[]) {
+    this.#folder = home.trust;
+    this.#mask = (text) => maskCredentials(text, knownSecrets());
+  }
+
+  /** `followed` is what the user's own pi says of it, for a profile that follows that. */
+  async standing(subject: Subject, followed?: boolean): Promise<'trusted' | 'declined' | 'new' | 'changed'> {
+    const record = this.#read(this.#pathOf(subject.id));
+    if (!record || (record.byPi && !followed)) {
+      if (!followed) return followed === false ? 'declined' : 'new';
+      const { files, digest } = await stateOf(subject);
+      await this.#write(subject, { decision: digest ? 'trusted' : 'own', byPi: true, digest }, files);
+      return 'trusted';
+    }
+    if (record.decision !== 'trusted') return record.decision === 'own' ? 'trusted' : 'declined';
+    return (await stateOf(subject)).digest === record.digest ? 'trusted' : 'changed';
+  }
+
+  /** The digest of the code that was last agreed to. */
+  agreedDigest({ id }: Subject): string | undefined {
+    return this.#read(this.#pathOf(id))?.digest;
+  }
+
+  async review(subject: Subject): Promise<Review> {
+    const { id, kind, title } = subject;
+    const record = this.#read(this.#pathOf(id));
+    const before = record?.decision === 'trusted' ? record.files : undefined;
+    const { files, digest } = await stateOf(subject);
+    const shown = (text: string | undefined): string | undefined => text && this.#mask(text);
+
+    const code = Object.keys({ ...files, ...before }).flatMap((name): ReviewedFile[] => {
+      const [old, now] = [before?.[name], files[name]];
+      if (old?.digest === now?.digest) return [];
+      if (!now) return [{ name, isCode: true, change: 'removed' }];
+      const text = shown(now.text);
+      if (!old) return [{ name, isCode: true, change: before && 'new', text }];
+      return [{ name, isCode: true, change: 'changed', text: text && diffOf(old.text ?? '', text) }];
+    });
+    const prose = Object.entries((digest && !before && subject.prose?.()) || {});
+    const all = [...code, ...prose.map(([name, { text }]) => ({ name, isCode: false, text: shown(text) }))];
+    return { id, kind, title: this.#mask(title), hasChanged: Boolean(before), files: all, digest };
+  }
+
+  /** `seen` is the digest of the code that the user was shown. */
+  async decide(subject: Subject, decision: TrustDecision, seen: string | undefined): Promise<void> {
+    const { files, digest } = decision === 'declined' ? { files: {} } : await stateOf(subject);
+    if (decision !== 'declined' && (digest !== seen || (decision === 'trusted' && !digest))) {
+      throw new PierError({
+        code: 'conflict',
+        message: digest ? 'The code changed while you were looking at it.' : 'It has too many files to follow.',
+        hint: digest ? 'Look at it again.' : 'If it is your own, trust it as such.',
+      });
+    }
+    await this.#write(subject, { decision, digest }, decision === 'trusted' ? files : {});
+  }
+
+  /** For what the user has just typed. */
+  async accept(subject: Subject): Promise<void> {
+    await this.decide(subject, 'trusted', (await stateOf(subject)).digest);
+  }
+
+  list(): TrustRecord[] {
+    return listFolder(this.#folder)
+      .flatMap((file) => this.#read(join(this.#folder, file)) ?? [])
+      .map(({ id, kind, title, decision }) => ({ id, kind, title, decision }))
+      .sort((a, b) => a.title.localeCompare(b.title));
+  }
+
+  forget(id: string): void {
+    rmSync(this.#pathOf(id), { force: true });
+    this.changed.emit();
+  }
+
+  #pathOf(id: string): string {
+    return join(this.#folder, `${hash('sha256', id).slice(0, 32)}.json`);
+  }
+
+  /** A record that cannot be read is no decision. */
+  #read(path: string): Stored | undefined {
+    return this.#records.read(path, () => recordSchema.safeParse(parseJsonLine(readText(path) ?? '')).data);
+  }
+
+  async #write(
+    { id, kind, title }: Subject,
+    fields: Pick<Stored, 'decision' | 'byPi' | 'digest'>,
+    code: Files,
+  ): Promise<void> {
+    const files = Object.entries(code).map(([name, { digest, text }]) => [
+      name,
+      { digest, text: text && this.#mask(text) },
+    ]);
+    const record = { format: FORMAT, id, kind, title: this.#mask(title), ...fields, files: Object.fromEntries(files) };
+    await writeText(this.#pathOf(id), JSON.stringify(record, null, 2));
+    this.changed.emit();
+  }
+}

@@ -1,0 +1,104 @@
+import { CircleCheck, CircleX, Stethoscope, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import type { Finding, Fix } from '../../shared/doctor.ts';
+import { type Problem, problemOf } from '../../shared/problem.ts';
+import { pier } from '../pier.ts';
+import { ModelBox } from '../profiles/model-box.tsx';
+import { Busy } from '../ui/busy.tsx';
+import { Button } from '../ui/button.tsx';
+import { Dialog, DialogActions, DialogBody } from '../ui/dialog.tsx';
+import { Field } from '../ui/form.tsx';
+import { ProblemCard, Sentence } from '../ui/problem-card.tsx';
+import { useJob } from '../ui/use-job.ts';
+
+const MARKS: Record<Finding['status'], ReactNode> = {
+  ok: <CircleCheck role="img" aria-label="Passed" className="mt-0.5 text-good" />,
+  warning: <TriangleAlert role="img" aria-label="Warning" className="mt-0.5 text-warn" />,
+  failed: <CircleX role="img" aria-label="Failed" className="mt-0.5 text-bad" />,
+};
+
+/** A profile, or a gateway's models with the one to try first. */
+type Target = { profile: string } | { models: string[]; first: string };
+
+function FindingRow({ finding, onFix }: { finding: Finding; onFix(fix: Fix): void }): ReactNode {
+  const { name, status, detail, problem, fix } = finding;
+  const [, part] = name.split(', ');
+  return (
+    <li className="flex gap-2.5">
+      {MARKS[status]}
+      <div className="min-w-0 flex-1 space-y-1 wrap-anywhere select-text">
+        <p className={status === 'failed' ? 'font-medium' : ''}>
+          {part && `${part}: `}
+          <Sentence text={detail} />
+        </p>
+        {problem && (
+          <p className="text-muted">
+            <Sentence text={problem.hint} />
+          </p>
+        )}
+        {problem?.details && <pre className="text-xs whitespace-pre-wrap text-muted">{problem.details}</pre>}
+        {fix && (
+          <Button look="primary" className="mt-1 max-w-full" onClick={() => onFix(fix)}>
+            <span className="truncate">{fix.label}</span>
+          </Button>
+        )}
+      </div>
+    </li>
+  );
+}
+
+function CheckDialog({ title, target, onClose }: { title: string; target: Target; onClose(): void }): ReactNode {
+  const [model, setModel] = useState('first' in target ? target.first : '');
+  const [problem, setProblem] = useState<Problem>();
+  const job = useJob<Finding>();
+  const check = (fix?: Fix): void => {
+    setProblem(undefined);
+    job
+      .run(async (options) => {
+        if (fix) await pier.call('doctor.fix', fix);
+        return pier.call('doctor.run', 'profile' in target ? target : { model }, options);
+      })
+      .catch((error) => setProblem(problemOf(error)));
+  };
+  const start = useEffectEvent(() => check());
+  useEffect(() => start(), []);
+
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <DialogBody>
+        {'models' in target && target.models.length > 1 && (
+          <Field name="model" label="Model">
+            {(control) => <ModelBox {...control} models={target.models} value={model} onChange={setModel} />}
+          </Field>
+        )}
+        <div className="min-h-20 space-y-3">
+          <ul aria-label="Findings" aria-live="polite" className="space-y-3 empty:hidden">
+            {job.updates.map((finding, index) => (
+              <FindingRow key={index} finding={finding} onFix={check} />
+            ))}
+          </ul>
+          {job.isRunning && <Busy onCancel={job.cancel}>Sending a small request through pi…</Busy>}
+          {problem && <ProblemCard problem={problem} here />}
+        </div>
+      </DialogBody>
+      <DialogActions>
+        <Button onClick={() => check()}>Check again</Button>
+        <Button data-first onClick={onClose}>
+          Done
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
+
+export function CheckButton({ name, target }: { name: string; target: Target }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button onClick={() => setOpen(true)}>
+        <Stethoscope className="text-muted" /> Check
+      </Button>
+      {isOpen && <CheckDialog title={`Check ${name}`} target={target} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

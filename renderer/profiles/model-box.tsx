@@ -1,0 +1,89 @@
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useState } from 'react';
+import { MAX_ROWS, search } from '../quick/search.ts';
+
+interface Props extends Omit<ComponentProps<'input'>, 'onChange'> {
+  models: string[];
+  value: string;
+  onChange(text: string): void;
+  /** For a box that adds to a list, and is not a value itself. */
+  onChoose?(model: string): void;
+}
+
+const reveal = (row: HTMLElement | null): void => void row?.scrollIntoView({ block: 'nearest' });
+
+/** A text box that suggests models, since there may be thousands. */
+export function ModelBox({ models, value, onChange, onChoose = onChange, ...input }: Props): ReactNode {
+  const list = useId();
+  /** Set while the list is open. */
+  const [active, setActive] = useState<number>();
+  const options = models.map((label) => ({ label, isCurrent: label === value }));
+  const rows = active === undefined ? [] : search(options, models.includes(value) ? '' : value).slice(0, MAX_ROWS);
+  const open = (): void =>
+    setActive(
+      Math.max(
+        search(options, '').findIndex(({ isCurrent }) => isCurrent),
+        0,
+      ),
+    );
+  const choose = (model: string): void => {
+    setActive(undefined);
+    onChoose(model);
+  };
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const row = rows[active ?? -1];
+    if (event.nativeEvent.isComposing) return;
+    if (step && active === undefined) open();
+    else if (step && active !== undefined) setActive((active + step + rows.length) % (rows.length || 1));
+    else if (event.key === 'Enter' && row) choose(row.label);
+    else if (event.key === 'Escape' && row) setActive(undefined);
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <div className="relative">
+      <input
+        {...input}
+        role="combobox"
+        aria-expanded={rows.length > 0}
+        aria-controls={list}
+        aria-activedescendant={rows.length > 0 ? `${list}-${active}` : undefined}
+        value={value}
+        onKeyDown={onKeyDown}
+        onClick={open}
+        onBlur={() => setActive(undefined)}
+        onChange={({ target }) => {
+          onChange(target.value);
+          setActive(target.value && !models.includes(target.value) ? 0 : undefined);
+        }}
+      />
+      <div
+        id={list}
+        role="listbox"
+        aria-label="Models"
+        tabIndex={-1}
+        hidden={rows.length === 0}
+        className="absolute inset-x-0 top-full z-10 mt-1 max-h-56 overflow-y-auto rounded-md border border-edge bg-raised p-1 shadow-lg shadow-[#0002]"
+        onMouseDown={(event) => event.preventDefault()} // The box keeps the focus, and so the list stays.
+      >
+        {rows.map(({ label }, index) => (
+          <button
+            key={label}
+            ref={index === active ? reveal : undefined}
+            id={`${list}-${index}`}
+            type="button"
+            role="option"
+            tabIndex={-1}
+            aria-selected={index === active}
+            className="block h-7 w-full truncate rounded px-2 text-left hover:bg-hover aria-selected:bg-selected"
+            onClick={() => choose(label)}
+          >
+            {label}
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}

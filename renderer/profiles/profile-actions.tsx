@@ -1,0 +1,76 @@
+import { Copy, Pencil, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { counted } from '../../shared/gateway-text.ts';
+import { goTo, pier } from '../pier.ts';
+import { Button } from '../ui/button.tsx';
+import { Dialog, DialogBody } from '../ui/dialog.tsx';
+import { Field, Form } from '../ui/form.tsx';
+import { offerUndo } from '../ui/undo.tsx';
+import type { Attempt } from '../ui/use-attempt.ts';
+
+const NAMINGS = {
+  Duplicate: {
+    method: 'profiles.duplicate',
+    help: 'The copy has its settings, files and secrets, but no conversations.',
+  },
+  Rename: { method: 'profiles.rename', help: 'Its conversations come along.' },
+} as const;
+
+function NameDialog({
+  action,
+  from,
+  onClose,
+}: {
+  action: keyof typeof NAMINGS;
+  from: string;
+  onClose(): void;
+}): ReactNode {
+  const { method, help } = NAMINGS[action];
+  const [name, setName] = useState(action === 'Rename' ? from : `${from}-copy`);
+  const submit = async (): Promise<void> => {
+    const profile = await pier.call(method, { from, name });
+    onClose();
+    goTo({ section: 'profiles', id: profile.name });
+  };
+  return (
+    <Dialog title={`${action} ${from}`} onClose={onClose}>
+      <DialogBody>
+        <Form fields={['name']} submitLabel={action} onSubmit={submit}>
+          <Field name="name" label="Name" help={help}>
+            {(control) => (
+              <input
+                {...control}
+                value={name}
+                onFocus={({ target }) => target.select()}
+                onChange={({ target }) => setName(target.value)}
+              />
+            )}
+          </Field>
+        </Form>
+      </DialogBody>
+    </Dialog>
+  );
+}
+
+async function remove(name: string): Promise<void> {
+  const { token, conversations } = await pier.call('profiles.delete', { name });
+  const along = conversations > 0 ? ` and its ${counted(conversations, 'conversation')}` : '';
+  offerUndo({ text: `Deleted the profile “${name}”${along}.`, token, place: { section: 'profiles', id: name } });
+}
+
+export function ProfileActions({ name, attempt }: { name: string; attempt: Attempt }): ReactNode {
+  const [naming, setNaming] = useState<keyof typeof NAMINGS>();
+  const action = (label: string, icon: ReactNode, onClick: () => void): ReactNode => (
+    <Button look="quiet" aria-label={`${label} profile`} title={label} onClick={onClick}>
+      {icon}
+    </Button>
+  );
+  return (
+    <div className="flex">
+      {action('Duplicate', <Copy />, () => setNaming('Duplicate'))}
+      {action('Rename', <Pencil />, () => setNaming('Rename'))}
+      {action('Delete', <Trash2 />, () => attempt.run(() => remove(name)))}
+      {naming && <NameDialog action={naming} from={name} onClose={() => setNaming(undefined)} />}
+    </div>
+  );
+}

@@ -1,0 +1,84 @@
+import { Info } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ProfileView } from '../../shared/profile.ts';
+import { Remark } from '../conversation/item-view.tsx';
+import { CheckButton } from '../doctor/check-button.tsx';
+import { useAnswer } from '../installs/use-answer.ts';
+import { DetailBody, DetailHeader, StoredIn } from '../manager/panes.tsx';
+import { startConversation } from '../manager/start-conversation.ts';
+import { pier, useTopic } from '../pier.ts';
+import { ReviewPanel } from '../trust/review-panel.tsx';
+import { Button } from '../ui/button.tsx';
+import { ProblemCard, Sentence } from '../ui/problem-card.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { useAttempt } from '../ui/use-attempt.ts';
+import { ProfileActions } from './profile-actions.tsx';
+import { AdvancedTab } from './tabs/advanced-tab.tsx';
+import { ExtensionsTab } from './tabs/extensions-tab.tsx';
+import { GeneralTab } from './tabs/general-tab.tsx';
+import { InstructionsTab } from './tabs/instructions-tab.tsx';
+import { PreviewTab } from './tabs/preview-tab.tsx';
+import { ServersTab } from './tabs/servers-tab.tsx';
+import { VariablesTab } from './tabs/variables-tab.tsx';
+
+const EDITORS = {
+  General: GeneralTab,
+  Instructions: InstructionsTab,
+  Extensions: ExtensionsTab,
+  MCP: ServersTab,
+  Variables: VariablesTab,
+  Advanced: AdvancedTab,
+};
+const PREVIEW = 'What will run';
+const TABS = [...Object.keys(EDITORS), PREVIEW] as Tab[];
+
+type Tab = keyof typeof EDITORS | typeof PREVIEW;
+
+export function ProfilePage({ profile }: { profile: ProfileView }): ReactNode {
+  const { name, path = '', isReadable } = profile;
+  const [tab, setTab] = useState<Tab>('General');
+  const [downloads, setDownloads] = useState(0);
+  const removal = useAttempt();
+  const version = JSON.stringify([
+    profile,
+    downloads,
+    useTopic('installs'),
+    useTopic('trusted'),
+    useTopic('gateways')?.map(({ revision }) => revision),
+  ]);
+  const { value: inspection } = useAnswer(() => pier.call('profiles.inspect', { name }), version);
+
+  const found = [removal.problem, ...profile.problems, inspection?.problem];
+  const problems = [
+    ...new Map(found.flatMap((problem) => (problem && !problem.review ? [[problem.message, problem]] : []))).values(),
+  ];
+  const Editor = tab === PREVIEW ? undefined : EDITORS[tab];
+  return (
+    <>
+      <DetailHeader title={name}>
+        <CheckButton name={name} target={{ profile: name }} />
+        <Button onClick={() => void startConversation(name)}>Use in quick prompt</Button>
+        <ProfileActions name={name} attempt={removal} />
+      </DetailHeader>
+      {isReadable && <Tabs label="Profile" tabs={TABS} current={tab} onChange={setTab} />}
+      <DetailBody key={tab}>
+        {problems.map((problem) => (
+          <ProblemCard key={problem.message} problem={problem} here={problem.place?.section === 'profiles'} />
+        ))}
+        {(inspection?.problem?.review || inspection?.preview) && (
+          <ReviewPanel scope={{ profile: name }} version={version} />
+        )}
+        {inspection?.notices
+          .filter((notice) => !notice.startsWith('This folder has')) // The review above says it better.
+          .map((notice) => (
+            <Remark key={notice} icon={<Info />}>
+              <Sentence text={notice} />
+            </Remark>
+          ))}
+        {isReadable && Editor && <Editor profile={profile} onDownloaded={() => setDownloads(downloads + 1)} />}
+        {isReadable && !Editor && <PreviewTab inspection={inspection} />}
+        {(!isReadable || tab === 'General') && <StoredIn path={path} />}
+      </DetailBody>
+    </>
+  );
+}

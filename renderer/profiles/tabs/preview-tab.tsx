@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import type { Inspection } from '../../../shared/launch.ts';
+import { Busy } from '../../ui/busy.tsx';
+import { BOX, Group } from '../../ui/choices.tsx';
+import { FoldedText } from '../../ui/folded-text.tsx';
+
+export function PreviewTab({ inspection }: { inspection: Inspection | undefined }): ReactNode {
+  if (!inspection) return <Busy>Working it out…</Busy>;
+  if (!inspection.preview) return <p className="text-muted">Nothing, until that is mended.</p>;
+  const { command, cwd, variables, agentDir, files, links } = inspection.preview;
+  return (
+    <>
+      <Group label="Command" help={`In ${cwd}`}>
+        <pre className={`${BOX} px-3 py-2 text-xs leading-5 wrap-anywhere whitespace-pre-wrap`}>
+          {command.replaceAll(/ (?=--(?:[^']*'[^']*')*[^']*$)/g, ' \\\n  ')}
+        </pre>
+      </Group>
+      <Group label="Environment">
+        <div className={BOX}>
+          <FoldedText name="Variables" mark={variables.length}>
+            {variables.map(({ name, value }) => (
+              <span key={name} className="block">
+                <span className="font-semibold">{name}</span>=
+                {value ?? <span className="text-warn">(a secret, which the agent can read)</span>}
+              </span>
+            ))}
+          </FoldedText>
+        </div>
+      </Group>
+      <Group label="Generated files" help={`In ${agentDir}`}>
+        <div className={BOX}>
+          {files.map(({ name, text }) => (
+            <FoldedText key={name} name={name}>
+              {text}
+            </FoldedText>
+          ))}
+          {links.map(({ name, target }) => (
+            <FoldedText key={name} name={name} mark="link">
+              {target}
+            </FoldedText>
+          ))}
+        </div>
+      </Group>
+    </>
+  );
+}

@@ -1,0 +1,100 @@
+import { type ReactNode, useState } from 'react';
+import { isCredentialName } from '../../../shared/credentials.ts';
+import { PierError } from '../../../shared/problem.ts';
+import type { ServerDraft } from '../../../shared/profile.ts';
+import { joinWords } from '../../../shared/shell-words.ts';
+import { Group, Radios } from '../../ui/choices.tsx';
+import { Dialog, DialogBody } from '../../ui/dialog.tsx';
+import { EntryRows, filledRows } from '../../ui/entry-rows.tsx';
+import { Field, Form } from '../../ui/form.tsx';
+import { splitWords } from '../command-words.ts';
+import { VARIABLES_HELP } from './variables-tab.tsx';
+
+const EXPOSURES = [
+  { value: 'direct', label: 'Direct', summary: 'The model sees every tool' },
+  { value: 'deferred', label: 'Search', summary: 'It searches for the tools that it needs' },
+  { value: 'codemode', label: 'Scripts', summary: 'It calls them from scripts' },
+] as const;
+
+const BLANK: ServerDraft = { name: '', args: [], headers: [], env: [], enabled: true, exposure: 'direct' };
+
+export function targetOf({ url, command, args }: ServerDraft): string {
+  return url ?? (command ? joinWords([command, ...args]) : '');
+}
+
+interface Props {
+  stored?: ServerDraft;
+  onSave(server: ServerDraft): Promise<unknown>;
+  onClose(): void;
+}
+
+export function ServerDialog({ stored, onSave, onClose }: Props): ReactNode {
+  const [server, setServer] = useState(stored ?? BLANK);
+  const [target, setTarget] = useState(targetOf(server));
+  const change = (fields: Partial<ServerDraft>): void => setServer({ ...server, ...fields });
+  const isRemote = /^\s*https?:\/\//i.test(target);
+  const hasKeyInUrl = [...(URL.parse(target.trim())?.searchParams.keys() ?? [])].some(isCredentialName);
+
+  const save = async (): Promise<void> => {
+    const [command, ...args] = isRemote ? [] : splitWords(target, 'target');
+    if (!isRemote && !command)
+      throw new PierError({
+        code: 'invalid',
+        message: 'This is empty.',
+        hint: 'Enter a URL or a command.',
+        field: 'target',
+      });
+    const url = isRemote ? target.trim() : undefined;
+    await onSave({ ...server, url, command, args, headers: filledRows(server.headers), env: filledRows(server.env) });
+    onClose();
+  };
+  const help = hasKeyInUrl
+    ? 'The agent can read this URL, and the key in it. Use a secret header if the server takes one.'
+    : `${isRemote || !target ? 'Streamable HTTP, or a program that speaks over stdio.' : 'Saving allows this command to run as you.'}`;
+
+  return (
+    <Dialog title={stored ? `MCP server ${stored.name}` : 'New MCP server'} onClose={onClose}>
+      <DialogBody>
+        <Form fields={['target']} submitLabel={stored ? 'Save' : 'Add server'} onSubmit={save}>
+          {!stored && (
+            <Field name="name" label="Name">
+              {(control) => (
+                <input
+                  {...control}
+                  placeholder="docs"
+                  value={server.name}
+                  onChange={(event) => change({ name: event.target.value })}
+                />
+              )}
+            </Field>
+          )}
+          <Field name="target" label="URL or command" help={help}>
+            {(control) => (
+              <input
+                {...control}
+                placeholder="https://example.com/mcp"
+                value={target}
+                onChange={(event) => setTarget(event.target.value)}
+              />
+            )}
+          </Field>
+          {isRemote || !target ? (
+            <Group label="Headers" help="A secret one is kept in the keychain, and pi never sees it.">
+              <EntryRows kind="header" entries={server.headers} onChange={(headers) => change({ headers })} />
+            </Group>
+          ) : (
+            <Group label="Variables" help={VARIABLES_HELP}>
+              <EntryRows kind="variable" entries={server.env} onChange={(env) => change({ env })} />
+            </Group>
+          )}
+          <Radios
+            label="Its tools"
+            options={[...EXPOSURES]}
+            value={server.exposure}
+            onChange={(exposure) => change({ exposure })}
+          />
+        </Form>
+      </DialogBody>
+    </Dialog>
+  );
+}

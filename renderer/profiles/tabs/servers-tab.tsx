@@ -1,0 +1,107 @@
+import { Plus, RotateCw, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { counted } from '../../../shared/gateway-text.ts';
+import type { ServerStatus } from '../../../shared/launch.ts';
+import type { ServerDraft } from '../../../shared/profile.ts';
+import { useAnswer } from '../../installs/use-answer.ts';
+import { pier, useTopic } from '../../pier.ts';
+import { Button } from '../../ui/button.tsx';
+import { BOX } from '../../ui/choices.tsx';
+import { ProblemCard } from '../../ui/problem-card.tsx';
+import { useAttempt } from '../../ui/use-attempt.ts';
+import { ServerDialog, targetOf } from './server-dialog.tsx';
+import { editProfile, type TabProps } from './use-profile-form.ts';
+
+function Status({ status }: { status: ServerStatus | 'connecting' | undefined }): ReactNode {
+  if (!status || status === 'connecting')
+    return <span className="text-muted">{status ? 'Connecting…' : 'Not started'}</span>;
+  const { state, tools } = status;
+  if (state === 'connected') return <span className="text-good">Connected, {counted(tools.length, 'tool')}</span>;
+  if (state === 'disabled') return <span className="text-muted">Off</span>;
+  return <span className="text-bad">{state === 'needs-auth' ? 'Needs a key or a sign-in' : 'Failed'}</span>;
+}
+
+export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode {
+  /** `null` for a new one. */
+  const [editing, setEditing] = useState<ServerDraft | null>();
+  const [saves, setSaves] = useState(0); // A new secret changes nothing that a window can see.
+  const { problem, run } = useAttempt();
+  const version = JSON.stringify([mcp, pi, saves, useTopic('trusted')]);
+  const { value: report, problem: failure } = useAnswer(async (signal) => {
+    const statuses = mcp.length > 0 ? await pier.call('profiles.serverStatus', { name }, { signal }) : [];
+    return { version, statuses };
+  }, version);
+
+  const save = async (servers: ServerDraft[]): Promise<void> => {
+    await editProfile(name, { mcp: servers });
+    setSaves(saves + 1);
+  };
+  const replace = (server: ServerDraft): ServerDraft[] =>
+    mcp.map((other) => (other.name === server.name ? server : other));
+
+  return (
+    <>
+      {mcp.length === 0 && (
+        <p className="text-muted">An MCP server gives the model more tools. They ask as any other tool does.</p>
+      )}
+      <ul className={`${BOX} empty:hidden`}>
+        {mcp.map((server) => {
+          const isKnown = report?.version === version || failure;
+          const status = isKnown ? report?.statuses.find((other) => other.name === server.name) : 'connecting';
+          const detail = typeof status === 'object' && (status.error ?? status.tools.join(', '));
+          return (
+            <li key={server.name} className="space-y-0.5 py-1.5 pr-1 pl-2.5">
+              <div className="flex items-center gap-2.5">
+                <input
+                  type="checkbox"
+                  aria-label={`Use ${server.name}`}
+                  className="accent-accent"
+                  checked={server.enabled}
+                  onChange={({ target }) => run(() => save(replace({ ...server, enabled: target.checked })))}
+                />
+                <span className="font-medium">{server.name}</span>
+                <span role="status" className="mr-auto text-xs">
+                  <Status status={status} />
+                </span>
+                <Button look="quiet" aria-label={`Edit ${server.name}`} onClick={() => setEditing(server)}>
+                  Edit
+                </Button>
+                <Button
+                  look="quiet"
+                  className="-ml-2.5"
+                  aria-label={`Remove ${server.name}`}
+                  onClick={() => run(() => save(mcp.filter((other) => other !== server)))}
+                >
+                  <X />
+                </Button>
+              </div>
+              <p className="truncate pr-2 pl-5.75 font-mono text-xs text-muted">{targetOf(server)}</p>
+              {detail && (
+                <p className="line-clamp-4 pr-2 pl-5.75 text-xs wrap-anywhere text-muted select-text">{detail}</p>
+              )}
+            </li>
+          );
+        })}
+      </ul>
+      {problem && <ProblemCard problem={problem} here />}
+      {failure?.code === 'crashed' && <ProblemCard problem={failure} here />}
+      <div className="flex gap-2">
+        <Button onClick={() => setEditing(null)}>
+          <Plus /> Add a server
+        </Button>
+        {mcp.length > 0 && (
+          <Button look="quiet" onClick={() => setSaves(saves + 1)}>
+            <RotateCw /> Connect again
+          </Button>
+        )}
+      </div>
+      {editing !== undefined && (
+        <ServerDialog
+          stored={editing ?? undefined}
+          onSave={(server) => save(editing ? replace(server) : [...mcp, server])}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import { Compass, Network } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { TOUR } from '../../shared/tour.ts';
+import { AddGatewayButton } from '../gateways/add-gateway-button.tsx';
+import { OfferCard } from '../gateways/offer-card.tsx';
+import { Offers } from '../gateways/offers.tsx';
+import { startConversation } from '../manager/start-conversation.ts';
+import { Button } from '../ui/button.tsx';
+import { Logo } from '../ui/logo.tsx';
+import { UserPiOffer } from './user-pi-offer.tsx';
+
+/** The ways to a first working profile. Nothing happens until one is chosen. */
+export function Welcome({ hotkey }: { hotkey: string }): ReactNode {
+  return (
+    <div className="flex flex-1 flex-col overflow-y-auto p-6">
+      <div className="m-auto w-full max-w-lg space-y-2.5">
+        <header className="flex flex-col items-center gap-1 pb-3 text-center">
+          <Logo className="mb-1.5 size-9" />
+          <h2 className="text-lg font-semibold">Welcome to Pier</h2>
+          <p className="text-muted">Choose where your models come from. {hotkey}</p>
+        </header>
+        <UserPiOffer />
+        <OfferCard
+          icon={<Network />}
+          title="A URL and a key"
+          text="A provider’s API or your company’s proxy. Pier finds its models."
+          problem={undefined}
+          action={<AddGatewayButton />}
+        />
+        <Offers />
+        <OfferCard
+          icon={<Compass />}
+          title="Just looking"
+          text="A scripted turn with real pi and real tools. It needs no account."
+          problem={undefined}
+          action={<Button onClick={() => void startConversation(TOUR)}>Take the Tour</Button>}
+        />
+      </div>
+    </div>
+  );
+}
