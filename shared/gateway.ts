@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { baseUrlSchema, withoutEndpoint, withScheme } from './gateway-url.ts';
 import { API_KINDS, type ApiKind, type ModelFacts } from './models.ts';
-import { nameSchema } from './name.ts';
+import { headerNameSchema, nameSchema } from './name.ts';
 import type { Problem } from './problem.ts';
 import { type ThinkingLevel, thinkingLevelsOf } from './thinking.ts';
 
@@ -37,10 +37,7 @@ export type KeyEntry = z.infer<typeof keyEntrySchema>;
 /** A secret header with no value keeps its stored one. */
 export const headerRowsSchema = z.array(
   z.object({
-    name: z
-      .string()
-      .trim()
-      .regex(/^[\w!#%&'*+.^`|~-]+$/, 'must be a header name, such as X-Team'),
+    name: headerNameSchema,
     value: headerValueSchema.optional(),
     secret: z.boolean(),
   }),

@@ -2,8 +2,8 @@ import type { Problem } from './problem.ts';
 
 /** What will run for a profile. A secret's value is never in it. */
 export interface LaunchPreview {
-  /** As a shell would take it. */
-  command: string;
+  /** As a shell would take it, with each option on a line. */
+  command: string[];
   cwd: string;
   variables: { name: string; value?: string }[];
   agentDir: string;

@@ -1,6 +1,5 @@
 import type { Thinker } from './thinking.ts';
 
-/** `pi-messages` is missing because it declares tools where the broker's check for an ungated pi does not look. */
 export const API_KINDS = [
   'openai-completions',
   'openai-responses',
@@ -8,6 +7,7 @@ export const API_KINDS = [
   'google-generative-ai',
   'azure-openai-responses',
   'mistral-conversations',
+  'pi-messages',
 ] as const;
 
 export type ApiKind = (typeof API_KINDS)[number];

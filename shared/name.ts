@@ -10,3 +10,8 @@ export const nameSchema = z
     /^[\p{L}\p{N}]([\p{L}\p{M}\p{N}._-]*[\p{L}\p{M}\p{N}_-])?$/u,
     'may hold letters, digits, dots, dashes and underscores, and must start with a letter or digit',
   );
+
+export const headerNameSchema = z
+  .string()
+  .trim()
+  .regex(/^[\w!#%&'*+.^`|~-]+$/, 'must be a header name, such as X-Team');

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameSchema } from './name.ts';
+import { headerNameSchema, nameSchema } from './name.ts';
 import { PERMISSION_MODES } from './permissions.ts';
 import type { Problem } from './problem.ts';
 import { THINKING_LEVELS } from './thinking.ts';
@@ -25,10 +25,6 @@ export const variableNameSchema = z
     (name) => !/^(PIER_|PI_CODING_AGENT|PI_PACKAGE_DIR$|ELECTRON_)/i.test(name),
     'is one that Pier sets or needs unset',
   );
-export const headerNameSchema = z
-  .string()
-  .trim()
-  .regex(/^[\w!#%&'*+.^`|~-]+$/, 'must be a header name, such as Authorization');
 export const serverNameSchema = z
   .string()
   .trim()

@@ -40,4 +40,4 @@ export function reviewQuestion({ kind, hasChanged }: Pick<Review, 'kind' | 'hasC
   return hasChanged ? `This ${subject}’s code has changed. Trust it again?` : `Trust this ${subject}?`;
 }
 
-export const REVIEW_WARNING = 'Trusted code runs as you, and can get round the permissions that you set.';
+export const REVIEW_WARNING = 'Trusted code runs as you, and can get round permissions.';

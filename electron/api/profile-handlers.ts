@@ -19,11 +19,12 @@ export function profileHandlers(core: Core): Pick<Handlers, keyof typeof profile
     'profiles.duplicate': ({ from, name }) => viewAfter(desk.duplicate(from, name), name),
     'profiles.rename': ({ from, name }) => viewAfter(desk.rename(from, name), name),
     'profiles.delete': ({ name }) => desk.delete(name),
+    'profiles.removeServer': ({ name, server }) => desk.removeServer(name, server),
     'profiles.defaultModel': ({ name }) => desk.defaultModel(name ? profiles.get(name) : unstoredProfile()),
 
     async 'profiles.inspect'({ name, cwd }): Promise<Inspection> {
       try {
-        const launch = await planner.plan({ profile: name, cwd }, false);
+        const launch = await planner.plan({ profile: name, cwd, canAsk: true }, false);
         return { notices: launch.notices, preview: previewLaunch(launch, home, secrets.known) };
       } catch (error) {
         return { problem: problemOf(error), notices: [] };

@@ -7,8 +7,9 @@ import { listFolder } from './files.ts';
 import { type Home, makePrivateFolder } from './home.ts';
 
 interface Deletion {
-  path: string;
-  /** Tells whoever lists the path that it is back. */
+  /** Missing for a part of a file. */
+  path?: string;
+  /** Tells whoever lists the path that it is back, or puts the part back. */
   onRestored(): void | Promise<void>;
   /** Removes what belonged to it outside its files, such as keys. */
   onPurged?(): Promise<void>;
@@ -27,7 +28,7 @@ export class Trash {
   put(deletion: Deletion): string {
     const token = randomUUID();
     makePrivateFolder(this.#folder);
-    renameSync(deletion.path, join(this.#folder, token));
+    if (deletion.path) renameSync(deletion.path, join(this.#folder, token));
     this.#deletions.set(token, deletion);
     return token;
   }
@@ -35,17 +36,19 @@ export class Trash {
   async restore(token: string): Promise<void> {
     const deletion = this.#deletions.get(token);
     if (!deletion) return;
-    if (existsSync(deletion.path)) {
+    if (deletion.path && existsSync(deletion.path)) {
       throw new PierError({
         code: 'conflict',
         message: `Something new has taken its place at ${deletion.path}.`,
         hint: 'Delete or rename that first, and then undo again.',
       });
     }
-    makePrivateFolder(dirname(deletion.path));
-    renameSync(join(this.#folder, token), deletion.path);
-    this.#deletions.delete(token);
+    if (deletion.path) {
+      makePrivateFolder(dirname(deletion.path));
+      renameSync(join(this.#folder, token), deletion.path);
+    }
     await deletion.onRestored();
+    this.#deletions.delete(token);
   }
 
   /** Also takes what a Pier that was killed left behind. */

@@ -92,6 +92,7 @@ export function planLaunch(inputs: LaunchInputs): LaunchPlan {
   const { profile, gateways, install, additions, cwd, agentDir, brokerOrigin, secretVariables, revision } = inputs;
   // Electron's Node refuses some of Node's options, and they are meant for the user's programs, not for pi.
   const { NODE_OPTIONS, ...environment } = inputs.environment;
+  const usesAzure = [...gateways].some(([id, { api }]) => id === 'azure' || api === 'azure-openai-responses');
   return {
     profile: profile.name,
     version: install.version,
@@ -103,6 +104,8 @@ export function planLaunch(inputs: LaunchInputs): LaunchPlan {
     cwd,
     env: {
       ...environment,
+      // pi would prefer these to the broker's address.
+      ...(usesAzure && { AZURE_OPENAI_BASE_URL: '', AZURE_OPENAI_RESOURCE_NAME: '' }),
       ...(NODE_OPTIONS && { PIER_NODE_OPTIONS: NODE_OPTIONS }),
       ...(additions.trustedFolder && { [TRUSTED_VARIABLE]: additions.trustedFolder }),
       ...(!has(install, 'defaultTools') && { [TOOLS_VARIABLE]: profile.tools.join() }),

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Target } from '../../shared/conversation.ts';
 import { isCredentialName } from '../../shared/credentials.ts';
 import type { Install } from '../../shared/install.ts';
@@ -8,7 +9,7 @@ import type { GatewayStore } from '../gateways/gateway-store.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import { explainLack } from '../installs/features.ts';
 import type { Installs } from '../installs/installs.ts';
-import { chooseLoginFile } from '../logins/login-file.ts';
+import { chooseLoginFile, signedInProviders } from '../logins/login-file.ts';
 import { serverRoutes } from '../mcp/mcp-json.ts';
 import type { Packages } from '../packages/packages.ts';
 import { realFolder, revisionOf } from '../platform/paths.ts';
@@ -163,7 +164,11 @@ export class Planner {
       gateways: brokeredGateways(gateways, profile),
       install,
       additions,
-      revision: [...agreed, ...prompts.map(revisionOf)].join(),
+      revision: [
+        ...agreed,
+        ...prompts.map(revisionOf),
+        ...signedInProviders(logins.shared ?? join(agentDir, 'auth.json')),
+      ].join(),
       cwd,
       agentDir,
       sessionDir: home.sessions(profile.name),

@@ -13,8 +13,13 @@ const EACH_TIME = '(new at each launch)';
 export function previewLaunch({ plan, model }: Launch, home: Home, known: string[]): LaunchPreview {
   const mask = (text: string): string => maskCredentials(text, known);
   const env = { ...plan.env, [LEASE_VARIABLE]: EACH_TIME, [NONCE_VARIABLE]: EACH_TIME, [MARK_VARIABLE]: EACH_TIME };
+  const lines: string[][] = [];
+  for (const word of conversationCommand(plan, model, home.sessionFile(plan.profile, 'CONVERSATION'))) {
+    if (lines.length < 2 || word.startsWith('--')) lines.push([word]);
+    else lines.at(-1)?.push(word);
+  }
   return {
-    command: mask(joinWords(conversationCommand(plan, model, home.sessionFile(plan.profile, 'CONVERSATION')))),
+    command: lines.map((words) => mask(joinWords(words))),
     cwd: plan.cwd,
     variables: Object.entries(env)
       .sort(([a], [b]) => a.localeCompare(b))

@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import valid from 'semver/functions/valid.js';
 import type { Install } from '../../shared/install.ts';
+import { ParsedFiles, readText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import { explainLack, has } from '../installs/features.ts';
 import type { Installs } from '../installs/installs.ts';
+import { parseJsonLine } from '../platform/lines.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import type { UserPi } from '../user-pi/user-pi.ts';
 
@@ -46,4 +48,11 @@ export async function chooseLoginFile(
   if (!theirs || !existsSync(theirs)) return { shared: home.logins };
   const reason = await whyNotShared(userPi, installs);
   return reason ? { shared: home.logins, reason } : { shared: theirs };
+}
+
+const providersByFile = new ParsedFiles<string[]>();
+
+/** pi works out once which providers it can use, so a process from before a sign-in or a sign-out will not do. */
+export function signedInProviders(file: string): string[] {
+  return providersByFile.read(file, () => Object.keys(parseJsonLine(readText(file) ?? '') ?? {})) ?? [];
 }

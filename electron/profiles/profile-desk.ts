@@ -100,6 +100,10 @@ export class ProfileDesk {
     return model;
   }
 
+  removeServer(name: string, server: string): Promise<string> {
+    return this.#parts.editor.removeServer(name, server);
+  }
+
   duplicate(from: string, name: string): Promise<void> {
     return this.#keepingDefault(
       (current) => current,

@@ -16,7 +16,7 @@ import { requireModel } from './models.ts';
 import { applyDraft } from './profile-draft.ts';
 import { parseProfile } from './profile-file.ts';
 import type { ProfileStore } from './profile-store.ts';
-import { parseToml, patchToml } from './toml.ts';
+import { parseToml, patchToml, type TomlTable } from './toml.ts';
 
 /** What belongs to the profile's past and not to its definition. A copied sign-in would sign one of the two out. */
 const NOT_COPIED = ['agent', 'sessions', 'profile.toml'];
@@ -88,6 +88,31 @@ export class ProfileEditor {
       const onPurged = (): Promise<void> => this.#dropUnused(accounts);
       return trash.put({ path: home.profileFolder(name), onRestored: () => profiles.changed.emit(), onPurged });
     });
+  }
+
+  /** Its secrets stay in the keychain for as long as the token that is returned can undo it. */
+  removeServer(name: string, server: string): Promise<string> {
+    const { home, trash } = this.#parts;
+    const path = home.profileFile(name);
+    const swap = (table: unknown): Promise<unknown> =>
+      this.#change(async () => {
+        const text = this.#textOf(name);
+        const document = parseToml(path, text, { section: 'profiles', id: name });
+        const { [server]: present, ...others } = (document.mcp ?? {}) as TomlTable;
+        if (present && table) {
+          const message = `There is another MCP server “${server}” by now.`;
+          throw new PierError({ code: 'conflict', message, hint: 'Remove that first, and then undo again.' });
+        }
+        const mcp = table ? { ...others, [server]: table } : others;
+        await writeText(path, patchToml(text, { ...document, mcp: Object.keys(mcp).length > 0 ? mcp : undefined }));
+        return present;
+      });
+    return swap(undefined).then((table) =>
+      trash.put({
+        onRestored: async () => void (await swap(table)),
+        onPurged: () => this.#dropUnused(accountsIn(JSON.stringify(table ?? ''))),
+      }),
+    );
   }
 
   /** Two of the three platforms' file systems ignore case. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { headerNameSchema } from '../../shared/name.ts';
 import type { Problem } from '../../shared/problem.ts';
 import {
   profileFields as fields,
-  headerNameSchema,
   needsUrlOrCommand,
   serverFields,
   serverNameSchema,

@@ -210,8 +210,9 @@ function notAModelRequest(): Refusal {
   );
 }
 
-/** All four APIs declare tools under this name. A request with none, such as an extension's summary, can run none. */
+/** A request with no tools, such as an extension's summary, can run none. */
 function offersTools(body: Buffer): boolean {
-  const { tools } = (parseJsonLine(body.toString()) ?? {}) as { tools?: unknown[] };
-  return Boolean(tools?.length);
+  const { tools, context } = (parseJsonLine(body.toString()) ?? {}) as { tools?: unknown[]; context?: object };
+  // pi's own API declares them within its context, in a place that depends on the version.
+  return Boolean(tools?.length) || /"(tools|toolsAdded)":\[\{/.test(JSON.stringify(context ?? ''));
 }

@@ -19,6 +19,7 @@ const API_RULES: Record<ApiKind, ApiRules> = {
   },
   'azure-openai-responses': { path: /^\/responses$/, credential: (key) => ['api-key', key] },
   'mistral-conversations': { path: /^\/v1\/chat\/completions$/, credential: bearer },
+  'pi-messages': { path: /^\/messages$/, credential: bearer },
 };
 
 export type KeyPlacement = Pick<Provider, 'authHeader' | 'bearerHeader'>;

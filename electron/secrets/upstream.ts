@@ -1,5 +1,5 @@
 import { messageOf, type Problem } from '../../shared/problem.ts';
-import { gatewayOwner, type Owner } from './secrets.ts';
+import type { Owner } from './secrets.ts';
 
 export interface UpstreamRequest {
   url: URL;
@@ -37,8 +37,7 @@ const FAULTS: [code: RegExp, cause: string, hint: string][] = [
   [/TIMED_OUT/, 'it does not answer', 'Check its URL, and your network or VPN.'],
 ];
 
-export function describeUpstreamFault(owner: Owner | string, origin: string, error: unknown): Problem {
-  const { label, place } = typeof owner === 'string' ? gatewayOwner(owner) : owner;
+export function describeUpstreamFault({ label, place }: Owner, origin: string, error: unknown): Problem {
   const [, cause = messageOf(error), hint = 'Check its URL and your network.'] =
     FAULTS.find(([code]) => code.test(messageOf(error))) ?? [];
   return {

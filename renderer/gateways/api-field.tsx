@@ -8,6 +8,7 @@ export const API_LABELS: Record<ApiKind, string> = {
   'anthropic-messages': 'Anthropic messages',
   'google-generative-ai': 'Google Generative AI',
   'azure-openai-responses': 'Azure OpenAI responses',
+  'pi-messages': 'pi messages',
   'mistral-conversations': 'Mistral chat',
 };
 

@@ -4,10 +4,11 @@ import { withScheme } from '../../shared/gateway-url.ts';
 import type { ApiKind } from '../../shared/models.ts';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
+import { filledRows } from '../ui/entry-rows.tsx';
 import { Field, Form } from '../ui/form.tsx';
 import { useEdits } from '../ui/use-edits.ts';
 import { ApiField } from './api-field.tsx';
-import { filledRows, HeaderRows } from './header-rows.tsx';
+import { HeaderRows } from './header-rows.tsx';
 import { KeyField, NO_KEY, typedKey } from './key-field.tsx';
 
 export function ConnectionForm({ gateway }: { gateway: GatewayView }): ReactNode {

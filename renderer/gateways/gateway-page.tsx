@@ -2,18 +2,20 @@ import { Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { GatewayView } from '../../shared/gateway.ts';
 import { profilesUsing } from '../../shared/gateway-text.ts';
+import { CheckButton } from '../doctor/check-button.tsx';
 import { DetailBody, DetailHeader, StoredIn } from '../manager/panes.tsx';
 import { goTo, NEW, pier, useTopic } from '../pier.ts';
+import { SignInButton } from '../sign-in/sign-in-dialog.tsx';
 import { Button } from '../ui/button.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { offerUndo } from '../ui/undo.tsx';
+import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { ConnectionForm } from './connection-form.tsx';
 import { GatewayFields } from './fields/gateway-fields.tsx';
 import { ModelsPane } from './models/models-pane.tsx';
 import { AllowedReference, ReferenceApproval } from './references.tsx';
-import { useFetched } from './use-fetched.ts';
 
 const MAX_PROBLEMS = 5;
 const TABS = ['Models', 'Connection', 'Advanced'] as const;
@@ -37,10 +39,13 @@ function Users({ names }: { names: string[] }): ReactNode {
 export function GatewayPage({ gateway }: { gateway: GatewayView }): ReactNode {
   const { id, baseUrl, path, revision } = gateway;
   const [tab, setTab] = useState<(typeof TABS)[number]>('Models');
-  const users = profilesUsing(id, useTopic('profiles') ?? []);
+  const profiles = useTopic('profiles') ?? [];
+  const users = profilesUsing(id, profiles);
+  const models = gateway.models.map((model) => `${id}/${model.id}`);
+  const first = profiles.find(({ model }) => models.includes(model))?.model ?? models[0];
   const removal = useAttempt();
   const references =
-    useFetched(() => pier.call('gateways.references', { id }), `${revision} ${gateway.problems.length}`).value ?? [];
+    useAnswer(() => pier.call('gateways.references', { id }), `${revision} ${gateway.problems.length}`).value ?? [];
   const waiting = references.filter(({ fingerprint }) => fingerprint);
   // What is forbidden until it is allowed has a card of its own.
   const problems = [removal.problem, ...gateway.problems, ...references.map(({ problem }) => problem)]
@@ -51,6 +56,8 @@ export function GatewayPage({ gateway }: { gateway: GatewayView }): ReactNode {
     <>
       <DetailHeader title={id}>
         {gateway.models.length > 0 && <Users names={users} />}
+        {gateway.key === 'pi' && <SignInButton only={id} />}
+        {first && <CheckButton name={id} target={{ models, first }} />}
         <Button
           look="quiet"
           aria-label="Delete gateway"

@@ -4,10 +4,10 @@ import type { Discovery, LocalServer } from '../../shared/gateway.ts';
 import { counted } from '../../shared/gateway-text.ts';
 import { pier, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
+import { OFFER_ROW, OfferCard } from '../ui/offer-card.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
+import { useJob } from '../ui/use-job.ts';
 import { ensureProfile } from './first-profile.ts';
-import { OFFER_ROW, OfferCard } from './offer-card.tsx';
-import { useSearch } from './use-search.ts';
 
 function describe({ found, problem }: LocalServer): string {
   if (found) return counted(found.models.length, 'model');
@@ -20,8 +20,8 @@ export function LocalServers({ onDone }: { onDone(): void }): ReactNode {
   const [servers, setServers] = useState<LocalServer[]>();
   const added = useTopic('gateways')?.map(({ baseUrl }) => baseUrl) ?? [];
   const { problem, run } = useAttempt();
-  const search = useSearch();
-  const isLooking = search.count !== undefined;
+  const search = useJob<number>();
+  const isLooking = search.isRunning;
 
   const look = async (): Promise<void> =>
     setServers(await search.run(({ signal }) => pier.call('gateways.localServers', {}, { signal })));

@@ -5,14 +5,15 @@ import { counted, typedModelIds } from '../../shared/gateway-text.ts';
 import { freeName, nameFromUrl, URL_PLACEHOLDER, withScheme } from '../../shared/gateway-url.ts';
 import type { ApiKind } from '../../shared/models.ts';
 import { goTo, pier, useTopic } from '../pier.ts';
+import { filledRows } from '../ui/entry-rows.tsx';
 import { CONTROL, Field, Form } from '../ui/form.tsx';
 import { useEdits } from '../ui/use-edits.ts';
+import { useJob } from '../ui/use-job.ts';
 import { API_LABELS, ApiField } from './api-field.tsx';
 import { addProfileOn } from './first-profile.ts';
-import { filledRows, HeaderRows } from './header-rows.tsx';
+import { HeaderRows } from './header-rows.tsx';
 import { KeyField, NO_KEY, typedKey } from './key-field.tsx';
 import { SearchProgress } from './search-progress.tsx';
-import { useSearch } from './use-search.ts';
 
 interface Values {
   baseUrl: string;
@@ -52,7 +53,7 @@ export function NewGatewayForm({ preset, onAdded }: { preset?: Preset; onAdded()
     addsProfile: true,
   });
   const taken = useTopic('gateways')?.map(({ id }) => id) ?? [];
-  const search = useSearch();
+  const search = useJob<number>();
   const [answer, setAnswer] = useState<{ to: string; found?: Discovery }>();
   const [showsAdvanced, setShowsAdvanced] = useState(values.headers.length > 0 || values.models !== '');
 
@@ -95,69 +96,67 @@ export function NewGatewayForm({ preset, onAdded }: { preset?: Preset; onAdded()
 
   const isReady = ids.length > 0;
   return (
-    // Finding models saves nothing, so the form's own “Saved” is not shown.
-    <div className="[&_[type=submit]+[role=status]]:hidden">
-      <Form
-        fields={['id', 'baseUrl', 'key']}
-        submitLabel={isReady ? 'Add gateway' : 'Find models'}
-        onSubmit={isReady ? add : find}
+    <Form
+      isSilent
+      fields={['id', 'baseUrl', 'key']}
+      submitLabel={isReady ? 'Add gateway' : 'Find models'}
+      onSubmit={isReady ? add : find}
+    >
+      <Field
+        name="baseUrl"
+        label="URL"
+        help={baseUrl.match(URL_PLACEHOLDER) ? 'Replace each part in braces with your own.' : undefined}
       >
-        <Field
-          name="baseUrl"
-          label="URL"
-          help={baseUrl.match(URL_PLACEHOLDER) ? 'Replace each part in braces with your own.' : undefined}
-        >
-          {(control) => (
-            <input {...control} {...bind('baseUrl')} autoFocus placeholder="https://gateway.example.com/v1" />
-          )}
-        </Field>
-        <KeyField value={values.key} onChange={(key) => set('key', key)} />
-        <details open={showsAdvanced} onToggle={({ currentTarget }) => setShowsAdvanced(currentTarget.open)}>
-          <summary className="w-fit rounded text-muted">Advanced</summary>
-          <div className="mt-3 space-y-4">
-            <Field
-              name="models"
-              label="Models by hand"
-              help="For a gateway with no list. Separate their ids with commas."
-            >
-              {(control) => <input {...control} {...bind('models')} />}
-            </Field>
-            <ApiField value={api} isOptional onChange={(kind) => set('api', kind)} />
-            <HeaderRows headers={values.headers} onChange={(headers) => set('headers', headers)} />
-          </div>
-        </details>
-        <SearchProgress search={search} />
-        {found && <Found found={found} />}
-        {isReady && (
-          <div className="grid grid-cols-2 items-start gap-3">
-            <Field name="id" label="Name">
-              {(control) => <input {...control} value={id} onChange={({ target }) => set('id', target.value)} />}
-            </Field>
-            <div className="space-y-1.5">
-              <label className="flex w-fit items-center gap-1.5 font-medium">
-                <input
-                  type="checkbox"
-                  className="accent-accent"
-                  checked={addsProfile}
-                  onChange={({ target }) => set('addsProfile', target.checked)}
-                />
-                Also add a profile on
-              </label>
-              <select
-                aria-label="Model of the profile"
-                className={`${CONTROL} disabled:opacity-50`}
-                disabled={!addsProfile}
-                {...bind('model')}
-                value={model}
-              >
-                {ids.map((option) => (
-                  <option key={option}>{option}</option>
-                ))}
-              </select>
-            </div>
-          </div>
+        {(control) => (
+          <input {...control} {...bind('baseUrl')} autoFocus placeholder="https://gateway.example.com/v1" />
         )}
-      </Form>
-    </div>
+      </Field>
+      <KeyField value={values.key} onChange={(key) => set('key', key)} />
+      <details open={showsAdvanced} onToggle={({ currentTarget }) => setShowsAdvanced(currentTarget.open)}>
+        <summary className="w-fit rounded text-muted">Advanced</summary>
+        <div className="mt-3 space-y-4">
+          <Field
+            name="models"
+            label="Models by hand"
+            help="For a gateway with no list. Separate their ids with commas."
+          >
+            {(control) => <input {...control} {...bind('models')} />}
+          </Field>
+          <ApiField value={api} isOptional onChange={(kind) => set('api', kind)} />
+          <HeaderRows headers={values.headers} onChange={(headers) => set('headers', headers)} />
+        </div>
+      </details>
+      <SearchProgress search={search} />
+      {found && <Found found={found} />}
+      {isReady && (
+        <div className="grid grid-cols-2 items-start gap-3">
+          <Field name="id" label="Name">
+            {(control) => <input {...control} value={id} onChange={({ target }) => set('id', target.value)} />}
+          </Field>
+          <div className="space-y-1.5">
+            <label className="flex w-fit items-center gap-1.5 font-medium">
+              <input
+                type="checkbox"
+                className="accent-accent"
+                checked={addsProfile}
+                onChange={({ target }) => set('addsProfile', target.checked)}
+              />
+              Also add a profile on
+            </label>
+            <select
+              aria-label="Model of the profile"
+              className={`${CONTROL} disabled:opacity-50`}
+              disabled={!addsProfile}
+              {...bind('model')}
+              value={model}
+            >
+              {ids.map((option) => (
+                <option key={option}>{option}</option>
+              ))}
+            </select>
+          </div>
+        </div>
+      )}
+    </Form>
   );
 }

@@ -1,18 +1,11 @@
-import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../shared/gateway-text.ts';
-import { Button } from '../ui/button.tsx';
-import type { Search } from './use-search.ts';
+import { Busy } from '../ui/busy.tsx';
+import type { Job } from '../ui/use-job.ts';
 
-export function SearchProgress({ search: { count, cancel } }: { search: Search }): ReactNode {
-  if (count === undefined) return null;
+export function SearchProgress({ search: { isRunning, updates, cancel } }: { search: Job<number> }): ReactNode {
+  const count = updates.at(-1);
   return (
-    <div className="flex items-center gap-2 text-muted">
-      <LoaderCircle className="motion-safe:animate-spin" />
-      <span role="status">{count > 0 ? `${counted(count, 'model')} so far…` : 'Asking for models…'}</span>
-      <Button look="quiet" onClick={cancel}>
-        Cancel
-      </Button>
-    </div>
+    isRunning && <Busy onCancel={cancel}>{count ? `${counted(count, 'model')} so far…` : 'Asking for models…'}</Busy>
   );
 }

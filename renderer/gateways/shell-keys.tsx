@@ -3,10 +3,10 @@ import { type ReactNode, useId, useState } from 'react';
 import { counted } from '../../shared/gateway-text.ts';
 import { pier, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
+import { OFFER_ROW, OfferCard } from '../ui/offer-card.tsx';
+import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { ensureProfile } from './first-profile.ts';
-import { OFFER_ROW, OfferCard } from './offer-card.tsx';
-import { useFetched } from './use-fetched.ts';
 
 const WAYS = [
   { copies: true, label: 'Copy to the keychain' },
@@ -16,7 +16,7 @@ const WAYS = [
 /** Shows nothing where the shell has no provider's key. */
 export function ShellKeys({ onDone }: { onDone(): void }): ReactNode {
   const version = `${useTopic('withheld')} ${useTopic('gateways')?.length}`;
-  const keys = useFetched(() => pier.call('gateways.shellKeys', {}), version).value ?? [];
+  const keys = useAnswer(() => pier.call('gateways.shellKeys', {}), version).value ?? [];
   const hasKeychain = useTopic('status')?.keychain !== 'unavailable';
   const [ticks, setTicks] = useState<Record<string, boolean>>({});
   const [wish, setWish] = useState<boolean>();

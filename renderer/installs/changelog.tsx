@@ -5,7 +5,7 @@ import { Markdown } from '../markdown/markdown.tsx';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
-import { useAnswer } from './use-answer.ts';
+import { useAnswer } from '../ui/use-answer.ts';
 
 /** Drawn only while it is open, since there may be dozens. */
 function Release({ notes, isFirst }: { notes: ReleaseNotes; isFirst: boolean }): ReactNode {

@@ -6,8 +6,8 @@ import { goTo, pier, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { offerUndo } from '../ui/undo.tsx';
+import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
-import { useAnswer } from './use-answer.ts';
 
 export function titleOf({ version }: Pick<Install, 'version'>): string {
   return version ? `pi ${version}` : 'Missing';

@@ -4,7 +4,7 @@ import { goTo, pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { Field, Form } from '../ui/form.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
-import { useAnswer } from './use-answer.ts';
+import { useAnswer } from '../ui/use-answer.ts';
 
 function VersionForm({ held }: { held: string[] }): ReactNode {
   const { value: versions, problem, retry } = useAnswer((signal) => pier.call('installs.versions', {}, { signal }));

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { useAnswer } from '../installs/use-answer.ts';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { Field } from '../ui/form.tsx';
+import { useAnswer } from '../ui/use-answer.ts';
 import { ModelBox } from './model-box.tsx';
 
 interface Props {

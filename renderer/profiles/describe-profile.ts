@@ -1,10 +1,11 @@
+import type { Install } from '../../shared/install.ts';
 import type { ProfileView } from '../../shared/profile.ts';
 import { TOUR } from '../../shared/tour.ts';
+import { folderName } from '../ui/format.ts';
 
-export function describeProfile({ name, model, pi, isReadable }: ProfileView): string {
+export function describeProfile({ name, model, pi, isReadable }: ProfileView, installs: Install[] = []): string {
   if (name === TOUR) return 'Built in, with scripted replies';
   if (!isReadable) return 'Cannot be read';
-  // A path says little in a narrow list.
-  const install = pi && (/[\\/]/.test(pi) ? 'your own pi' : `pi ${pi}`);
+  const install = pi && `pi ${installs.find(({ id }) => id === pi)?.version || folderName(pi)}`;
   return [model || 'pi’s default model', install].filter(Boolean).join(' · ');
 }

@@ -3,7 +3,6 @@ import { type ReactNode, useState } from 'react';
 import type { ProfileView } from '../../shared/profile.ts';
 import { Remark } from '../conversation/item-view.tsx';
 import { CheckButton } from '../doctor/check-button.tsx';
-import { useAnswer } from '../installs/use-answer.ts';
 import { DetailBody, DetailHeader, StoredIn } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
 import { pier, useTopic } from '../pier.ts';
@@ -11,6 +10,7 @@ import { ReviewPanel } from '../trust/review-panel.tsx';
 import { Button } from '../ui/button.tsx';
 import { ProblemCard, Sentence } from '../ui/problem-card.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { ProfileActions } from './profile-actions.tsx';
 import { AdvancedTab } from './tabs/advanced-tab.tsx';
@@ -65,16 +65,12 @@ export function ProfilePage({ profile }: { profile: ProfileView }): ReactNode {
         {problems.map((problem) => (
           <ProblemCard key={problem.message} problem={problem} here={problem.place?.section === 'profiles'} />
         ))}
-        {(inspection?.problem?.review || inspection?.preview) && (
-          <ReviewPanel scope={{ profile: name }} version={version} />
-        )}
-        {inspection?.notices
-          .filter((notice) => !notice.startsWith('This folder has')) // The review above says it better.
-          .map((notice) => (
-            <Remark key={notice} icon={<Info />}>
-              <Sentence text={notice} />
-            </Remark>
-          ))}
+        {inspection?.problem?.review && <ReviewPanel scope={{ profile: name }} version={version} />}
+        {inspection?.notices.map((notice) => (
+          <Remark key={notice} icon={<Info />}>
+            <Sentence text={notice} />
+          </Remark>
+        ))}
         {isReadable && Editor && <Editor profile={profile} onDownloaded={() => setDownloads(downloads + 1)} />}
         {isReadable && !Editor && <PreviewTab inspection={inspection} />}
         {(!isReadable || tab === 'General') && <StoredIn path={path} />}

@@ -28,11 +28,12 @@ function TourPage(): ReactNode {
 
 export function ProfilesView({ id }: { id?: string }): ReactNode {
   const profiles = useTopic('profiles');
+  const installs = useTopic('installs');
   const selected = id === NEW ? undefined : (profiles?.find(({ name }) => name === id) ?? profiles?.[0]);
   const rows = profiles?.map((profile) => ({
     id: profile.name,
     title: profile.name,
-    detail: describeProfile(profile),
+    detail: describeProfile(profile, installs),
     mark: profile.problems.length > 0 && <ProblemMark />,
   }));
   return (

@@ -25,13 +25,13 @@ function Chip({ name, icon: Icon, label, value, isOpen, showsChord, onPick }: Ch
     <Button
       look="quiet"
       className={`min-w-0 aria-expanded:bg-selected ${label.length < 8 ? 'shrink-0' : ''}`}
-      aria-label={`${capitalized(name)}: ${label}`}
       aria-expanded={isOpen}
       title={`${value} (${chordLabel(chord)})`}
       chord={showsChord ? chord : undefined}
       onClick={onPick}
     >
       <Icon className={value === 'auto' && name === 'permissions' ? 'text-warn' : ''} />
+      <span className="sr-only">{capitalized(name)}:</span>
       <span className="truncate text-ink">{label}</span>
     </Button>
   );

@@ -22,7 +22,7 @@ function Question({
   const send = (): Promise<void> => pier.call('signIns.answer', { question: id, answer }).then(() => setAnswered(true));
   return (
     !isAnswered && (
-      <Form fields={[]} submitLabel="Continue" onSubmit={send}>
+      <Form isSilent fields={[]} submitLabel="Continue" onSubmit={send}>
         <Field name="answer" label={message}>
           {(control) =>
             options ? (

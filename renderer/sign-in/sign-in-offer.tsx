@@ -2,9 +2,9 @@ import { BadgeCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Preset } from '../../shared/gateway.ts';
 import { ensureProfile } from '../gateways/first-profile.ts';
-import { OfferCard } from '../gateways/offer-card.tsx';
 import { goTo, pier } from '../pier.ts';
 import { Form } from '../ui/form.tsx';
+import { OfferCard } from '../ui/offer-card.tsx';
 import { SignInButton } from './sign-in-dialog.tsx';
 
 async function takeIntoUse(id: string): Promise<void> {
@@ -15,22 +15,22 @@ async function takeIntoUse(id: string): Promise<void> {
   goTo({ section: 'gateways', id });
 }
 
-export function SignInOffer(): ReactNode {
+export function SignInOffer({ only, onAdded }: { only?: Preset; onAdded?(): void }): ReactNode {
   return (
     <OfferCard
       icon={<BadgeCheck />}
-      title="A subscription"
+      title={only?.signIn ?? 'A subscription'}
       text="Use a plan that you already pay for, through pi’s own sign-in."
-      problem={undefined}
-      action={<SignInButton onSignedIn={takeIntoUse} />}
+      action={<SignInButton only={only?.id} onSignedIn={(id) => takeIntoUse(id).then(onAdded)} />}
     />
   );
 }
 
-/** For a provider of pi's that takes no key: it has a sign-in, or uses a cloud's SDK. */
-export function KeylessPreset({ preset: { id, signIn }, onAdded }: { preset: Preset; onAdded(): void }): ReactNode {
+/** The way to one of pi's providers without a key: its sign-in, or a cloud's SDK. */
+export function KeylessPreset({ preset, onAdded }: { preset: Preset; onAdded(): void }): ReactNode {
+  const { id } = preset;
   const finish = (): Promise<void> => takeIntoUse(id).then(onAdded);
-  if (signIn) return <SignInButton only={id} onSignedIn={finish} />;
+  if (preset.signIn) return <SignInOffer only={preset} onAdded={onAdded} />;
   return (
     <Form
       fields={[]}

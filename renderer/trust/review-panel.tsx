@@ -10,17 +10,19 @@ import {
   type TrustDecision,
   type TrustScope,
 } from '../../shared/trust.ts';
-import { useAnswer } from '../installs/use-answer.ts';
 import { pier, useTopic } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
 import { FoldedText } from '../ui/folded-text.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
+import { useAnswer } from '../ui/use-answer.ts';
 import { useArmed } from '../ui/use-armed.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 
 const MAX_OPEN = 3;
 const LINE_LOOKS: Record<string, string> = { '+': 'text-good', '-': 'text-bad', '@': 'text-muted' };
+
+const reveal = (card: HTMLElement | null): void => void card?.scrollIntoView({ block: 'nearest' });
 
 function FileText({ text, change }: ReviewedFile): ReactNode {
   if (text === undefined) return change === 'removed' ? 'It is gone.' : 'It is not text, or is too long to show.';
@@ -39,6 +41,7 @@ function ReviewCard({ review, decide }: { review: Review; decide(decision: Trust
   const opens = files.filter(({ isCode }) => isCode).length <= MAX_OPEN;
   return (
     <section
+      ref={reveal}
       aria-label="Review"
       className="flex max-h-96 min-h-0 flex-col overflow-hidden rounded-lg border border-warn/40"
     >

@@ -2,6 +2,9 @@ import { type ReactNode, useId } from 'react';
 
 export const BOX = 'divide-y divide-line overflow-hidden rounded-md border border-edge bg-raised';
 
+/** Quieter than a box, so that its rows are not taken for text fields. */
+export const LIST = 'divide-y divide-line overflow-hidden rounded-md border border-line bg-panel empty:hidden';
+
 export function Group({ label, help, children }: { label: string; help?: string; children: ReactNode }): ReactNode {
   return (
     <fieldset className="min-w-0 space-y-1.5">

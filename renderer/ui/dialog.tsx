@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
+import { createPortal } from 'react-dom';
 import { Button } from './button.tsx';
 
 interface Props {
@@ -13,18 +14,21 @@ interface Props {
 function showModal(dialog: HTMLDialogElement): () => void {
   dialog.showModal();
   // React has already tried `autoFocus`, while the dialog was still closed.
-  dialog.querySelector<HTMLElement>('[data-first], input:not([type=checkbox], [type=radio]), textarea')?.focus();
+  const first = dialog.querySelector<HTMLElement>('[data-first], input:not([type=checkbox], [type=radio]), textarea');
+  (first ?? dialog).focus();
   return () => dialog.close();
 }
 
 /** Open for as long as it is rendered. Its first text field has the focus, or else what is marked `data-first`. */
 export function Dialog({ title, isWide, onClose, children }: Props): ReactNode {
   const id = useId();
-  return (
+  // Apart from the page, since Chromium keeps to itself the events of a form that stands inside another.
+  return createPortal(
     <dialog
       ref={showModal}
       aria-labelledby={id}
-      className={`m-auto flex max-h-[88vh] w-[calc(100%-3rem)] flex-col rounded-xl border border-edge bg-page text-ink shadow-2xl shadow-[#0003] backdrop:bg-[#0006] ${isWide ? 'max-w-3xl' : 'max-w-lg'}`}
+      tabIndex={-1}
+      className={`m-auto flex max-h-[88vh] w-[calc(100%-3rem)] flex-col rounded-xl outline-none border border-edge bg-page text-ink shadow-2xl shadow-[#0003] backdrop:bg-[#0006] ${isWide ? 'max-w-3xl' : 'max-w-lg'}`}
       onCancel={(event) => {
         event.preventDefault();
         event.stopPropagation();
@@ -40,7 +44,8 @@ export function Dialog({ title, isWide, onClose, children }: Props): ReactNode {
         </Button>
       </header>
       {children}
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }
 

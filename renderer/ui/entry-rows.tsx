@@ -11,6 +11,8 @@ const EXAMPLES = { header: 'X-Team', variable: 'API_URL' };
 interface Props {
   kind: keyof typeof EXAMPLES;
   entries: Entry[];
+  /** Whether a plain value may name a variable or a command, which is then no secret itself. */
+  takesReferences?: boolean;
   onChange(entries: Entry[]): void;
 }
 
@@ -20,13 +22,13 @@ export function filledRows(entries: Entry[]): Entry[] {
 }
 
 /** Names and values, of which the secret ones go into the keychain. */
-export function EntryRows({ kind, entries, onChange }: Props): ReactNode {
+export function EntryRows({ kind, entries, takesReferences, onChange }: Props): ReactNode {
   return (
     <div className="space-y-2">
       {entries.map((entry, index) => {
         const change = (fields: Partial<Entry>): void => onChange(entries.with(index, { ...entry, ...fields }));
-        // A reference to a variable or a command is no secret itself.
-        const isAlwaysSecret = isCredentialName(entry.name) && !/^!|\$\{?[A-Z_]|\{env:/.test(entry.value ?? '');
+        const isReference = takesReferences && /^!|\$\{?[A-Z_]|\{env:/.test(entry.value ?? '');
+        const isAlwaysSecret = isCredentialName(entry.name) && !isReference;
         const isSecret = entry.secret || isAlwaysSecret;
         return (
           <div key={index} className="flex items-center gap-2">

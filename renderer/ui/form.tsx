@@ -14,11 +14,13 @@ interface FormProps {
   /** The fields that show their own problem. Any other shows above the button. */
   fields: string[];
   submitLabel: string;
+  /** For a form whose success shows in another way than by the word “Saved”. */
+  isSilent?: boolean;
   onSubmit(): Promise<unknown>;
   children: ReactNode;
 }
 
-export function Form({ fields, submitLabel, onSubmit, children }: FormProps): ReactNode {
+export function Form({ fields, submitLabel, isSilent, onSubmit, children }: FormProps): ReactNode {
   const { problem, isBusy, run } = useAttempt();
   const [isSaved, setSaved] = useState(false);
   return (
@@ -38,7 +40,7 @@ export function Form({ fields, submitLabel, onSubmit, children }: FormProps): Re
           {submitLabel}
         </Button>
         <span role="status" className="flex items-center gap-1 text-muted">
-          {isSaved && !problem && (
+          {isSaved && !isSilent && !problem && (
             <>
               <Check className="text-good" /> Saved
             </>

@@ -4,7 +4,7 @@ interface Props<Tab extends string> {
   label: string;
   tabs: readonly Tab[];
   current: Tab;
-  onChange(tab: Tab): void;
+  onChange(tab: NoInfer<Tab>): void;
 }
 
 /** For under a `DetailHeader`. Arrow keys move among the tabs, and Tab leaves them. */

@@ -1,5 +1,8 @@
 import { useEffect, useRef, useState } from 'react';
 
+/** A job's own success may be what takes its page away, so it still counts. */
+const LEFT = 'left';
+
 export interface Job<Update> {
   /** What it has reported, while it runs and after. */
   updates: Update[];
@@ -16,7 +19,7 @@ export function useJob<Update>(): Job<Update> {
   const [updates, setUpdates] = useState<Update[]>([]);
   const [isRunning, setRunning] = useState(false);
   const current = useRef<AbortController>(undefined);
-  useEffect(() => () => current.current?.abort(), []);
+  useEffect(() => () => current.current?.abort(LEFT), []);
   return {
     updates,
     isRunning,
@@ -33,7 +36,7 @@ export function useJob<Update>(): Job<Update> {
           signal,
           onUpdate: (update) => signal.aborted || setUpdates((all) => [...all, update]),
         });
-        return signal.aborted ? undefined : (result as T);
+        return signal.aborted && signal.reason !== LEFT ? undefined : (result as T);
       } catch (error) {
         if (!signal.aborted) throw error;
         return undefined;

@@ -6,13 +6,13 @@ import { freeName } from '../../shared/gateway-url.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import type { Adoption, UserPiReview } from '../../shared/user-pi.ts';
 import { Remark } from '../conversation/item-view.tsx';
-import { OfferCard } from '../gateways/offer-card.tsx';
-import { useAnswer } from '../installs/use-answer.ts';
 import { goTo, pier, useTopic } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogActions, DialogBody } from '../ui/dialog.tsx';
+import { OfferCard } from '../ui/offer-card.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
+import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 
 /** Outside the page that makes the offer, which goes as soon as the first gateway arrives. */
@@ -124,7 +124,6 @@ export function UserPiOffer(): ReactNode {
         icon={<Terminal />}
         title="Your pi set-up"
         text="Its keys, sign-ins, extensions, skills and settings, left as they are."
-        problem={undefined}
         action={<Button onClick={() => useReviewing.setState({ isOpen: true })}>Review…</Button>}
       />
     )

@@ -2,11 +2,11 @@ import { Compass, Network } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { TOUR } from '../../shared/tour.ts';
 import { AddGatewayButton } from '../gateways/add-gateway-button.tsx';
-import { OfferCard } from '../gateways/offer-card.tsx';
 import { Offers } from '../gateways/offers.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
 import { Button } from '../ui/button.tsx';
 import { Logo } from '../ui/logo.tsx';
+import { OfferCard } from '../ui/offer-card.tsx';
 import { UserPiOffer } from './user-pi-offer.tsx';
 
 /** The ways to a first working profile. Nothing happens until one is chosen. */
@@ -23,16 +23,14 @@ export function Welcome({ hotkey }: { hotkey: string }): ReactNode {
         <OfferCard
           icon={<Network />}
           title="A URL and a key"
-          text="A provider’s API or your company’s proxy. Pier finds its models."
-          problem={undefined}
+          text="A provider’s API, or your company’s proxy."
           action={<AddGatewayButton />}
         />
         <Offers />
         <OfferCard
           icon={<Compass />}
           title="Just looking"
-          text="A scripted turn with real pi and real tools. It needs no account."
-          problem={undefined}
+          text="A scripted turn with real pi. It needs no account."
           action={<Button onClick={() => void startConversation(TOUR)}>Take the Tour</Button>}
         />
       </div>

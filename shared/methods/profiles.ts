@@ -21,6 +21,8 @@ export const profileMethods = {
   'profiles.duplicate': method<ProfileView>()('windows', renamed),
   'profiles.rename': method<ProfileView>()('windows', renamed),
   'profiles.delete': method<{ token: string; conversations: number }>()('windows', named),
+  /** Returns the token that undoes it. */
+  'profiles.removeServer': method<string>()('windows', named.extend({ server: z.string() })),
   /** The model that pi would choose by itself. */
   'profiles.defaultModel': method<string>()('windows', z.object({ name: nameSchema.optional() })),
   'profiles.inspect': method<Inspection>()('anyone', named.extend({ cwd: z.string().optional() })),

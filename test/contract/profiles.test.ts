@@ -125,7 +125,7 @@ test.runIf(isLinux)('what will run is what runs', async () => {
   expect(names.trim().split('\n').sort()).toEqual(preview.variables.map(({ name }) => name).sort());
   for (const { name, text } of preview.files.filter(({ name }) => name.endsWith('.json')))
     expect(readFileSync(join(preview.agentDir, name), 'utf8')).toBe(text);
-  expect(preview.command).toMatch(/--no-extensions .*--mode rpc --provider shown --model m1 --session /);
+  expect(preview.command.join(' ')).toMatch(/--no-extensions .*--mode rpc --provider shown --model m1 --session /);
 });
 
 describe('an MCP server', () => {

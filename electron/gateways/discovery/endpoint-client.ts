@@ -1,5 +1,6 @@
 import { PierError, type Problem } from '../../../shared/problem.ts';
 import { redact } from '../../secrets/redact.ts';
+import { gatewayOwner } from '../../secrets/secrets.ts';
 import { describeUpstreamFault, ForeignRedirect, type SendUpstream } from '../../secrets/upstream.ts';
 
 const MAX_MB = 32;
@@ -95,6 +96,6 @@ export class EndpointClient {
   #describe(error: unknown): Problem {
     if (this.#cancelled.aborted)
       return { code: 'timed_out', message: 'The search was cancelled.', hint: 'Nothing was changed.' };
-    return describeUpstreamFault(this.access.name, this.access.origin, error);
+    return describeUpstreamFault(gatewayOwner(this.access.name), this.access.origin, error);
   }
 }

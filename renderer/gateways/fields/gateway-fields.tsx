@@ -6,8 +6,8 @@ import { DetailBody } from '../../manager/panes.tsx';
 import { pier } from '../../pier.ts';
 import { Form } from '../../ui/form.tsx';
 import { ProblemCard } from '../../ui/problem-card.tsx';
+import { useAnswer } from '../../ui/use-answer.ts';
 import { useEdits } from '../../ui/use-edits.ts';
-import { useFetched } from '../use-fetched.ts';
 import { SchemaFields } from './schema-fields.tsx';
 
 interface Editing {
@@ -17,7 +17,7 @@ interface Editing {
 }
 
 export function GatewayFields({ gateway: { id, revision } }: { gateway: GatewayView }): ReactNode {
-  const { value: form, problem } = useFetched(() => pier.call('gateways.fields', { id }), revision);
+  const { value: form, problem } = useAnswer(() => pier.call('gateways.fields', { id }), revision);
   const { values: editing, set, reset } = useEdits<Editing>(`gateway fields ${id}`, {});
   const [refusal, setRefusal] = useState<Problem>();
   if (!form)

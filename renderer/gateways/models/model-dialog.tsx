@@ -5,9 +5,9 @@ import { pier } from '../../pier.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogActions, DialogBody } from '../../ui/dialog.tsx';
 import { ProblemCard } from '../../ui/problem-card.tsx';
+import { useAnswer } from '../../ui/use-answer.ts';
 import { useAttempt } from '../../ui/use-attempt.ts';
 import { SchemaFields } from '../fields/schema-fields.tsx';
-import { useFetched } from '../use-fetched.ts';
 
 interface Props {
   gateway: GatewayView;
@@ -17,7 +17,7 @@ interface Props {
 }
 
 export function ModelDialog({ gateway: { id }, model, onRemoved, onClose }: Props): ReactNode {
-  const { value: form, problem: unread } = useFetched(() => pier.call('gateways.fields', { id, model }));
+  const { value: form, problem: unread } = useAnswer(() => pier.call('gateways.fields', { id, model }));
   const [edited, setEdited] = useState<Fields>();
   const attempt = useAttempt();
   // It opens only with its fields, so that the first of them gets the focus.

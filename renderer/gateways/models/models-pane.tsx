@@ -7,8 +7,8 @@ import { Button } from '../../ui/button.tsx';
 import { CONTROL } from '../../ui/form.tsx';
 import { ProblemCard } from '../../ui/problem-card.tsx';
 import { useAttempt } from '../../ui/use-attempt.ts';
+import { useJob } from '../../ui/use-job.ts';
 import { SearchProgress } from '../search-progress.tsx';
-import { useSearch } from '../use-search.ts';
 import { AddModelsDialog } from './add-models-dialog.tsx';
 import { ModelDialog } from './model-dialog.tsx';
 import { ModelsTable } from './models-table.tsx';
@@ -36,7 +36,7 @@ export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
   const [news, setNews] = useState('');
   const [removed, setRemoved] = useState<string>();
   const attempt = useAttempt();
-  const search = useSearch();
+  const search = useJob<number>();
 
   const models = matching(gateway.models, query);
   const within = (index: number): number => Math.max(0, Math.min(index, models.length - 1));

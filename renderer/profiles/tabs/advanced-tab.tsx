@@ -4,7 +4,7 @@ import { joinWords } from '../../../shared/shell-words.ts';
 import { useTopic } from '../../pier.ts';
 import { SignInButton } from '../../sign-in/sign-in-dialog.tsx';
 import { Button } from '../../ui/button.tsx';
-import { BOX, Group, Radios, Tick, Ticks } from '../../ui/choices.tsx';
+import { Group, LIST, Radios, Tick, Ticks } from '../../ui/choices.tsx';
 import { Field, Form } from '../../ui/form.tsx';
 import { splitWords } from '../command-words.ts';
 import { ModelBox } from '../model-box.tsx';
@@ -34,7 +34,7 @@ function CyclingList({ models, value, onChange }: ListProps<string[]> & { models
     >
       {(control) => (
         <>
-          <ul className={`${BOX} empty:hidden`}>
+          <ul className={LIST}>
             {value.map((model) => (
               <li key={model} className="flex items-center justify-between py-0.5 pr-1 pl-2.5">
                 <span className="truncate">{model}</span>

@@ -4,7 +4,7 @@ import { isRemotePackage } from '../../../shared/packages.ts';
 import { pier } from '../../pier.ts';
 import { Busy } from '../../ui/busy.tsx';
 import { Button } from '../../ui/button.tsx';
-import { BOX, Group, Tick } from '../../ui/choices.tsx';
+import { Group, LIST, Tick } from '../../ui/choices.tsx';
 import { CONTROL } from '../../ui/form.tsx';
 import { ProblemCard } from '../../ui/problem-card.tsx';
 import { useAttempt } from '../../ui/use-attempt.ts';
@@ -50,7 +50,7 @@ function ResourceList({ profile, field, onDownloaded }: Props & { field: keyof t
 
   return (
     <Group label={label}>
-      <ul className={`${BOX} empty:hidden`}>
+      <ul className={LIST}>
         {listed.map((entry) => (
           <li key={entry} className="flex items-center py-0.5 pr-1 pl-2.5">
             <span className="mr-auto font-mono text-xs wrap-anywhere select-text">{entry}</span>

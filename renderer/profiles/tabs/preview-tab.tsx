@@ -6,13 +6,17 @@ import { FoldedText } from '../../ui/folded-text.tsx';
 
 export function PreviewTab({ inspection }: { inspection: Inspection | undefined }): ReactNode {
   if (!inspection) return <Busy>Working it out…</Busy>;
-  if (!inspection.preview) return <p className="text-muted">Nothing, until that is mended.</p>;
+  if (!inspection.preview) return <p className="text-muted">Nothing, until the above is settled.</p>;
   const { command, cwd, variables, agentDir, files, links } = inspection.preview;
   return (
     <>
       <Group label="Command" help={`In ${cwd}`}>
-        <pre className={`${BOX} px-3 py-2 text-xs leading-5 wrap-anywhere whitespace-pre-wrap`}>
-          {command.replaceAll(/ (?=--(?:[^']*'[^']*')*[^']*$)/g, ' \\\n  ')}
+        <pre className={`${BOX} divide-y-0! px-3 py-2 text-xs leading-5 wrap-anywhere whitespace-pre-wrap`}>
+          {command.map((line, index) => (
+            <span key={index} className="block pl-6 -indent-4 first:-indent-6">
+              {index < command.length - 1 ? `${line} \\` : line}
+            </span>
+          ))}
         </pre>
       </Group>
       <Group label="Environment">

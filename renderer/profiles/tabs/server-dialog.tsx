@@ -80,11 +80,16 @@ export function ServerDialog({ stored, onSave, onClose }: Props): ReactNode {
           </Field>
           {isRemote || !target ? (
             <Group label="Headers" help="A secret one is kept in the keychain, and pi never sees it.">
-              <EntryRows kind="header" entries={server.headers} onChange={(headers) => change({ headers })} />
+              <EntryRows
+                takesReferences
+                kind="header"
+                entries={server.headers}
+                onChange={(headers) => change({ headers })}
+              />
             </Group>
           ) : (
             <Group label="Variables" help={VARIABLES_HELP}>
-              <EntryRows kind="variable" entries={server.env} onChange={(env) => change({ env })} />
+              <EntryRows takesReferences kind="variable" entries={server.env} onChange={(env) => change({ env })} />
             </Group>
           )}
           <Radios

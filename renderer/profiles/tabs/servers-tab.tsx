@@ -3,11 +3,12 @@ import { type ReactNode, useState } from 'react';
 import { counted } from '../../../shared/gateway-text.ts';
 import type { ServerStatus } from '../../../shared/launch.ts';
 import type { ServerDraft } from '../../../shared/profile.ts';
-import { useAnswer } from '../../installs/use-answer.ts';
 import { pier, useTopic } from '../../pier.ts';
 import { Button } from '../../ui/button.tsx';
 import { BOX } from '../../ui/choices.tsx';
 import { ProblemCard } from '../../ui/problem-card.tsx';
+import { offerUndo } from '../../ui/undo.tsx';
+import { useAnswer } from '../../ui/use-answer.ts';
 import { useAttempt } from '../../ui/use-attempt.ts';
 import { ServerDialog, targetOf } from './server-dialog.tsx';
 import { editProfile, type TabProps } from './use-profile-form.ts';
@@ -35,6 +36,10 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
   const save = async (servers: ServerDraft[]): Promise<void> => {
     await editProfile(name, { mcp: servers });
     setSaves(saves + 1);
+  };
+  const remove = async (server: string): Promise<void> => {
+    const token = await pier.call('profiles.removeServer', { name, server });
+    offerUndo({ text: `Removed the MCP server “${server}”.`, token, place: { section: 'profiles', id: name } });
   };
   const replace = (server: ServerDraft): ServerDraft[] =>
     mcp.map((other) => (other.name === server.name ? server : other));
@@ -70,7 +75,7 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
                   look="quiet"
                   className="-ml-2.5"
                   aria-label={`Remove ${server.name}`}
-                  onClick={() => run(() => save(mcp.filter((other) => other !== server)))}
+                  onClick={() => run(() => remove(server.name))}
                 >
                   <X />
                 </Button>

@@ -39,7 +39,7 @@ export function VariablesTab({ profile }: TabProps): ReactNode {
   return (
     <Form fields={[]} submitLabel="Save" onSubmit={save}>
       <Group label="Variables" help={VARIABLES_HELP}>
-        <EntryRows kind="variable" entries={values.env} onChange={(entries) => set('env', entries)} />
+        <EntryRows takesReferences kind="variable" entries={values.env} onChange={(entries) => set('env', entries)} />
       </Group>
       <Withheld passed={values.pass_env} onChange={(names) => set('pass_env', names)} />
     </Form>

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import type { Problem } from '../../shared/problem.ts';
-import { ProblemCard } from '../ui/problem-card.tsx';
+import { ProblemCard } from './problem-card.tsx';
 
 interface Props {
   icon: ReactNode;
   title: string;
   text: string;
   action: ReactNode;
-  problem: Problem | undefined;
+  problem?: Problem;
   children?: ReactNode;
 }
 
