@@ -24,7 +24,34 @@ export function parseToml(path: string, text: string, place: Place): TomlTable {
 
 /** The text changed to hold this document, with its comments and layout kept. What is `undefined` is removed. */
 export function patchToml(text: string, document: TomlTable): string {
-  return patch(text, withoutUndefined(document), { inlineTableStart: 2 });
+  const wanted = withoutUndefined(document);
+  return patch(withoutRemoved(text, wanted), wanted, { inlineTableStart: 2 });
+}
+
+/** The library would take the comments above an entry along, and those between a table and the next. */
+function withoutRemoved(text: string, document: TomlTable): string {
+  const lines = text.split(/(?<=\n)/);
+  const removed = new Set<number>();
+  const visit = (nodes: TomlNode[], table: unknown): void => {
+    for (const { key, items, loc } of nodes) {
+      if (!key) continue;
+      const path = key.item?.value ?? key.value ?? [];
+      // What lies in a list of tables is left to the library.
+      const value = path.reduce((held, part) => (Array.isArray(held) ? held : (held as TomlTable)?.[part]), table);
+      const last = items ? loc.start.line : loc.end.line;
+      if (value === undefined) for (let line = loc.start.line; line <= last; line++) removed.add(line - 1);
+      if (items) visit(items, value);
+    }
+  };
+  visit(parseDocument(text).cst as unknown as TomlNode[], document);
+
+  const kept: string[] = [];
+  for (const [index, line] of lines.entries()) {
+    const doublesGap = removed.has(index - 1) && !line.trim() && !kept.at(-1)?.trim();
+    if (!removed.has(index) && !doublesGap) kept.push(line);
+  }
+  if (removed.has(lines.length - 1) && !kept.at(-1)?.trim()) kept.pop();
+  return kept.join('');
 }
 
 function withoutUndefined(table: TomlTable): TomlTable {
@@ -40,7 +67,7 @@ function withoutUndefined(table: TomlTable): TomlTable {
 interface TomlNode {
   key?: { value?: string[]; item?: { value: string[] } };
   items?: TomlNode[];
-  loc: { start: { line: number } };
+  loc: Record<'start' | 'end', { line: number }>;
 }
 
 /** The line of the key that comes closest to holding the value at this path. */
