@@ -1,14 +1,10 @@
 import { delimiter } from 'node:path';
-import { isCredentialName } from '../../shared/credentials.ts';
+import { isCredential } from '../../shared/credentials.ts';
 import type { Environment } from './login-environment.ts';
 
 /** These look like credentials, but only name an agent's socket, a proxy or a setting of git. */
 const ALWAYS_PASSED =
   /^(SSH_AUTH_SOCK|GNOME_KEYRING_CONTROL|XDG_SESSION_COOKIE|GIT_CONFIG_KEY_\d+|(https?|all|no)_proxy)$/i;
-
-/** A URL with a password, a private key, or the prefix of a well-known kind of token. */
-const CREDENTIAL_VALUE =
-  /:\/\/[^\s/:@]*:[^\s/@]+@|PRIVATE KEY-----|^(Authorization: )?(Bearer |Basic |sk-|gsk_|xai-|hf_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|AKIA)[\w.-]{12,}/;
 
 /**
  * Set by Electron, a shell or an outer pi or Pier for themselves, and wrong for this pi. direnv and mise keep a packed
@@ -25,7 +21,7 @@ export function holdsKey(value: string, keys: string[]): boolean {
 }
 
 function looksLikeCredential(name: string, value: string): boolean {
-  return !ALWAYS_PASSED.test(name) && (isCredentialName(name) || CREDENTIAL_VALUE.test(value));
+  return !ALWAYS_PASSED.test(name) && isCredential(name, value);
 }
 
 export function credentialsIn(environment: Environment): Environment {

@@ -151,8 +151,10 @@ export class Planner {
     const keySlots = slots.filter(
       ({ value, header }) => value.kind !== 'variables' || !header || isCredentialName(header.name),
     );
-    const keys = (await Promise.all(keySlots.map((slot) => secrets.peek(slot)))).flat();
-    const variables = await resolveVariables(profile, { secrets, base: folder.environment, keys, askedByUser });
+    const readKeys = async (): Promise<string[]> =>
+      (await Promise.all(keySlots.map((slot) => secrets.peek(slot)))).flat();
+    const variables = await resolveVariables(profile, { secrets, base: folder.environment, readKeys, askedByUser });
+    const keys = await readKeys();
     const keyVariables = keySlots.flatMap(({ value }) => (value.kind === 'variables' ? value.names : []));
     const rules = { passed: profile.pass_env, keys, keyVariables, toolFolders: resources.tools, set: variables.values };
     const environment = agentEnvironment(folder.environment, rules);

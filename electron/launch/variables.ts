@@ -11,8 +11,8 @@ interface Context {
   secrets: Secrets;
   /** The user's variables, before any is withheld. */
   base: Environment;
-  /** The gateways' keys. */
-  keys: string[];
+  /** The gateways' keys as far as they are known, which a variable's command may add to. */
+  readKeys(): Promise<string[]>;
   askedByUser: boolean;
 }
 
@@ -24,7 +24,7 @@ export interface ProfileVariables {
 
 /** The variables that a profile sets, for pi and for the servers that pi starts. Its commands must have been reviewed. */
 export async function resolveVariables(profile: Profile, context: Context): Promise<ProfileVariables> {
-  const { secrets, base, keys, askedByUser } = context;
+  const { secrets, base, readKeys, askedByUser } = context;
   const own = Object.entries(profile.env).map(([name, stored]) => ({ carrier: name, name, stored }));
   const withheld = credentialsIn(base);
   const variables: ProfileVariables = { values: {}, secret: [] };
@@ -52,7 +52,7 @@ export async function resolveVariables(profile: Profile, context: Context): Prom
             (other) => base[other] ?? refuse(`uses ${other}, which is not set`, 'Set it, or write $$ for a $.'),
           )
         : await secrets.resolve(slot, owner, TO_THE_AGENT, askedByUser);
-    if (holdsKey(text, keys))
+    if (holdsKey(text, await readKeys()))
       refuse('holds a gateway’s key, which the agent is never given', 'Use another key for it.');
 
     variables.values[carrier] = text;

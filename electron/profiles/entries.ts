@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { isCredentialName } from '../../shared/credentials.ts';
+import { isCredential } from '../../shared/credentials.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Entry } from '../../shared/profile.ts';
 import { keychainAccount, keychainReference, parseStoredValue } from '../secrets/references.ts';
@@ -13,7 +13,7 @@ export const TO_THE_AGENT = 'agent';
 
 export function isSecretEntry(name: string, stored: string): boolean {
   const { kind } = parseStoredValue(stored);
-  return kind === 'keychain' || (kind === 'literal' && isCredentialName(name));
+  return kind === 'keychain' || (kind === 'literal' && isCredential(name, stored));
 }
 
 export function viewEntries(stored: StoredEntries): Entry[] {

@@ -100,20 +100,39 @@ test('variables reach the agent, but never a gateway’s key, and no view of the
   const { cli, gateway } = pier;
   await cli.addProfile('varied', gateway.url, { key: 'gateway-key-0123456789' });
   cli.editProfile('varied', {
-    env: { PORT: 8080, WHERE: '$HOME/bin', PRICE: '$$5', FROM_SHELL: '$OTHER_TOKEN', MY_TOKEN: 'hand-written' },
+    env: {
+      PORT: 8080,
+      MAX_TOKENS: 4096,
+      DB: 'pg://u:hand-written@db',
+      WHERE: '$HOME/bin',
+      PRICE: '$$5',
+      FROM_SHELL: '$OTHER_TOKEN',
+      MY_TOKEN: 'hand-written',
+    },
   });
   gateway.script = calling(bash('echo $PORT $WHERE $PRICE $FROM_SHELL $MY_TOKEN'));
   expect((await cli.run('varied', 'go', '--permissions', 'auto')).text).toContain(
     `8080 ${pier.machine.home}/bin $5 other-token hand-written`,
   );
   const shown = JSON.stringify([await inspect('varied'), await cli.json(['list', 'profiles'])]);
-  expect(shown).toContain('8080');
+  expect(shown).toMatch(/8080.*4096/);
   expect(shown).not.toMatch(/other-token|hand-written|gateway-key/);
 
   cli.editProfile('varied', { env: { INNOCENT: 'gateway-key-0123456789' } });
   expect((await cli.run('varied', 'go')).error).toContain('holds a gateway’s key');
   cli.editProfile('varied', { env: { PIER_LEASE: 'x' } });
   expect((await cli.run('varied', 'go')).error).toMatch(/“env.PIER_LEASE” is one that Pier sets.*line \d/);
+});
+
+test.runIf(isLinux)('a variable cannot run the command that prints another gateway’s key', async () => {
+  const { cli, gateway, machine } = pier;
+  machine.folder('user', { 'key.txt': 'printed-key-0123456789' });
+  await cli.json(['gateway', 'add', 'printed', '--url', gateway.url, '--model', 'm1']);
+  editJson(cli.home.gatewayFile('printed'), { apiKey: '!cat key.txt' });
+  await cli.addProfile('printing', gateway.url);
+  cli.editProfile('printing', { env: { FOO: '!cat key.txt' } });
+  await cli.trust('printing');
+  expect((await cli.run('printing', 'go')).error).toContain('holds a gateway’s key');
 });
 
 test.runIf(isLinux)('what will run is what runs', async () => {

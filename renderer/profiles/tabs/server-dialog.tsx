@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { isCredentialName } from '../../../shared/credentials.ts';
+import { hasKeyInQuery } from '../../../shared/credentials.ts';
 import { PierError } from '../../../shared/problem.ts';
 import type { ServerDraft } from '../../../shared/profile.ts';
 import { joinWords } from '../../../shared/shell-words.ts';
@@ -33,7 +33,6 @@ export function ServerDialog({ stored, onSave, onClose }: Props): ReactNode {
   const [target, setTarget] = useState(targetOf(server));
   const change = (fields: Partial<ServerDraft>): void => setServer({ ...server, ...fields });
   const isRemote = /^\s*https?:\/\//i.test(target);
-  const hasKeyInUrl = [...(URL.parse(target.trim())?.searchParams.keys() ?? [])].some(isCredentialName);
 
   const save = async (): Promise<void> => {
     const [command, ...args] = isRemote ? [] : splitWords(target, 'target');
@@ -48,7 +47,7 @@ export function ServerDialog({ stored, onSave, onClose }: Props): ReactNode {
     await onSave({ ...server, url, command, args, headers: filledRows(server.headers), env: filledRows(server.env) });
     onClose();
   };
-  const help = hasKeyInUrl
+  const help = hasKeyInQuery(target.trim())
     ? 'The agent can read this URL, and the key in it. Use a secret header if the server takes one.'
     : `${isRemote || !target ? 'Streamable HTTP, or a program that speaks over stdio.' : 'Saving allows this command to run as you.'}`;
 
