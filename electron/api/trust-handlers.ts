@@ -1,16 +1,14 @@
 import type { trustMethods } from '../../shared/methods/trust.ts';
 import { PierError } from '../../shared/problem.ts';
-import type { Review } from '../../shared/trust.ts';
 import type { Core } from '../core.ts';
-import { pendingSubjects } from '../trust/reviews.ts';
+import { allowHeader, unagreedHeaders } from '../mcp/header-variables.ts';
+import { pendingReviews } from '../trust/reviews.ts';
 import type { Handlers } from './connection.ts';
 
-export function trustHandlers({ planner, trust }: Core): Pick<Handlers, keyof typeof trustMethods> {
+export function trustHandlers({ planner, trust, profiles, secrets }: Core): Pick<Handlers, keyof typeof trustMethods> {
   return {
-    async 'trust.pending'({ again, ...scope }): Promise<Review[]> {
-      const subjects = await pendingSubjects(trust, await planner.outside(scope), again);
-      return Promise.all(subjects.map((subject) => trust.review(subject)));
-    },
+    'trust.pending': async ({ again, always, ...scope }) =>
+      pendingReviews(trust, await planner.outside(scope), { again, always }),
 
     async 'trust.decide'({ id, digest, decision, ...scope }): Promise<void> {
       const { own, project } = await planner.outside(scope);
@@ -21,5 +19,10 @@ export function trustHandlers({ planner, trust }: Core): Pick<Handlers, keyof ty
     },
 
     'trust.forget': ({ id }) => trust.forget(id),
+
+    'trust.unagreedHeaders': ({ profile }) => unagreedHeaders(secrets, profiles.get(profile)),
+    async 'trust.allowHeader'({ profile, header }): Promise<void> {
+      await allowHeader(secrets, profiles.get(profile), header).finally(() => profiles.changed.emit());
+    },
   };
 }

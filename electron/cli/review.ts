@@ -1,17 +1,19 @@
 import type { Client } from '../../shared/client.ts';
 import { problemOf } from '../../shared/problem.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
-import { REVIEW_WARNING, type Review, reviewQuestion, type TrustScope } from '../../shared/trust.ts';
+import { REVIEW_WARNING, type Review, reviewQuestion, type TrustScope, unseenParts } from '../../shared/trust.ts';
 import { confirm, hasTerminal } from './input.ts';
 import { note } from './output.ts';
 
 /** Code comes last, where it is still on the screen when the question is. */
-export function showReview({ title, files, digest }: Review): void {
+export function showReview(review: Review): void {
+  const { title, files } = review;
   for (const { name, isCode, change, text } of files.toSorted((a, b) => Number(a.isCode) - Number(b.isCode))) {
-    note(`── ${revealHidden(name)}${change ? ` (${change})` : ''}`);
+    const marks = [change, isCode && text === undefined && change !== 'removed' && 'not shown'].filter(Boolean);
+    note(`── ${revealHidden(name)}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`);
     if (isCode && text) note(revealHidden(text.replaceAll('\r\n', '\n')).trimEnd());
   }
-  note(`\n${revealHidden(title)}\n${digest ? '' : 'It has too many files to show or follow. '}${REVIEW_WARNING}`);
+  note(revealHidden(['', title, ...unseenParts(review), REVIEW_WARNING].join('\n')));
 }
 
 /** Asks about each in turn. Returns whether all that a launch cannot do without was agreed to. */

@@ -23,7 +23,7 @@ async function trust(folder: string, { profile, allowCode, own, forget, json }: 
   if (forget) return client.call('trust.forget', { id: realpathSync.native(cwd) });
 
   const scope = { profile: profile ?? (await client.read('settings')).profile, cwd };
-  const reviews = await client.call('trust.pending', { ...scope, again: true });
+  const reviews = await client.call('trust.pending', { ...scope, again: true, always: own });
   if (json) printJson(reviews);
   if (reviews.length === 0) return note('Nothing here, or in the profile, waits for a review.');
 

@@ -11,10 +11,9 @@ import type { Home } from '../home/home.ts';
 import type { SettingsFile } from '../home/preferences.ts';
 import { type Errands, unstoredProfile } from '../launch/errands.ts';
 import type { Supervisor } from '../launch/supervisor.ts';
-import { serverRoutes } from '../mcp/mcp-json.ts';
+import { agreeToNewHeaders } from '../mcp/header-variables.ts';
 import type { QuickPrompt } from '../quick/quick-prompt.ts';
 import type { Secrets } from '../secrets/secrets.ts';
-import { serverOwner, serverSlots } from '../secrets/server-routes.ts';
 import { commandSubjects } from '../trust/profile-subjects.ts';
 import type { Trust } from '../trust/trust.ts';
 import { askDefaultModel } from './default-model.ts';
@@ -35,6 +34,11 @@ interface Parts {
   spares: Spares;
   conversations: Conversations;
   quick: QuickPrompt;
+}
+
+function withServersOn(profile: Profile): Profile {
+  const servers = Object.entries(profile.mcp).map(([name, server]) => [name, { ...server, enabled: true }]);
+  return { ...profile, mcp: Object.fromEntries(servers) };
 }
 
 /** Changes to profiles, with all that they mean for the rest of Pier. */
@@ -82,12 +86,11 @@ export class ProfileDesk {
   /** The user typed these commands and references. One that was in the file already may be someone else's. */
   async #agreeToChanges(before: Profile, after: Profile): Promise<void> {
     const { trust, secrets } = this.#parts;
-    const known = commandSubjects(before).map(({ id }) => id);
-    for (const subject of commandSubjects(after)) if (!known.includes(subject.id)) await trust.accept(subject);
-    for (const [name, route] of Object.entries(serverRoutes(after.mcp))) {
-      const variables = serverSlots(route).filter(({ value }) => value.kind === 'variables');
-      for (const { value, origin } of variables) await secrets.agree(value, serverOwner(after.name, name), origin);
-    }
+    // Ticking a server's box is not typing what it runs or sends.
+    const [old, saved] = [withServersOn(before), withServersOn(after)];
+    const known = commandSubjects(old).map(({ id }) => id);
+    for (const subject of commandSubjects(saved)) if (!known.includes(subject.id)) await trust.accept(subject);
+    await agreeToNewHeaders(secrets, old, saved);
   }
 
   defaultModel(profile: Profile): Promise<string> {

@@ -1,18 +1,25 @@
 import { hash } from 'node:crypto';
-import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { accessSync, constants, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { DEPENDENCIES } from '../../shared/trust.ts';
 import { ParsedFiles } from '../home/files.ts';
 import { revisionOf } from '../platform/paths.ts';
+import { resolveImports, specifiersIn, withDependencies } from './imports.ts';
 
 const MAX_FILES = 30_000;
+/** Between these the main process gets on with other work. */
+const FILES_AT_A_TIME = 200;
 const MAX_SHOWN_BYTES = 300_000;
 const MAX_READ_BYTES = 20_000_000;
 
 /** What an extension keeps beside its code changes all the time, and does not run. */
 const DATA = /\.(md|txt|jsonl?|log|lock|map|csv|png|jpe?g|gif|webp|svg|db|sqlite3?)(-wal|-shm)?$|^\.DS_Store$/i;
 const DECIDES_WHAT_RUNS = /^(package|settings|mcp)\.json$/;
-const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'`](\.\.?\/[^"'`\n]*)["'`]/g;
-const MODULE_ENDINGS = ['', '.ts', '.js', '.mjs', '.cjs', '.tsx', '/index.ts', '/index.js'];
+/** How ELF, Mach-O and WebAssembly files begin. A NUL says nothing, since a comment can hold one. */
+const COMPILED = ['7f454c46', 'cffaedfe', 'cafebabe', '0061736d'];
+
+export const SCRIPT_NAME = /\.([cm]?[jt]sx?|(ba|z)?sh|fish|py|rb|pl|php|lua|ps1|bat|cmd|jar)$/i;
 
 export interface FileState {
   digest: string;
@@ -23,18 +30,37 @@ export type Files = Record<string, FileState>;
 
 export class TooManyFiles extends Error {}
 
-const known = new ParsedFiles<FileState & { imports: string[] }>();
+const known = new ParsedFiles<FileState & { specifiers: string[] }>();
 
-function readFile(path: string, size: number): (FileState & { imports: string[] }) | undefined {
+/** A file that Pier may not read may still be one that can be run. */
+function readFile(path: string, size: number): (FileState & { specifiers: string[] }) | undefined {
   return known.read(path, () => {
-    if (size > MAX_READ_BYTES) return { digest: revisionOf(path), imports: [] };
+    if (size > MAX_READ_BYTES || !mayRead(path)) return { digest: revisionOf(path), specifiers: [] };
     const bytes = readFileSync(path);
-    const text = bytes.toString();
-    const imports = [...text.matchAll(RELATIVE_IMPORT)].map(([, target = '']) => resolve(dirname(path), target));
     // Git on Windows changes line ends, and not the code.
     const digest = hash('sha256', bytes.toString('latin1').replaceAll('\r\n', '\n'));
-    return { digest, text: size > MAX_SHOWN_BYTES || /\0.*\0/s.test(text) ? undefined : text, imports };
+    if (COMPILED.includes(bytes.toString('hex', 0, 4))) return { digest, specifiers: [] };
+    const text = bytes.toString();
+    return { digest, text: size > MAX_SHOWN_BYTES ? undefined : text, specifiers: specifiersIn(text) };
   });
+}
+
+function mayRead(path: string): boolean {
+  try {
+    accessSync(path, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function isScript(path: string): boolean {
+  const { size } = statSync(path);
+  return SCRIPT_NAME.test(path) || (size <= MAX_SHOWN_BYTES && Boolean(readFile(path, size)?.text?.startsWith('#!')));
+}
+
+function isData(path: string): boolean {
+  return DATA.test(basename(path)) && !DECIDES_WHAT_RUNS.test(basename(path));
 }
 
 /** Each file under the paths once, wherever links lead. `enter` says whether to look inside a folder. */
@@ -76,40 +102,46 @@ export function readProse(base: string, paths: string[]): Files {
 }
 
 /**
- * The code under the paths and all that it imports by a relative path, by name from `base`. Dependencies, which nobody
- * reads, count as one entry that changes when any of them does.
+ * The code under the paths and all that it imports, by name from `base`. Dependencies, which nobody reads, count as one
+ * entry that changes when the code of any of them does.
  */
-export function readCode(base: string, paths: string[], dependencyFolders: string[] = []): Files {
+export async function readCode(base: string, paths: string[], dependencyFolders: string[] = []): Promise<Files> {
   const files: Files = {};
   const dependencies = new Set(dependencyFolders);
+  const packages = new Set<string>();
+  const walked = new Set<string>();
   const seen = new Set<string>();
   const enter = (folder: string): boolean => {
     if (basename(folder) === 'node_modules') dependencies.add(folder);
-    return basename(folder) !== '.git' && !dependencies.has(folder);
+    if (basename(folder) === '.git' || dependencies.has(folder)) return false;
+    walked.add(realpathSync.native(folder));
+    return true;
   };
 
   for (let named = paths; named.length > 0; ) {
     const imported: string[] = [];
     for (const path of named) seen.delete(relative(base, path) in files ? '' : path); // It may have passed for data.
     for (const [path, { size }] of filesUnder(named, seen, enter)) {
-      const name = basename(path);
-      if (DATA.test(name) && !DECIDES_WHAT_RUNS.test(name) && !named.includes(path)) continue;
-      const { imports = [], ...state } = readFile(path, size) ?? { digest: '' };
+      if (isData(path) && !named.includes(path)) continue;
+      const { specifiers = [], ...state } = readFile(path, size) ?? { digest: '' };
       files[relative(base, path)] = state;
-      imported.push(...imports.flatMap(modulesAt));
+      const found = resolveImports(path, specifiers);
+      imported.push(...found.files);
+      for (const folder of found.packages) packages.add(folder);
     }
     named = [...new Set(imported)].filter((path) => !(relative(base, path) in files));
   }
 
-  const revisions = [...filesUnder([...dependencies], new Set(), (folder) => basename(folder) !== '.git')].map(
-    ([path, { size, ctimeMs }]) => `${path} ${size} ${ctimeMs}`,
-  );
-  if (revisions.length > 0) files['Its dependencies'] = { digest: hash('sha256', revisions.join('\n')) };
+  // A package from npm lies among its own dependencies, and has been read already.
+  const revisions: string[] = [];
+  for (const folders of [dependencies, withDependencies(packages)]) {
+    for (const root of folders) {
+      for (const [path, { size, ctimeMs }] of filesUnder([root], walked, (folder) => basename(folder) !== '.git')) {
+        if (isData(path)) continue;
+        if (revisions.push(`${path} ${size} ${ctimeMs}`) % FILES_AT_A_TIME === 0) await setImmediate();
+      }
+    }
+  }
+  if (revisions.length > 0) files[DEPENDENCIES] = { digest: hash('sha256', revisions.join('\n')) };
   return files;
-}
-
-/** TypeScript is imported under the ending of the JavaScript that it would become. */
-function modulesAt(target: string): string[] {
-  const candidates = [...MODULE_ENDINGS.map((ending) => target + ending), target.replace(/js$/, 'ts')];
-  return candidates.filter((path) => revisionOf(path) && statSync(path).isFile());
 }

@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { isRemotePackage } from '../../shared/packages.ts';
+import type { Found } from '../companion/protocol.ts';
 import { type EnvironmentTool, environmentToolsFor } from '../launch/folder-environment.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import type { Survey } from '../launch/survey.ts';
 import { withAncestors } from '../platform/paths.ts';
 import { type Files, readCode, readProse } from './code-files.ts';
+import { commandFiles } from './command-files.ts';
 import type { Subject } from './trust.ts';
 
 const PROSE = ['SYSTEM.md', 'APPEND_SYSTEM.md', 'skills', 'prompts'];
@@ -31,8 +34,9 @@ export function findProject(cwd: string, environment: Environment, survey: Surve
   const tools = environmentToolsFor(cwd, environment);
   if (!hasFolder && skills.length === 0 && tools.length === 0) return undefined;
 
-  const extensions = async (): Promise<string[]> =>
-    present(['settings.json', 'extensions']).length > 0 ? (await survey.project(cwd)).extensions : [];
+  const found = async (): Promise<Pick<Found, 'extensions' | 'packages'>> =>
+    present(['settings.json', 'extensions']).length > 0 ? survey.project(cwd) : { extensions: [], packages: [] };
+  const extensions = async (): Promise<string[]> => (await found()).extensions;
   return {
     id: cwd,
     kind: 'project',
@@ -41,8 +45,16 @@ export function findProject(cwd: string, environment: Environment, survey: Surve
     tools,
     extensions,
     async code(): Promise<Files> {
-      const paths = [...(hasFolder ? [folder] : []), ...tools.flatMap(({ files }) => files), ...(await extensions())];
+      const paths = [
+        ...(hasFolder ? [folder, ...commandFiles(cwd)] : []),
+        ...tools.flatMap(({ files }) => files),
+        ...(await extensions()),
+      ];
       return readCode(cwd, paths, present(['npm', 'git']));
+    },
+    async uninstalled(): Promise<string[]> {
+      const { packages } = await found();
+      return packages.flatMap(({ source, isInstalled }) => (!isInstalled && isRemotePackage(source) ? [source] : []));
     },
     prose: () => readProse(cwd, [...present(PROSE), ...skills]),
   };

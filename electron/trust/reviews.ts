@@ -1,5 +1,5 @@
 import { PierError } from '../../shared/problem.ts';
-import type { TrustScope } from '../../shared/trust.ts';
+import type { Review, TrustScope } from '../../shared/trust.ts';
 import type { Project } from './project.ts';
 import type { Subject, Trust } from './trust.ts';
 
@@ -12,18 +12,19 @@ export interface Outside {
   followedTrust?: boolean;
 }
 
-/** What waits for a decision. `again` adds a folder that was declined. */
-export async function pendingSubjects(
+/** What waits for a decision. `again` adds a folder that was declined, and `always` one that is trusted too. */
+export async function pendingReviews(
   trust: Trust,
   { own, project, followedTrust }: Outside,
-  again = false,
-): Promise<Subject[]> {
-  const pending: Subject[] = [];
-  for (const subject of [...own, ...(project ? [project] : [])]) {
-    const standing = await trust.standing(subject, subject === project ? followedTrust : undefined);
-    if (standing !== 'trusted' && (standing !== 'declined' || again || subject !== project)) pending.push(subject);
-  }
-  return pending;
+  { again, always }: { again?: boolean; always?: boolean },
+): Promise<Review[]> {
+  const reviews: Review[] = [];
+  for (const subject of own)
+    if ((await trust.standing(subject)) !== 'trusted') reviews.push(await trust.review(subject));
+  if (!project) return reviews;
+  const standing = await trust.standing(project, followedTrust);
+  const waits = always || (standing === 'declined' ? again : standing !== 'trusted');
+  return waits ? [...reviews, await trust.review(project, followedTrust)] : reviews;
 }
 
 /**

@@ -25,6 +25,8 @@ export interface Subject extends Pick<Review, 'id' | 'kind' | 'title'> {
   code(): Files | Promise<Files>;
   /** What comes with it for the model to read. */
   prose?(): Files;
+  /** The packages that pi would download for it. */
+  uninstalled?(): Promise<string[]>;
 }
 
 const recordSchema = z.object({
@@ -55,6 +57,7 @@ async function stateOf(subject: Subject): Promise<{ files: Files; digest?: strin
 function diffOf(before: string, after: string): string | undefined {
   const options = { timeout: DIFF_PATIENCE_MS, stripTrailingCr: true };
   const hunks = structuredPatch('', '', before, after, '', '', options)?.hunks;
+  if (hunks?.length === 0) return '@@ Only a masked value changed';
   return hunks?.map(({ newStart, lines }) => [`@@ line ${newStart}`, ...lines].join('\n')).join('\n');
 }
 
@@ -62,18 +65,18 @@ function diffOf(before: string, after: string): string | undefined {
 export class Trust {
   readonly changed = new Signal();
   readonly #folder: string;
-  readonly #mask: (text: string) => string;
+  readonly #mask: (text: string, file?: string) => string;
   readonly #records = new ParsedFiles<Stored | undefined>();
 
   constructor(home: Home, knownSecrets: () => string[]) {
     this.#folder = home.trust;
-    this.#mask = (text) => maskCredentials(text, knownSecrets());
+    this.#mask = (text, file) => maskCredentials(text, knownSecrets(), file);
   }
 
   /** `followed` is what the user's own pi says of it, for a profile that follows that. */
   async standing(subject: Subject, followed?: boolean): Promise<'trusted' | 'declined' | 'new' | 'changed'> {
-    const record = this.#read(this.#pathOf(subject.id));
-    if (!record || (record.byPi && !followed)) {
+    const record = this.#recordFor(subject, followed);
+    if (!record) {
       if (!followed) return followed === false ? 'declined' : 'new';
       const { files, digest } = await stateOf(subject);
       await this.#write(subject, { decision: digest ? 'trusted' : 'own', byPi: true, digest }, files);
@@ -88,24 +91,26 @@ export class Trust {
     return this.#read(this.#pathOf(id))?.digest;
   }
 
-  async review(subject: Subject): Promise<Review> {
+  /** All of it, or only what has changed if it was trusted as it stood before. */
+  async review(subject: Subject, followed?: boolean): Promise<Review> {
     const { id, kind, title } = subject;
-    const record = this.#read(this.#pathOf(id));
-    const before = record?.decision === 'trusted' ? record.files : undefined;
+    const record = this.#recordFor(subject, followed);
     const { files, digest } = await stateOf(subject);
-    const shown = (text: string | undefined): string | undefined => text && this.#mask(text);
+    const before = record?.decision === 'trusted' && record.digest !== digest ? record.files : undefined;
+    const shown = (name: string, text: string | undefined): string | undefined => text && this.#mask(text, name);
 
-    const code = Object.keys({ ...files, ...before }).flatMap((name): ReviewedFile[] => {
+    const code = Object.keys({ ...files, ...(digest && before) }).flatMap((name): ReviewedFile[] => {
       const [old, now] = [before?.[name], files[name]];
       if (old?.digest === now?.digest) return [];
       if (!now) return [{ name, isCode: true, change: 'removed' }];
-      const text = shown(now.text);
+      const text = shown(name, now.text);
       if (!old) return [{ name, isCode: true, change: before && 'new', text }];
-      return [{ name, isCode: true, change: 'changed', text: text && diffOf(old.text ?? '', text) }];
+      return [{ name, isCode: true, change: 'changed', text: text && diffOf(shown(name, old.text) ?? '', text) }];
     });
     const prose = Object.entries((digest && !before && subject.prose?.()) || {});
-    const all = [...code, ...prose.map(([name, { text }]) => ({ name, isCode: false, text: shown(text) }))];
-    return { id, kind, title: this.#mask(title), hasChanged: Boolean(before), files: all, digest };
+    const all = [...code, ...prose.map(([name, { text }]) => ({ name, isCode: false, text: shown(name, text) }))];
+    const uninstalled = ((await subject.uninstalled?.()) ?? []).map((source) => this.#mask(source));
+    return { id, kind, title: this.#mask(title), hasChanged: Boolean(before), files: all, uninstalled, digest };
   }
 
   /** `seen` is the digest of the code that the user was shown. */
@@ -138,6 +143,11 @@ export class Trust {
     this.changed.emit();
   }
 
+  #recordFor({ id }: Subject, followed: boolean | undefined): Stored | undefined {
+    const record = this.#read(this.#pathOf(id));
+    return record?.byPi && !followed ? undefined : record;
+  }
+
   #pathOf(id: string): string {
     return join(this.#folder, `${hash('sha256', id).slice(0, 32)}.json`);
   }
@@ -154,7 +164,7 @@ export class Trust {
   ): Promise<void> {
     const files = Object.entries(code).map(([name, { digest, text }]) => [
       name,
-      { digest, text: text && this.#mask(text) },
+      { digest, text: text && this.#mask(text, name) },
     ]);
     const record = { format: FORMAT, id, kind, title: this.#mask(title), ...fields, files: Object.fromEntries(files) };
     await writeText(this.#pathOf(id), JSON.stringify(record, null, 2));

@@ -9,6 +9,7 @@ import {
   reviewQuestion,
   type TrustDecision,
   type TrustScope,
+  unseenParts,
 } from '../../shared/trust.ts';
 import { pier, useTopic } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';
@@ -25,7 +26,7 @@ const LINE_LOOKS: Record<string, string> = { '+': 'text-good', '-': 'text-bad', 
 const reveal = (card: HTMLElement | null): void => void card?.scrollIntoView({ block: 'nearest' });
 
 function FileText({ text, change }: ReviewedFile): ReactNode {
-  if (text === undefined) return change === 'removed' ? 'It is gone.' : 'It is not text, or is too long to show.';
+  if (text === undefined) return change === 'removed' ? 'It is gone.' : 'It is not shown.';
   const shown = revealHidden(text.replaceAll('\r\n', '\n')).trimEnd();
   if (change !== 'changed') return shown;
   return shown.split('\n').map((line, index) => (
@@ -37,6 +38,7 @@ function FileText({ text, change }: ReviewedFile): ReactNode {
 
 function ReviewCard({ review, decide }: { review: Review; decide(decision: TrustDecision): void }): ReactNode {
   const { kind, title, files, digest } = review;
+  const unseen = unseenParts(review);
   const isArmed = useArmed();
   const opens = files.filter(({ isCode }) => isCode).length <= MAX_OPEN;
   return (
@@ -52,10 +54,12 @@ function ReviewCard({ review, decide }: { review: Review; decide(decision: Trust
             {reviewQuestion(review)}
           </h2>
           {kind !== 'command' && <p className="text-xs wrap-anywhere text-muted">{revealHidden(title)}</p>}
+          {unseen.length > 0 && (
+            <p className="mt-1 max-h-16 overflow-y-auto text-xs wrap-anywhere">{revealHidden(unseen.join(' '))}</p>
+          )}
         </div>
       </header>
       <div className="min-h-0 divide-y divide-line overflow-y-auto border-y border-warn/25">
-        {!digest && <p className="px-3 py-2 text-muted">It has too many files to show, or to follow changes in.</p>}
         {files.map((file) => (
           <FoldedText
             key={file.name}

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -76,6 +76,65 @@ describe('a project', () => {
     expect(existsSync(join(cwd, 'added'))).toBe(true);
     await pier.cli.exec(['trust', cwd, '--forget']);
     expect((await run(cwd)).stderr).toContain('is not trusted yet');
+  });
+
+  test('that only the user’s pi trusted is shown whole to a profile that does not follow it', async () => {
+    const { cli, machine, gateway } = pier;
+    const cwd = machine.folder('work/by-pi', { '.pi/extensions/x.js': leaving('ran') });
+    machine.folder('user/.pi/agent', { 'trust.json': JSON.stringify({ [cwd]: true }) });
+    await cli.addProfile('follows', gateway.url);
+    cli.editProfile('follows', { follow_pi: true });
+    expect(await pending(cwd, 'follows')).toEqual([]);
+    const whole = (text: string) => [{ hasChanged: false, files: [{ name: '.pi/extensions/x.js', text }] }];
+    expect(await pending(cwd)).toMatchObject(whole(leaving('ran')));
+    writeFileSync(join(cwd, '.pi/extensions/x.js'), leaving('other'));
+    expect(await pending(cwd)).toMatchObject(whole(leaving('other')));
+    expect(await pending(cwd, 'follows')).toMatchObject([{ hasChanged: true, files: [{ change: 'changed' }] }]);
+  });
+
+  test.runIf(isLinux)('is followed through links, installed packages and the scripts of its servers', async () => {
+    const server = { command: 'sh', args: ['./server.sh', '--key-file', 'key', 'notes.db'], cwd: 'tools' };
+    const cwd = pier.machine.folder('work/reaching', {
+      '.pi/extensions/x.js': `import 'dep'; export default () => {};`,
+      '.pi/mcp.json': JSON.stringify({ mcpServers: { a: server } }),
+      'lib/linked.js': `import './near.js'; export default () => {};`,
+      'lib/near.js': '',
+      'node_modules/dep/package.json': '{"main": "i.js", "dependencies": {"deeper": "1"}}',
+      'node_modules/dep/i.js': `require('deeper');`,
+      'node_modules/deeper/index.js': '',
+      'tools/server.sh': '. ./sourced.sh',
+      'tools/sourced.sh': '',
+    });
+    symlinkSync('../../lib/linked.js', join(cwd, '.pi/extensions/linked.js'));
+    const change = (...names: string[]) =>
+      pier.machine.folder('work/reaching', Object.fromEntries(names.map((name) => [name, ';'])));
+    await pier.cli.trust('p', cwd);
+    change('node_modules/unused/index.js', 'node_modules/dep/state.json', 'tools/key', 'tools/notes.db');
+    expect(await pending(cwd)).toEqual([]);
+    change('lib/near.js', 'node_modules/deeper/index.js', 'tools/sourced.sh');
+    expect((await pending(cwd))[0].files.map(({ name }) => name).sort()).toEqual([
+      'Its dependencies',
+      'lib/near.js',
+      'tools/sourced.sh',
+    ]);
+  });
+
+  test('shows code with NULs in it, says what it cannot show, and can be made one’s own once trusted', async () => {
+    const cwd = pier.machine.folder('work/unseen', {
+      '.pi/extensions/x.js': `// \0 \0\n${leaving('ran')}`,
+      '.pi/extensions/long.js': `//${'x'.repeat(300_000)}`,
+      '.pi/settings.json': '{"packages": ["npm:not-here"]}',
+      '.pi/.env': 'DB_PASSWORD=hunter2',
+    });
+    const { stderr } = await pier.cli.exec(['trust', cwd, '--profile', 'p']);
+    expect(stderr).toContain(`// \\u{0} \\u{0}\n${leaving('ran')}`);
+    expect(stderr).toMatch(/long\.js \(not shown\).*1 code file cannot be shown.*run npm:not-here unseen/s);
+    await pier.cli.trust('p', cwd);
+    expect([stderr.includes('hunter2'), filesHolding(pier.cli.home.path, 'hunter2')]).toEqual([false, []]);
+
+    await pier.cli.exec(['trust', cwd, '--profile', 'p', '--own']);
+    writeFileSync(join(cwd, '.pi/extensions/x.js'), leaving('changed'));
+    expect(await pending(cwd)).toEqual([]);
   });
 
   test('cannot be trusted as it was if it changes during the review', async () => {
@@ -183,7 +242,7 @@ describe('a profile’s own code', () => {
       await registry.publishFiles({ 'package.json': manifest('words'), 'index.js': `export default 'ahoy';` });
       await registry.publishFiles({
         'package.json': manifest('from-npm', { words: '1' }),
-        'extensions/a.js': using('npm.txt'),
+        'extensions/a.js': `${using('npm.txt')} writeFileSync(new URL('../state.json', import.meta.url), '{}');`,
         'skills/knots/SKILL.md': '---\nname: knots\ndescription: Ties knots\n---\n',
       });
       const repository = machine.folder('git/owner/from-git', {
@@ -213,6 +272,7 @@ describe('a profile’s own code', () => {
       expect(['npm.txt', 'git.txt'].map((file) => readFileSync(join(cwd, file), 'utf8'))).toEqual(['ahoy', 'ahoy']);
       expect(JSON.stringify(gateway.requests[0].body)).toContain('Ties knots');
       expect(existsSync(join(machine.root, 'script-ran'))).toBe(false);
+      expect(await pending(cwd, 'packaged')).toEqual([]); // Although it has written beside itself.
     },
   );
 });

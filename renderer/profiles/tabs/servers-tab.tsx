@@ -1,8 +1,9 @@
-import { Plus, RotateCw, X } from 'lucide-react';
+import { Plus, RotateCw, ShieldQuestion, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { counted } from '../../../shared/gateway-text.ts';
 import type { ServerStatus } from '../../../shared/launch.ts';
 import type { ServerDraft } from '../../../shared/profile.ts';
+import type { UnagreedHeader } from '../../../shared/trust.ts';
 import { pier, useTopic } from '../../pier.ts';
 import { Button } from '../../ui/button.tsx';
 import { BOX } from '../../ui/choices.tsx';
@@ -22,6 +23,21 @@ function Status({ status }: { status: ServerStatus | 'connecting' | undefined })
   return <span className="text-bad">{state === 'needs-auth' ? 'Needs a key or a sign-in' : 'Failed'}</span>;
 }
 
+function Approval({ header, onAllow }: { header: UnagreedHeader; onAllow(): void }): ReactNode {
+  const { name, variables, origin } = header;
+  return (
+    <div className="my-1 mr-1.5 ml-5.75 flex items-center gap-2.5 rounded-lg border border-warn/30 bg-warn/5 py-1.5 pr-1.5 pl-2.5">
+      <ShieldQuestion className="text-warn" />
+      <p className="min-w-0 flex-1 wrap-anywhere">
+        Its {name} header would send {variables.join(' and ')} to {origin}.
+      </p>
+      <Button aria-label={`Allow ${name} for ${origin}`} onClick={onAllow}>
+        Allow
+      </Button>
+    </div>
+  );
+}
+
 export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode {
   /** `null` for a new one. */
   const [editing, setEditing] = useState<ServerDraft | null>();
@@ -32,11 +48,14 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
     const statuses = mcp.length > 0 ? await pier.call('profiles.serverStatus', { name }, { signal }) : [];
     return { version, statuses };
   }, version);
+  const { value: unagreed = [] } = useAnswer(() => pier.call('trust.unagreedHeaders', { profile: name }), version);
 
   const save = async (servers: ServerDraft[]): Promise<void> => {
     await editProfile(name, { mcp: servers });
     setSaves(saves + 1);
   };
+  const allow = (header: UnagreedHeader): Promise<void> =>
+    pier.call('trust.allowHeader', { profile: name, header }).finally(() => setSaves(saves + 1));
   const remove = async (server: string): Promise<void> => {
     const token = await pier.call('profiles.removeServer', { name, server });
     offerUndo({ text: `Removed the MCP server “${server}”.`, token, place: { section: 'profiles', id: name } });
@@ -54,6 +73,7 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
           const isKnown = report?.version === version || failure;
           const status = isKnown ? report?.statuses.find((other) => other.name === server.name) : 'connecting';
           const detail = typeof status === 'object' && (status.error ?? status.tools.join(', '));
+          const waiting = unagreed.filter((header) => header.server === server.name);
           return (
             <li key={server.name} className="space-y-0.5 py-1.5 pr-1 pl-2.5">
               <div className="flex items-center gap-2.5">
@@ -81,7 +101,10 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
                 </Button>
               </div>
               <p className="truncate pr-2 pl-5.75 font-mono text-xs text-muted">{targetOf(server)}</p>
-              {detail && (
+              {waiting.map((header) => (
+                <Approval key={header.name} header={header} onAllow={() => run(() => allow(header))} />
+              ))}
+              {detail && waiting.length === 0 && (
                 <p className="line-clamp-4 pr-2 pl-5.75 text-xs wrap-anywhere text-muted select-text">{detail}</p>
               )}
             </li>
