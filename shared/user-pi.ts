@@ -1,6 +1,8 @@
 /** What following the user's own pi would bring. It never holds a secret. */
 export interface UserPiReview {
   folder: string;
+  /** Of what was shown, so that adopting it cannot cover a later change. */
+  digest: string;
   /** `key` says in words where its key comes from. */
   gateways: { id: string; host?: string; key: string }[];
   signIns: string[];

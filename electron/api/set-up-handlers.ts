@@ -26,6 +26,6 @@ export function setUpHandlers(core: Core, desktop: Desktop): Pick<Handlers, keyo
 
     'userPi.find': async () => [(await userPi()).folder].find(existsSync),
     'userPi.review': async () => reviewUserPi(core, await userPi()),
-    'userPi.adopt': async ({ name }) => adoptUserPi(core, await userPi(), name),
+    'userPi.adopt': async ({ name, digest }) => adoptUserPi(core, await userPi(), name, digest),
   };
 }

@@ -9,6 +9,7 @@ import { expandTilde, revisionOf } from '../platform/paths.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import { commandSubjects, extensionSubject } from '../trust/profile-subjects.ts';
 import type { Subject } from '../trust/trust.ts';
+import { withoutSecrets } from '../user-pi/followed-settings.ts';
 import type { UserPi } from '../user-pi/user-pi.ts';
 import { CONTEXT_FILES } from './context-revision.ts';
 import type { Survey } from './survey.ts';
@@ -17,7 +18,7 @@ import type { Survey } from './survey.ts';
 export interface Additions extends Pick<Found, 'extensions' | 'skills' | 'prompts' | 'themes'> {
   basePrompt?: string;
   appendedPrompts: string[];
-  /** The followed settings.json. */
+  /** The followed settings.json, less its secrets. */
   settings: Record<string, unknown>;
   /** Entries of the agent dir, by name. */
   links: Record<string, string>;
@@ -109,7 +110,7 @@ export async function gatherAdditions(survey: Survey, { own, folders, userPi, pr
     themes: followed.themes,
     basePrompt,
     appendedPrompts: [...otherBases, ...context.filter((path) => !Object.values(links).includes(path)), ...appended],
-    settings: userPi?.read('settings.json') ?? {},
+    settings: withoutSecrets(userPi?.read('settings.json') ?? {}).followed,
     links,
     trustedFolder: project?.cwd,
   };

@@ -32,6 +32,17 @@ export async function whyNotShared(userPi: UserPi, installs: Installs): Promise<
   return `Your own pi’s sign-ins are not shared, because ${cause}. Sign in again in Pier.`;
 }
 
+const typesByFile = new ParsedFiles<unknown[]>();
+
+/** The agent can read the file that is linked. One that cannot be parsed may hold anything. */
+function holdsOnlyKeys(file: string): boolean {
+  const types = typesByFile.read(file, () => {
+    const credentials = parseJsonLine(readText(file)?.trim() || '{}');
+    return credentials ? Object.values(credentials).map((credential) => credential?.type) : ['unknown'];
+  });
+  return Boolean(types?.length) && !types?.includes('oauth');
+}
+
 /**
  * A refresh token works once. Two pis may therefore share one only through one file, and only if both lock that file
  * by its real path. It is never copied.
@@ -45,7 +56,7 @@ export async function chooseLoginFile(
   if (!has(install, 'sharedLogins'))
     return { reason: `pi ${install.version}: ${explainLack(install, 'sharedLogins')}` };
   const theirs = userPi && join(userPi.folder, 'auth.json');
-  if (!theirs || !existsSync(theirs)) return { shared: home.logins };
+  if (!theirs || !existsSync(theirs) || holdsOnlyKeys(theirs)) return { shared: home.logins };
   const reason = await whyNotShared(userPi, installs);
   return reason ? { shared: home.logins, reason } : { shared: theirs };
 }

@@ -1,10 +1,12 @@
+import { createHmac, randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import type { Fields } from '../../shared/field-spec.ts';
-import { problemOf } from '../../shared/problem.ts';
+import { PierError, problemOf } from '../../shared/problem.ts';
 import type { ServerDraft } from '../../shared/profile.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import type { Adoption, UserPiReview } from '../../shared/user-pi.ts';
+import type { Found } from '../companion/protocol.ts';
 import type { Core } from '../core.ts';
 import { secretSites } from '../gateways/secret-sites.ts';
 import { PROMPT_FILES } from '../home/home.ts';
@@ -27,12 +29,17 @@ function describeSecrets(stored: string[]): string {
   return [...new Set(sources)].join('; ') || 'no key';
 }
 
-function describeServer({ url, command = '', args, env, headers }: ServerDraft): string {
-  const commands = [...env, ...headers].flatMap(({ value = '', secret }) =>
-    !secret && value.startsWith('!') ? [value] : [],
+/** With all that decides what it runs or sends. */
+function describeServer({ url, command = '', args, cwd, env, headers }: ServerDraft): string {
+  const entries = (url ? headers : env).map(({ name, value = '', secret }) =>
+    secret
+      ? `${name} copied to the keychain`
+      : value.startsWith('!')
+        ? `${name} ${describeSecrets([value])}`
+        : `${name}=${joinWords([value])}`,
   );
-  const target = url ? new URL(url).host : `runs ${maskCredentials(joinWords([command, ...args]), [])}`;
-  return commands.length > 0 ? `${target}; ${describeSecrets(commands)}` : target;
+  const target = url ?? `runs ${joinWords([command, ...args])}${cwd ? ` in ${joinWords([cwd])}` : ''}`;
+  return [target, ...entries].join('; ');
 }
 
 /** With the keys that pi takes from the shell, and less what Pier has a gateway for already. */
@@ -53,10 +60,19 @@ async function newHoldings({ gateways, gatewayDesk }: Core, userPi: UserPi): Pro
   return holdings;
 }
 
+/** The digest covers keys and goes to a window, which must not be able to test guesses against it. */
+const DIGEST_KEY = randomBytes(32);
+
+async function examine(core: Core, userPi: UserPi): Promise<Holdings & { found: Found; digest: string }> {
+  const holdings = await newHoldings(core, userPi);
+  const found = await core.survey.agentDir(userPi.folder);
+  const agreed = JSON.stringify([holdings.providers, holdings.servers, found.extensions, found.packages]);
+  return { ...holdings, found, digest: createHmac('sha256', DIGEST_KEY).update(agreed).digest('hex') };
+}
+
 export async function reviewUserPi(core: Core, userPi: UserPi): Promise<UserPiReview> {
   const { folder } = userPi;
-  const { providers, signIns, servers, notes } = await newHoldings(core, userPi);
-  const found = await core.survey.agentDir(folder);
+  const { providers, signIns, servers, notes, found, digest } = await examine(core, userPi);
   const unshared = signIns.length > 0 && (await whyNotShared(userPi, core.installs));
   const enabled = (paths: string[]): string[] => paths.filter((path) => !path.startsWith('-'));
   const hostOf = (id: string, { baseUrl }: Fields): string | undefined =>
@@ -64,6 +80,7 @@ export async function reviewUserPi(core: Core, userPi: UserPi): Promise<UserPiRe
 
   return {
     folder,
+    digest,
     gateways: Object.entries(providers).map(([id, entry]) => ({
       id,
       host: hostOf(id, entry),
@@ -97,11 +114,18 @@ async function adoptSignIns({ errands, gateways, gatewayDesk }: Core, signIns: s
   return signIns.filter((id) => !usable.some((state) => state.id === id));
 }
 
-/** Makes a profile that follows the user's own pi. One entry that cannot be brought along spares the rest. */
-export async function adoptUserPi(core: Core, userPi: UserPi, name: string): Promise<Adoption> {
+/**
+ * Makes a profile that follows the user's own pi. `seen` is the digest of its review. One entry that cannot be brought
+ * along spares the rest.
+ */
+export async function adoptUserPi(core: Core, userPi: UserPi, name: string, seen: string): Promise<Adoption> {
   const { gateways, gatewayDesk, profileDesk } = core;
   profileDesk.requireFree(name);
-  const { providers, signIns, servers } = await newHoldings(core, userPi);
+  const { providers, signIns, servers, digest } = await examine(core, userPi);
+  if (digest !== seen) {
+    const message = 'Your pi set-up changed while you were looking at it.';
+    throw new PierError({ code: 'conflict', message, hint: 'Look at it again.' });
+  }
   const notes: string[] = [];
   const noting =
     (subject: string) =>

@@ -1,9 +1,13 @@
+import { hasKeyInQuery } from '../../shared/credentials.ts';
 import { type Fields, isFields } from '../../shared/field-spec.ts';
 import { problemOf } from '../../shared/problem.ts';
 import { type Entry, type ServerDraft, serverDraftSchema } from '../../shared/profile.ts';
+import { joinWords } from '../../shared/shell-words.ts';
 import { validate } from '../platform/validate.ts';
 import { isSecretEntry } from '../profiles/entries.ts';
 import { parseStoredValue } from '../secrets/references.ts';
+import { maskCredentials } from '../trust/mask.ts';
+import { withoutSecrets } from './followed-settings.ts';
 import type { UserPi } from './user-pi.ts';
 
 const CARRIED = [
@@ -39,6 +43,13 @@ function entriesOf(stored: unknown): Entry[] {
   });
 }
 
+/** It would stand in profile.toml as plain text. */
+function holdsLooseKey({ url = '', command = '', args, env, headers }: ServerDraft): boolean {
+  const plain = [...env, ...headers].flatMap(({ value = '', secret }) => (secret ? [] : [value]));
+  const texts = [...url.split('/'), joinWords([command, ...args]), ...plain];
+  return hasKeyInQuery(url) || texts.some((text) => maskCredentials(text, []) !== text);
+}
+
 function serverOf(name: string, server: Fields, notes: string[]): ServerDraft[] {
   const lost = Object.keys(server).filter((field) => !CARRIED.includes(field));
   const { headers, env, exposure = 'codemode' } = server;
@@ -50,6 +61,11 @@ function serverOf(name: string, server: Fields, notes: string[]): ServerDraft[] 
       headers: entriesOf(headers),
       env: entriesOf(env),
     });
+    if (holdsLooseKey(draft)) {
+      const fault = 'has a key in its URL or its command, where the keychain cannot hold it';
+      notes.push(`The MCP server “${name}” is left out, because it ${fault}. Add it with a secret header or variable.`);
+      return [];
+    }
     if (lost.length > 0) notes.push(`The MCP server “${name}” comes without its ${lost.join(' and ')}.`);
     return [draft];
   } catch (error) {
@@ -74,8 +90,9 @@ export function readHoldings(userPi: UserPi): Holdings {
     Object.entries(fieldsOf(read('models.json').providers)).map(([id, entry]) => [id, fieldsOf(entry)]),
   );
   const signIns: string[] = [];
+  const credentials = Object.entries(read('auth.json'));
   // As in pi, a credential in auth.json outranks a key in models.json.
-  for (const [id, credential] of Object.entries(read('auth.json'))) {
+  for (const [id, credential] of credentials) {
     const { type, key } = fieldsOf(credential);
     if (type === 'api_key' && typeof key === 'string') providers[id] = { ...providers[id], apiKey: key };
     if (type !== 'oauth') continue;
@@ -87,5 +104,10 @@ export function readHoldings(userPi: UserPi): Holdings {
   const servers = Object.entries(fieldsOf(read('mcp.json').mcpServers)).flatMap(([name, server]) =>
     serverOf(name, fieldsOf(server), notes),
   );
+  const { withheld } = withoutSecrets(read('settings.json'));
+  if (withheld.length > 0)
+    notes.push(`Its settings come without ${withheld.join(', ')}, since the agent could read a key there.`);
+  if (signIns.length > 0 && credentials.length > signIns.length)
+    notes.push('Its auth.json holds keys beside its sign-ins. While those are shared, the agent can read both.');
   return { providers, signIns, servers, notes };
 }

@@ -72,11 +72,16 @@ function Contents({ review }: { review: UserPiReview }): ReactNode {
 }
 
 function ReviewDialog({ adoption }: { adoption?: Adoption }): ReactNode {
-  const { value: review, problem } = useAnswer(() => pier.call('userPi.review', {}));
+  const { value: review, problem, retry } = useAnswer(() => pier.call('userPi.review', {}));
   const attempt = useAttempt();
   const adopt = async (): Promise<void> => {
     const taken = (await pier.read('profiles')).map(({ name }) => name);
-    const result = await pier.call('userPi.adopt', { name: freeName('pi', taken) });
+    const result = await pier
+      .call('userPi.adopt', { name: freeName('pi', taken), digest: review?.digest ?? '' })
+      .catch((error) => {
+        retry(); // It may have changed since it was shown.
+        throw error;
+      });
     goTo({ section: 'profiles', id: result.profile });
     if (result.notes.length === 0) close();
     else useReviewing.setState({ adoption: result });

@@ -18,5 +18,5 @@ export const setUpMethods = {
   /** The folder of the user's own pi, if it has one. Nothing in it is read. */
   'userPi.find': method<string | undefined>()('windows', nothing),
   'userPi.review': method<UserPiReview>()('windows', nothing),
-  'userPi.adopt': method<Adoption>()('windows', z.object({ name: nameSchema })),
+  'userPi.adopt': method<Adoption>()('windows', z.object({ name: nameSchema, digest: z.string() })),
 };

@@ -89,6 +89,23 @@ describe.runIf(isLinux)('a sign-in whose refresh token works once', () => {
     expect(readFileSync(join(machine.home, '.pi/agent/auth.json'), 'utf8').includes('stale')).toBe(status === 'failed');
   });
 
+  test('is Pier’s where the user’s own pi has only keys, which stay out of the agent dir', async () => {
+    const { cli, machine } = pier;
+    machine.folder('pier/logins', { 'auth.json': vendor.expired() });
+    machine.folder('user/.pi/agent', {
+      'auth.json': JSON.stringify({ other: { type: 'api_key', key: 'auth-key-0123456789' } }),
+      'settings.json': JSON.stringify({
+        lastChangelogVersion: '1.11.0',
+        search: { apiKey: 'settings-key', apiKeys: ['settings-key'], toggleKey: 'ctrl+k', maxTokens: '100' },
+      }),
+    });
+    await addProfile('keyed', { follow_pi: true });
+    expect((await cli.run('keyed', 'hi')).status).toBe('completed');
+    expect(readFileSync(loginsOf('keyed'), 'utf8')).not.toContain('auth-key');
+    const { search } = JSON.parse(readFileSync(join(cli.home.agentDir('keyed'), 'settings.json'), 'utf8'));
+    expect(search).toEqual({ apiKeys: [], toggleKey: 'ctrl+k', maxTokens: '100' });
+  });
+
   test('that has ended is named', async () => {
     pier.machine.folder('pier/logins', { 'auth.json': vendor.expired().replace(/refresh-\d+/, 'spent') });
     expect((await pier.cli.run('one', 'hi')).error).toContain('The sign-in to “harbour” has ended');
