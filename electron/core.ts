@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
+import { Changes } from './changes/changes.ts';
 import { Conversations } from './conversations/conversations.ts';
 import { Spares } from './conversations/spares.ts';
 import { createGatewayDesk, type GatewayDesk } from './gateways/gateway-desk.ts';
@@ -33,6 +34,7 @@ import { Secrets } from './secrets/secrets.ts';
 import type { SendUpstream } from './secrets/upstream.ts';
 import { startTour } from './tour/tour.ts';
 import { Trust } from './trust/trust.ts';
+import { Ledger } from './usage/ledger.ts';
 
 /** All of Pier that does not depend on Electron. */
 export interface Core {
@@ -58,7 +60,10 @@ export interface Core {
   planner: Planner;
   supervisor: Supervisor;
   spares: Spares;
+  history: History;
+  changes: Changes;
   conversations: Conversations;
+  ledger: Ledger;
   quick: QuickPrompt;
 }
 
@@ -92,8 +97,11 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
   });
   const supervisor = new Supervisor(home, broker, resources.reaper, mark);
   const spares = new Spares(planner, supervisor);
-  const conversations = new Conversations({ home, planner, supervisor }, spares, new History(home, profiles));
-  const quick = new QuickPrompt({ home, settings, recents, profiles, planner, spares, conversations, log });
+  const history = new History({ home, profiles, resources, environment, trash, log });
+  const changes = new Changes({ home, environment, log, history, mark });
+  const conversations = new Conversations({ home, profiles, planner, supervisor, changes }, spares, history);
+  const ledger = new Ledger({ home, log, gateways, gatewayDesk, conversations });
+  const quick = new QuickPrompt({ home, settings, recents, profiles, planner, spares, conversations, changes, log });
   const errands = new Errands(home, planner, supervisor);
   const editor = new ProfileEditor({ home, profiles, gateways, installs, keychain, trash });
   const profileDesk = new ProfileDesk({
@@ -135,7 +143,10 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
     planner,
     supervisor,
     spares,
+    history,
+    changes,
     conversations,
+    ledger,
     quick,
   };
 }

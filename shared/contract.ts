@@ -1,16 +1,20 @@
 import { z } from 'zod';
 import type { ConversationUpdate, TurnResult } from './conversation.ts';
 import type { PierEvent } from './events.ts';
+import { approvalMethods } from './methods/approvals.ts';
+import { changeMethods } from './methods/changes.ts';
 import { doctorMethods } from './methods/doctor.ts';
 import { gatewayMethods } from './methods/gateways.ts';
+import { historyMethods } from './methods/history.ts';
 import { installMethods } from './methods/installs.ts';
 import { method, nothing } from './methods/method.ts';
 import { profileMethods } from './methods/profiles.ts';
 import { setUpMethods } from './methods/set-up.ts';
 import { settingsMethods } from './methods/settings.ts';
 import { trustMethods } from './methods/trust.ts';
+import { usageMethods } from './methods/usage.ts';
 import { nameSchema } from './name.ts';
-import { SECTIONS } from './problem.ts';
+import { PLACE_ACTIONS, SECTIONS } from './problem.ts';
 import { modelSchema, permissionsSchema, secondsSchema } from './profile.ts';
 import type { Topic, Topics } from './topics.ts';
 
@@ -37,6 +41,7 @@ const conversation = z.object({ conversation: nameSchema });
 const place = z.object({
   section: z.enum(SECTIONS),
   id: z.string().optional(),
+  action: z.enum(PLACE_ACTIONS).optional(),
 });
 const choices = z.object({ model: modelSchema, permissions: permissionsSchema }).partial();
 
@@ -55,6 +60,10 @@ export const contract = {
   ...trustMethods,
   ...setUpMethods,
   ...doctorMethods,
+  ...approvalMethods,
+  ...historyMethods,
+  ...changeMethods,
+  ...usageMethods,
   /** Undoes a deletion, by the token that it returned. */
   'trash.restore': method()('windows', z.object({ token: z.string() })),
 
@@ -72,7 +81,6 @@ export const contract = {
       canApprove: z.boolean(),
     }),
   ),
-  'approvals.answer': method()('anyone', conversation.extend({ approval: z.string(), allow: z.boolean() })),
 
   'conversations.follow': method<void, ConversationUpdate>()('windows', conversation),
   'conversations.prompt': method()('windows', conversation.extend({ prompt })),

@@ -18,6 +18,9 @@ export interface ConversationSummary {
   /** Milliseconds since the epoch. */
   updatedAt: number;
   state: 'idle' | 'working' | 'needs-you' | 'unread';
+  isPinned?: boolean;
+  /** A session of the user's own pi, which Pier reads and never writes. */
+  isFromTerminal?: boolean;
 }
 
 export interface ConversationSnapshot {

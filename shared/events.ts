@@ -1,5 +1,7 @@
+import type { Approval } from './approval.ts';
 import type { PermissionMode } from './permissions.ts';
 import type { Problem } from './problem.ts';
+import type { Item } from './transcript.ts';
 
 export interface Usage {
   input: number;
@@ -14,11 +16,6 @@ export interface ToolCall {
   id: string;
   tool: string;
   input: Record<string, unknown>;
-}
-
-/** A tool call that waits for the user. Its input is what will run, with the real path in place of the written one. */
-export interface Approval extends ToolCall {
-  fromSubAgent: boolean;
 }
 
 export interface Reply {
@@ -62,5 +59,6 @@ export type PierEvent =
   /** `unanswered` holds the prompts that got no answer, for a prompt box to take back. */
   | ({ type: 'settled'; unanswered: string[] } & Ending)
   | { type: 'unanswered_taken' }
+  | { type: 'restored'; items: Item[] }
   /** The last prompt, which got no answer, has made way for the next. */
   | { type: 'retracted' };

@@ -1,11 +1,14 @@
 import type { TrustScope } from './trust.ts';
 
-export const SECTIONS = ['conversations', 'profiles', 'gateways', 'installs', 'settings'] as const;
+export const SECTIONS = ['conversations', 'profiles', 'gateways', 'installs', 'usage', 'settings'] as const;
+export const PLACE_ACTIONS = ['tree', 'fork', 'export', 'rename', 'search'] as const;
 
 /** A page of the manager, and optionally one entry on it. */
 export interface Place {
   section: (typeof SECTIONS)[number];
   id?: string;
+  /** What to open on arriving at a conversation, or at their list. */
+  action?: (typeof PLACE_ACTIONS)[number];
 }
 
 export type ProblemCode =

@@ -38,6 +38,8 @@ export const profileFields = {
   cycle_models: z.array(modelSchema),
   cwd: line,
   permissions: permissionsSchema,
+  allow: z.array(line),
+  history: z.boolean(),
   tools: z.array(z.enum(TOOLS)),
   gateways: z.array(z.string()),
   follow_pi: z.boolean(),

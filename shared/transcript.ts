@@ -1,4 +1,5 @@
-import type { Approval, Ending, PierEvent, Retry, ToolCall } from './events.ts';
+import type { Approval } from './approval.ts';
+import type { Ending, PierEvent, Retry, ToolCall } from './events.ts';
 import type { PermissionMode } from './permissions.ts';
 
 export interface ReplyItem {
@@ -116,6 +117,9 @@ function apply(draft: Transcript, event: PierEvent): void {
       break;
     case 'unanswered_taken':
       draft.unanswered = [];
+      break;
+    case 'restored':
+      items.splice(0, items.length, ...event.items);
       break;
     case 'retracted':
       items.splice(items.findLastIndex((item) => item.kind === 'user'));

@@ -18,6 +18,9 @@ export interface Desktop {
   bindHotkey(hotkey: string): void;
   chooseFolder(): Promise<string | undefined>;
   chooseFile(): Promise<string | undefined>;
+  chooseSavePath(name: string): Promise<string | undefined>;
+  /** Shows a folder in the system's file manager. */
+  revealFolder(path: string): void;
   /** In the system's browser. Throws unless it is an http or https address. */
   openLink(url: string): void;
   copy(text: string): void;
@@ -45,6 +48,8 @@ export const HEADLESS: Desktop = {
   bindHotkey: noDisplay,
   chooseFolder: noDisplay,
   chooseFile: noDisplay,
+  chooseSavePath: noDisplay,
+  revealFolder: noDisplay,
   openLink: noDisplay,
   copy: noDisplay,
 };

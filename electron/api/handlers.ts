@@ -1,12 +1,14 @@
-import { PierError } from '../../shared/problem.ts';
 import type { Core } from '../core.ts';
 import { whenAborted } from '../platform/async.ts';
 import { requireModel } from '../profiles/models.ts';
+import { approvalHandlers } from './approval-handlers.ts';
+import { changeHandlers } from './change-handlers.ts';
 import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
 import { doctorHandlers } from './doctor-handlers.ts';
 import { EventBatcher } from './event-batcher.ts';
 import { gatewayHandlers } from './gateway-handlers.ts';
+import { historyHandlers } from './history-handlers.ts';
 import { installHandlers } from './install-handlers.ts';
 import { profileHandlers } from './profile-handlers.ts';
 import { runTurn } from './run-turn.ts';
@@ -14,6 +16,7 @@ import { setUpHandlers } from './set-up-handlers.ts';
 import { settingsHandlers } from './settings-handlers.ts';
 import { topicHandlers } from './topics.ts';
 import { trustHandlers } from './trust-handlers.ts';
+import { usageHandlers } from './usage-handlers.ts';
 
 export interface App {
   version: string;
@@ -37,21 +40,13 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
     ...trustHandlers(core),
     ...setUpHandlers(core, desktop),
     ...doctorHandlers(core),
+    ...approvalHandlers(core),
+    ...historyHandlers(core, desktop),
+    ...changeHandlers(core, desktop),
+    ...usageHandlers(core, desktop),
     'trash.restore': ({ token }) => core.trash.restore(token),
 
     'turns.run': (input, call) => runTurn(core, input, call),
-
-    async 'approvals.answer'({ conversation: id, approval, allow }, { caller }): Promise<void> {
-      const conversation = conversations.running.find((running) => running.id === id);
-      if (conversation && caller.kind !== 'window' && conversation.turn?.request.owner !== caller) {
-        throw new PierError({
-          code: 'forbidden',
-          message: 'That approval belongs to another client.',
-          hint: 'Answer it there.',
-        });
-      }
-      conversation?.approvals.answer(approval, allow);
-    },
 
     async 'conversations.follow'({ conversation: id }, { caller, update, cancelled }): Promise<void> {
       const conversation = await conversations.get(id);

@@ -1,5 +1,6 @@
+import type { Approval } from '../../shared/approval.ts';
 import type { Client } from '../../shared/client.ts';
-import type { Approval, PierEvent } from '../../shared/events.ts';
+import type { PierEvent } from '../../shared/events.ts';
 import { describeCall, describeChange } from '../../shared/tool-text.ts';
 import { Serial } from '../platform/async.ts';
 import { confirm } from './input.ts';

@@ -1,8 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { addAbortListener } from 'node:events';
 import type { PierEvent } from '../../shared/events.ts';
+import type { PermissionMode } from '../../shared/permissions.ts';
 import type { GateRequest, Verdict } from '../companion/protocol.ts';
-import { type Decision, lacksItsFile } from './permissions.ts';
+import type { Core } from '../core.ts';
+import { type Decision, decide, lacksItsFile } from './permissions.ts';
+
+export type ApprovalParts = Pick<Core, 'home' | 'profiles'>;
+
+/** The conversation whose calls are judged. */
+export interface Asker {
+  profile: string;
+  mode(): PermissionMode;
+  /** A real path. */
+  cwd(): string;
+  emit(event: PierEvent): void;
+}
 
 interface Waiting {
   request: GateRequest;
@@ -22,14 +35,30 @@ export function verdictFor(decision: Decision, request: GateRequest): Verdict {
 
 /** The tool calls of one conversation that wait for the user. */
 export class Approvals {
+  readonly #parts: ApprovalParts;
+  readonly #asker: Asker;
   readonly #emit: (event: PierEvent) => void;
   readonly #waiting = new Map<string, Waiting>();
 
-  constructor(emit: (event: PierEvent) => void) {
-    this.#emit = emit;
+  constructor(parts: ApprovalParts, asker: Asker) {
+    this.#parts = parts;
+    this.#asker = asker;
+    this.#emit = asker.emit;
   }
 
-  ask(request: GateRequest, fromSubAgent: boolean, withdrawn: AbortSignal): Promise<Verdict> {
+  /** With no `asking`, there is nobody to ask. */
+  async judge(request: GateRequest, asking?: { fromSubAgent: boolean; withdrawn: AbortSignal }): Promise<Verdict> {
+    const decision = this.#decide(request);
+    if (decision !== 'ask' || !asking) return verdictFor(decision, request);
+    return this.#ask(request, asking.fromSubAgent, asking.withdrawn);
+  }
+
+  #decide(request: GateRequest): Decision {
+    const { path: pierHome, scratch } = this.#parts.home;
+    return decide(this.#asker.mode(), request, { cwd: this.#asker.cwd(), pierHome, scratch });
+  }
+
+  #ask(request: GateRequest, fromSubAgent: boolean, withdrawn: AbortSignal): Promise<Verdict> {
     const id = randomUUID();
     return new Promise((resolve) => {
       const listener = addAbortListener(withdrawn, () => close(refusal('The turn was stopped.')));
@@ -54,9 +83,9 @@ export class Approvals {
   }
 
   /** After a change of mode, settles the calls that the new mode would not have asked about. */
-  reconsider(decide: (request: GateRequest) => Decision): void {
+  reconsider(): void {
     for (const { request, close } of [...this.#waiting.values()]) {
-      const decision = decide(request);
+      const decision = this.#decide(request);
       if (decision !== 'ask') close(verdictFor(decision, request));
     }
   }

@@ -9,25 +9,20 @@ import type { PierEvent } from '../../shared/events.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import { reduceTranscript, type Transcript } from '../../shared/transcript.ts';
-import type { GateRequest, Verdict } from '../companion/protocol.ts';
-import type { StoredConversation } from '../history/history.ts';
-import type { Home } from '../home/home.ts';
+import type { TurnWatch } from '../changes/changes.ts';
+import { type GateRequest, READING_TOOLS, type Verdict } from '../companion/protocol.ts';
+import type { Core } from '../core.ts';
 import type { Agent, AgentOwner } from '../launch/agent.ts';
-import type { Launch, Planner } from '../launch/planner.ts';
-import type { Supervisor } from '../launch/supervisor.ts';
+import type { Launch } from '../launch/planner.ts';
 import { whenAborted } from '../platform/async.ts';
 import { Signal, type Unsubscribe } from '../platform/signal.ts';
 import type { PiRecord } from '../rpc/records.ts';
 import { endingAfter, translateRecord } from '../rpc/translate.ts';
-import { Approvals, verdictFor } from './approvals.ts';
-import { type Decision, decide } from './permissions.ts';
+import { Approvals } from './approvals.ts';
+import type { StoredConversation } from './restore.ts';
 import { Turn, type TurnRequest } from './turn.ts';
 
-export interface ConversationParts {
-  home: Home;
-  planner: Planner;
-  supervisor: Supervisor;
-}
+export type ConversationParts = Pick<Core, 'home' | 'profiles' | 'planner' | 'supervisor' | 'changes'>;
 
 export interface Follower {
   onEvent(event: PierEvent): void;
@@ -42,7 +37,9 @@ export class Conversation implements AgentOwner {
   readonly cwd: string;
   /** Its summary, its followers or its process changed. */
   readonly changed = new Signal();
-  readonly approvals = new Approvals((event) => this.emit(event));
+  readonly approvals: Approvals;
+  /** pi's own records, for what events leave out. */
+  readonly records = new Signal<[PiRecord]>();
   /** Every event, for those who need to know without showing it to anyone. */
   readonly events = new Signal<[PierEvent]>();
   transcript: Transcript;
@@ -55,12 +52,20 @@ export class Conversation implements AgentOwner {
   /** The first of these that is set applies. */
   readonly #modes: { turn?: PermissionMode; chosen?: PermissionMode; profile: PermissionMode };
   #isUnread = false;
+  #watch: TurnWatch | undefined;
+  #turnKey = 0;
   /** pi has the last prompt although it went back into its box, so sending it again would say it twice. */
   #mustRetract = false;
 
   constructor(parts: ConversationParts, { id, profile, cwd, transcript, updatedAt, chosenMode }: StoredConversation) {
     this.#parts = parts;
     this.id = id;
+    this.approvals = new Approvals(parts, {
+      profile,
+      mode: () => this.transcript.permissions,
+      cwd: () => this.agent?.options.plan.cwd ?? cwd, // The stored path may since have become a link.
+      emit: (event) => this.emit(event),
+    });
     this.profile = profile;
     this.cwd = cwd;
     this.transcript = { ...transcript, permissions: chosenMode ?? transcript.permissions };
@@ -108,7 +113,7 @@ export class Conversation implements AgentOwner {
   configure({ model, permissions }: { model?: string; permissions?: PermissionMode }): void {
     if (permissions) Object.assign(this.#modes, { turn: undefined, chosen: permissions });
     this.#announce(model);
-    this.approvals.reconsider((request) => this.#decide(request));
+    this.approvals.reconsider();
   }
 
   /** From a window: runs now, or after the turn that is running. */
@@ -129,10 +134,19 @@ export class Conversation implements AgentOwner {
     const turn = new Turn(request);
     this.turn = turn;
     this.emit({ type: 'turn_started', prompt: request.prompt });
-    return this.#deliver(turn, launch).then(
-      () => this.#settle(turn),
-      (error) => this.#settle(turn, problemOf(error)),
-    );
+    this.#turnKey = 0;
+    this.#watch = this.#parts.changes.begin(this);
+    return this.#deliver(turn, launch)
+      .finally(() => this.#watch?.end(this.#turnKey))
+      .then(
+        () => this.#settle(turn),
+        (error) => this.#settle(turn, problemOf(error)),
+      );
+  }
+
+  /** Shows what its file now holds. */
+  restore({ transcript }: StoredConversation): void {
+    this.emit({ type: 'restored', items: transcript.items });
   }
 
   takeUnanswered(): string[] {
@@ -162,6 +176,8 @@ export class Conversation implements AgentOwner {
   }
 
   onRecord(record: PiRecord): void {
+    this.records.emit(record);
+    if (record.type === 'message_end' && record.message.role === 'user') this.#turnKey ||= record.message.timestamp;
     if (this.turn && record.type === 'message_end' && record.message.role === 'assistant') {
       this.turn.afterLastReply = endingAfter(record.message);
     }
@@ -169,9 +185,13 @@ export class Conversation implements AgentOwner {
   }
 
   async judge(request: GateRequest, left: AbortSignal): Promise<Verdict> {
-    const decision = this.#decide(request);
-    if (decision !== 'ask' || !this.turn?.request.canApprove) return verdictFor(decision, request);
-    return this.approvals.ask(request, request.pid !== this.agent?.pid, AbortSignal.any([left, this.turn.interrupted]));
+    const { turn, agent } = this;
+    const asking = turn?.request.canApprove
+      ? { fromSubAgent: request.pid !== agent?.pid, withdrawn: AbortSignal.any([left, turn.interrupted]) }
+      : undefined;
+    const verdict = await this.approvals.judge(request, asking);
+    if (verdict.allow && !READING_TOOLS.includes(request.tool)) await this.#watch?.beforeChange();
+    return verdict;
   }
 
   needsGate(): boolean {
@@ -181,15 +201,6 @@ export class Conversation implements AgentOwner {
   #announce(model: string = this.transcript.model): void {
     const { turn, chosen, profile } = this.#modes;
     this.emit({ type: 'configured', model, permissions: turn ?? chosen ?? profile });
-  }
-
-  #decide(request: GateRequest): Decision {
-    const { path: pierHome, scratch } = this.#parts.home;
-    return decide(this.transcript.permissions, request, {
-      cwd: this.agent?.options.plan.cwd ?? this.cwd, // The stored path may since have become a link.
-      pierHome,
-      scratch,
-    });
   }
 
   async #deliver(turn: Turn, planned: Launch | undefined): Promise<void> {

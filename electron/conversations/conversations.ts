@@ -1,19 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import type { ConversationSummary, Target } from '../../shared/conversation.ts';
 import type { PierEvent } from '../../shared/events.ts';
+import { PierError } from '../../shared/problem.ts';
 import { EMPTY_TRANSCRIPT } from '../../shared/transcript.ts';
-import type { History, StoredConversation } from '../history/history.ts';
+import type { History } from '../history/history.ts';
 import type { Launch } from '../launch/planner.ts';
 import { coalesced } from '../platform/async.ts';
 import { Signal } from '../platform/signal.ts';
+import type { PiRecord } from '../rpc/records.ts';
 import { Conversation, type ConversationParts } from './conversation.ts';
 import { IdleAgents } from './idle-agents.ts';
+import { readConversation, type StoredConversation } from './restore.ts';
 import type { Spares } from './spares.ts';
 
 /** The conversations that are in use. The others exist only as files, and opening one starts no process. */
 export class Conversations {
   readonly changed = new Signal();
   readonly events = new Signal<[Conversation, PierEvent]>();
+  readonly records = new Signal<[Conversation, PiRecord]>();
   readonly #parts: ConversationParts;
   readonly #spares: Spares;
   readonly #history: History;
@@ -60,18 +64,19 @@ export class Conversations {
   async get(id: string): Promise<Conversation> {
     const open = this.#open.get(id);
     if (open) return open;
-    const stored = await this.#history.read(id);
+    const stored = await readConversation({ ...this.#parts, history: this.#history }, id);
     return this.#open.get(id) ?? this.#register(stored);
   }
 
   exists(id: string): boolean {
-    return this.#open.has(id) || this.#history.profileOf(id) !== undefined;
+    return this.#open.has(id) || this.#history.locate(id) !== undefined;
   }
 
   /** The mode is stored, so that a conversation that was told to be careful still is when it is next opened. */
   async configure(conversation: Conversation, choices: Partial<Pick<Target, 'model' | 'permissions'>>): Promise<void> {
     conversation.configure(choices);
-    if (choices.permissions) await this.#history.storeMode(conversation.profile, conversation.id, choices.permissions);
+    if (choices.permissions)
+      await this.#history.store(conversation.profile, conversation.id, { permissions: choices.permissions });
   }
 
   /** For a profile that is about to move or go, and has no turn running. Its files are all that is left of them. */
@@ -81,10 +86,26 @@ export class Conversations {
     await Promise.all(closing.map(({ agent }) => agent?.stop()));
   }
 
-  /** Newest first. */
-  async list(): Promise<ConversationSummary[]> {
-    const stored = (await this.#history.list()).filter(({ id }) => !this.#open.has(id));
-    return [...this.open.map(({ summary }) => summary), ...stored].sort((a, b) => b.updatedAt - a.updatedAt);
+  list(): Promise<ConversationSummary[]> {
+    return this.#history.list(this.open.map(({ summary }) => summary));
+  }
+
+  /** Runs work on a conversation's file while no pi has it, and then shows what the file holds, if it is still there. */
+  async rewrite<T>(id: string, work: () => Promise<T>): Promise<T> {
+    const conversation = await this.get(id);
+    if (conversation.turn)
+      throw new PierError({
+        code: 'conflict',
+        message: 'That conversation is in the middle of a turn.',
+        hint: 'Wait for it, or stop it first.',
+      });
+    await conversation.agent?.stop();
+    const result = await work();
+    if (this.#history.locate(id))
+      conversation.restore(await readConversation({ ...this.#parts, history: this.#history }, id));
+    else this.#open.delete(id);
+    this.changed.emit();
+    return result;
   }
 
   #register(stored: StoredConversation): Conversation {
@@ -101,9 +122,13 @@ export class Conversations {
       this.changed.emit();
     });
     conversation.events.subscribe((event) => {
-      if (event.type === 'settled') this.#idle.add(conversation);
+      if (event.type === 'settled') {
+        this.#idle.add(conversation);
+        this.#history.noticeChange(conversation.profile, conversation.id);
+      }
       this.events.emit(conversation, event);
     });
+    conversation.records.subscribe((record) => this.records.emit(conversation, record));
     return conversation;
   }
 }

@@ -1,79 +1,73 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { z } from 'zod';
-import { type ConversationSnapshot, type ConversationSummary, headline } from '../../shared/conversation.ts';
-import type { PermissionMode } from '../../shared/permissions.ts';
-import { PierError } from '../../shared/problem.ts';
+import { type ConversationSummary, headline } from '../../shared/conversation.ts';
 import { permissionsSchema } from '../../shared/profile.ts';
-import { EMPTY_TRANSCRIPT, reduceTranscript } from '../../shared/transcript.ts';
+import type { Core } from '../core.ts';
 import { listFolder } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import { JsonFile } from '../home/json-file.ts';
 import { Serial } from '../platform/async.ts';
+import { Signal } from '../platform/signal.ts';
 import type { ProfileStore } from '../profiles/profile-store.ts';
-import { readOpening, readSession } from './session-file.ts';
+import { readOpening } from './session-file.ts';
 
-export interface StoredConversation extends ConversationSnapshot {
-  updatedAt: number;
-  /** The mode that the user chose for it, which outranks the profile's. */
-  chosenMode?: PermissionMode;
+export interface Located {
+  /** Empty for a session of the user's own pi. */
+  profile: string;
+  path: string;
+  isFromTerminal?: boolean;
 }
+
+export type Choices = z.output<typeof choicesSchema>;
 
 const choicesSchema = z.object({ permissions: permissionsSchema.optional() });
 
 /** The conversations on disk: pi's own session files, each named by its conversation's id. */
 export class History {
+  readonly changed = new Signal();
   readonly #home: Home;
   readonly #profiles: ProfileStore;
   /** By path. pi only appends, so a file's opening never changes. */
   readonly #openings = new Map<string, { cwd: string; title: string }>();
   readonly #writes = new Serial();
 
-  constructor(home: Home, profiles: ProfileStore) {
+  constructor({ home, profiles }: Pick<Core, 'home' | 'profiles' | 'resources' | 'environment' | 'trash' | 'log'>) {
     this.#home = home;
     this.#profiles = profiles;
   }
 
-  async list(): Promise<ConversationSummary[]> {
-    const summaries: ConversationSummary[] = [];
+  /** Newest first. `open` has the conversations in use, whose state and time are fresher than their files. */
+  async list(open: ConversationSummary[]): Promise<ConversationSummary[]> {
+    const summaries = [...open];
     for (const profile of this.#profiles.names()) {
       for (const file of listFolder(this.#home.sessions(profile)).filter((name) => name.endsWith('.jsonl'))) {
         // A file that cannot be read spares the others; opening it by its id gives the reason.
         const summary = await this.#summarize(profile, file.slice(0, -'.jsonl'.length)).catch(() => undefined);
-        if (summary) summaries.push(summary);
+        if (summary && !open.some(({ id }) => id === summary.id)) summaries.push(summary);
       }
     }
-    return summaries;
+    return summaries.sort((a, b) => b.updatedAt - a.updatedAt);
   }
 
-  profileOf(id: string): string | undefined {
-    return this.#profiles.names().find((name) => existsSync(this.#home.sessionFile(name, id)));
+  locate(id: string): Located | undefined {
+    const profile = this.#profiles.names().find((name) => existsSync(this.#home.sessionFile(name, id)));
+    return profile ? { profile, path: this.#home.sessionFile(profile, id) } : undefined;
   }
 
-  async read(id: string): Promise<StoredConversation> {
-    const profile = this.profileOf(id);
-    const path = profile && this.#home.sessionFile(profile, id);
-    const session = path ? await readSession(path) : undefined;
-    if (!profile || !path || !session?.cwd) {
-      throw new PierError({
-        code: 'not_found',
-        message: `There is no conversation “${id}”.`,
-        hint: '`pier list conversations` shows their ids.',
-      });
-    }
-    const { model, permissions } = this.#profiles.view(profile);
-    const transcript = reduceTranscript(
-      { ...EMPTY_TRANSCRIPT, model: session.model ?? model, permissions },
-      session.events,
-    );
+  choices(profile: string, id: string): Choices {
     const { value, problem } = this.#choices(profile, id).read();
-    const chosenMode = problem ? 'ask' : value.permissions; // What cannot be read may have been stricter than the profile.
-    return { id, profile, cwd: session.cwd, transcript, chosenMode, updatedAt: Math.round((await stat(path)).mtimeMs) };
+    return problem ? { permissions: 'ask' } : value; // What cannot be read may have been stricter than the profile.
   }
 
-  storeMode(profile: string, id: string, permissions: PermissionMode): Promise<void> {
-    return this.#writes.run(() => this.#choices(profile, id).update(() => ({ permissions })));
+  store(profile: string, id: string, change: Choices): Promise<void> {
+    return this.#writes.run(() => this.#choices(profile, id).update(() => change));
   }
+
+  /** Call when Pier's own pi has written to a conversation's file. */
+  noticeChange(_profile: string, _id: string): void {}
+
+  async close(): Promise<void> {}
 
   #choices(profile: string, id: string): JsonFile<z.output<typeof choicesSchema>> {
     return new JsonFile(this.#home.conversationChoices(profile, id), choicesSchema);

@@ -68,6 +68,24 @@ export class Home {
     return join(this.path, 'trash');
   }
 
+  get drafts(): string {
+    return join(this.path, 'drafts');
+  }
+
+  get usage(): string {
+    return join(this.path, 'usage');
+  }
+
+  /** What each turn changed in its folder. */
+  get changes(): string {
+    return join(this.path, 'changes');
+  }
+
+  /** Within the scratch folders, where agents may work. No profile's name can start with a dot. */
+  get worktrees(): string {
+    return join(this.scratch, '.worktrees');
+  }
+
   get logs(): string {
     return join(this.path, 'logs');
   }

@@ -52,7 +52,7 @@ export class Supervisor {
   }
 
   /** Readies the agent dir and a lease for a pi that someone else starts. */
-  lend(plan: LaunchPlan, holder: Pick<Leaseholder, 'judge' | 'needsGate'>): Loan {
+  lend(plan: LaunchPlan, holder: Omit<Leaseholder, 'access' | 'isOpen'>): Loan {
     this.#prepare(plan);
     const lease = this.#broker.lease({ ...holder, access: plan, isOpen: () => true });
     const loan: Loan = {

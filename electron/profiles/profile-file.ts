@@ -29,6 +29,8 @@ export const profileSchema = z.object({
   cycle_models: fields.cycle_models.default([]),
   cwd: fields.cwd.optional(),
   permissions: fields.permissions.default('ask'),
+  allow: fields.allow.default([]),
+  history: fields.history.default(true),
   tools: fields.tools.default([...TOOLS]),
   gateways: fields.gateways.optional(),
   follow_pi: fields.follow_pi.default(false),

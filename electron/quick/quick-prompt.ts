@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import type { Target } from '../../shared/conversation.ts';
 import type { QuickState } from '../../shared/topics.ts';
 import { TOUR } from '../../shared/tour.ts';
+import type { Changes } from '../changes/changes.ts';
 import type { Conversations } from '../conversations/conversations.ts';
 import type { Spares } from '../conversations/spares.ts';
 import type { Home } from '../home/home.ts';
@@ -23,6 +24,7 @@ interface Parts {
   planner: Planner;
   spares: Spares;
   conversations: Conversations;
+  changes: Changes;
   log: Log;
 }
 

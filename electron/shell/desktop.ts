@@ -127,6 +127,14 @@ export class ElectronDesktop implements Desktop {
     return this.#choose(['openFile', 'showHiddenFiles']);
   }
 
+  async chooseSavePath(name: string): Promise<string | undefined> {
+    return (await dialog.showSaveDialog({ defaultPath: name })).filePath || undefined;
+  }
+
+  revealFolder(path: string): void {
+    shell.showItemInFolder(path);
+  }
+
   openLink(url: string): void {
     if (!isSafeLink(url) || !/^http/i.test(url)) {
       throw new PierError({

@@ -1,8 +1,17 @@
-import { type LucideIcon, MessagesSquare, Network, Package, Settings, SquarePen, UserRound } from 'lucide-react';
+import {
+  ChartColumn,
+  type LucideIcon,
+  MessagesSquare,
+  Network,
+  Package,
+  Settings,
+  SquarePen,
+  UserRound,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Place } from '../../shared/problem.ts';
-import { ConversationsView } from '../conversation/conversations-view.tsx';
 import { GatewaysView } from '../gateways/gateways-view.tsx';
+import { ConversationsView } from '../history/conversations-view.tsx';
 import { InstallsView } from '../installs/installs-view.tsx';
 import { NewReleaseMark } from '../installs/new-release-mark.tsx';
 import { goTo, useTopic } from '../pier.ts';
@@ -14,6 +23,7 @@ import { Logo } from '../ui/logo.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
 import { UndoOffers } from '../ui/undo.tsx';
+import { UsageView } from '../usage/usage-view.tsx';
 import { UserPiDialog } from '../welcome/user-pi-offer.tsx';
 import { startConversation } from './start-conversation.ts';
 
@@ -22,6 +32,7 @@ const SECTIONS: Record<Place['section'], { icon: LucideIcon; View(props: { id?: 
   profiles: { icon: UserRound, View: ProfilesView },
   gateways: { icon: Network, View: GatewaysView },
   installs: { icon: Package, View: InstallsView },
+  usage: { icon: ChartColumn, View: UsageView },
   settings: { icon: Settings, View: SettingsView },
 };
 

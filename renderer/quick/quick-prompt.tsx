@@ -2,7 +2,8 @@ import { type ReactNode, useEffect, useState } from 'react';
 import type { Target } from '../../shared/conversation.ts';
 import type { QuickState } from '../../shared/topics.ts';
 import { TOUR } from '../../shared/tour.ts';
-import { WaitingApproval } from '../conversation/approval-card.tsx';
+import { WaitingApproval } from '../approvals/approval-card.tsx';
+import { WorktreeOffer } from '../changes/worktree-offer.tsx';
 import { useReturnedPrompts } from '../conversation/drafts.ts';
 import { PromptBox, sendDraft } from '../conversation/prompt-box.tsx';
 import { ScriptedBadge } from '../conversation/scripted-badge.tsx';
@@ -86,6 +87,7 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
             />
             <ScriptedBadge profile={target.profile} />
           </div>
+          {!id && <WorktreeOffer quick={quick} />}
           {problem && (
             <div className="flex min-h-0 flex-col px-4 pb-3">
               <ProblemOrReview problem={problem} onDecided={() => sendDraft(QUICK_BOX, attempt, send)} />

@@ -1,6 +1,7 @@
 import { MessagesSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ConversationSummary } from '../../shared/conversation.ts';
+import { ConversationDetail } from '../conversation/conversation-detail.tsx';
 import { ListDetail } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
 import { useTopic } from '../pier.ts';
@@ -9,7 +10,6 @@ import { EmptyState } from '../ui/empty-state.tsx';
 import { shortMoment } from '../ui/format.ts';
 import { chordLabel } from '../ui/kbd.tsx';
 import { Welcome } from '../welcome/welcome.tsx';
-import { ConversationDetail } from './conversation-detail.tsx';
 
 const MARKS: Record<ConversationSummary['state'], ReactNode> = {
   idle: null,

@@ -1,7 +1,7 @@
 import { ShieldQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Approval } from '../../shared/approval.ts';
 import type { ConversationSnapshot } from '../../shared/conversation.ts';
-import type { Approval } from '../../shared/events.ts';
 import { describeCall, describeChange } from '../../shared/tool-text.ts';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';

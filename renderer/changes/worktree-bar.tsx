@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react';
+
+export function WorktreeBar(_props: { conversation: string; cwd: string; isRunning: boolean }): ReactNode {
+  return null;
+}

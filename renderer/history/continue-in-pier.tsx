@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react';
+import type { ConversationSummary } from '../../shared/conversation.ts';
+
+export function ContinueInPier(_props: { summary: ConversationSummary }): ReactNode {
+  return null;
+}
