@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { Changes } from './changes/changes.ts';
 import { Conversations } from './conversations/conversations.ts';
+import { Drafts } from './conversations/drafts.ts';
 import { Spares } from './conversations/spares.ts';
 import { createGatewayDesk, type GatewayDesk } from './gateways/gateway-desk.ts';
 import { GatewayStore } from './gateways/gateway-store.ts';
@@ -63,6 +64,7 @@ export interface Core {
   history: History;
   changes: Changes;
   conversations: Conversations;
+  drafts: Drafts;
   ledger: Ledger;
   quick: QuickPrompt;
 }
@@ -99,7 +101,8 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
   const spares = new Spares(planner, supervisor);
   const history = new History({ home, profiles, resources, environment, trash, log });
   const changes = new Changes({ home, environment, log, history, mark });
-  const conversations = new Conversations({ home, profiles, planner, supervisor, changes }, spares, history);
+  const conversations = new Conversations({ home, profiles, planner, supervisor, changes, history }, spares);
+  const drafts = new Drafts({ home, log });
   const ledger = new Ledger({ home, log, gateways, gatewayDesk, conversations });
   const quick = new QuickPrompt({ home, settings, recents, profiles, planner, spares, conversations, changes, log });
   const errands = new Errands(home, planner, supervisor);
@@ -146,6 +149,7 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
     history,
     changes,
     conversations,
+    drafts,
     ledger,
     quick,
   };

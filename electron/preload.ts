@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { IPC_CHANNEL, type Transport } from '../shared/wire.ts';
 
 const transport: Transport = {
@@ -7,3 +7,4 @@ const transport: Transport = {
 };
 
 contextBridge.exposeInMainWorld('pier', transport);
+contextBridge.exposeInMainWorld('pathOfFile', (file: File) => webUtils.getPathForFile(file));

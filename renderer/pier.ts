@@ -8,6 +8,8 @@ declare global {
   interface Window {
     /** Put there by the preload script. */
     pier: Transport;
+    /** Empty for a file that is not on disk. */
+    pathOfFile(file: File): string;
   }
 }
 

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import type { ConversationUpdate, TurnResult } from './conversation.ts';
+import type { TurnResult } from './conversation.ts';
 import type { PierEvent } from './events.ts';
 import { approvalMethods } from './methods/approvals.ts';
 import { changeMethods } from './methods/changes.ts';
+import { choicesSchema, conversationMethods } from './methods/conversations.ts';
 import { doctorMethods } from './methods/doctor.ts';
 import { gatewayMethods } from './methods/gateways.ts';
 import { historyMethods } from './methods/history.ts';
@@ -15,13 +16,11 @@ import { trustMethods } from './methods/trust.ts';
 import { usageMethods } from './methods/usage.ts';
 import { nameSchema } from './name.ts';
 import { PLACE_ACTIONS, SECTIONS } from './problem.ts';
-import { modelSchema, permissionsSchema, secondsSchema } from './profile.ts';
+import { secondsSchema } from './profile.ts';
+import { promptSchema, promptTextSchema } from './prompt.ts';
 import type { Topic, Topics } from './topics.ts';
 
-const prompt = z
-  .string()
-  .max(4_000_000, 'is longer than 4,000,000 characters')
-  .refine((text) => /\S/.test(text), 'is empty');
+const prompt = promptTextSchema.refine((text) => /\S/.test(text), 'is empty');
 const topic = z.object({
   topic: z.enum<Topic[]>([
     'status',
@@ -43,7 +42,6 @@ const place = z.object({
   id: z.string().optional(),
   action: z.enum(PLACE_ACTIONS).optional(),
 });
-const choices = z.object({ model: modelSchema, permissions: permissionsSchema }).partial();
 
 export const contract = {
   'topics.read': method<Topics[Topic]>()('anyone', topic),
@@ -60,6 +58,7 @@ export const contract = {
   ...trustMethods,
   ...setUpMethods,
   ...doctorMethods,
+  ...conversationMethods,
   ...approvalMethods,
   ...historyMethods,
   ...changeMethods,
@@ -76,29 +75,24 @@ export const contract = {
       profile: nameSchema.optional(),
       cwd: z.string().optional(),
       callerCwd: z.string(),
-      ...choices.shape,
+      ...choicesSchema.omit({ thinking: true }).shape,
       timeout: secondsSchema.optional(),
       canApprove: z.boolean(),
     }),
   ),
-
-  'conversations.follow': method<void, ConversationUpdate>()('windows', conversation),
-  'conversations.prompt': method()('windows', conversation.extend({ prompt })),
-  'conversations.configure': method()('windows', conversation.extend(choices.shape)),
-  /** Only one window gets them, however many show the conversation. */
-  'conversations.takeUnanswered': method<string[]>()('windows', conversation),
-  'conversations.stop': method()('windows', conversation),
 
   'quick.toggle': method()('anyone', nothing),
   'quick.show': method()('windows', nothing),
   'quick.hide': method()('windows', nothing),
   'quick.resize': method()('windows', z.object({ height: z.number().int().min(40).max(2000) })),
   /** Sets what the next conversation starts with. */
-  'quick.choose': method()('windows', choices.extend({ profile: nameSchema.optional(), cwd: z.string().optional() })),
+  'quick.choose': method()(
+    'windows',
+    choicesSchema.extend({ profile: nameSchema.optional(), cwd: z.string().optional() }),
+  ),
   /** Shows a conversation, or with none an empty prompt. */
   'quick.open': method()('windows', conversation.partial()),
-  'quick.type': method()('windows', z.object({ draft: z.string() })),
-  'quick.start': method()('windows', z.object({ prompt })),
+  'quick.start': method()('windows', z.object({ prompt: promptSchema })),
 
   'manager.open': method()('anyone', z.object({ place: place.optional() })),
   'desktop.chooseFolder': method<string | undefined>()('windows', nothing),

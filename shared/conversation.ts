@@ -1,14 +1,22 @@
 import type { Ending, PierEvent, Usage } from './events.ts';
 import type { PermissionMode } from './permissions.ts';
+import type { ThinkingLevel } from './thinking.ts';
 import type { Transcript } from './transcript.ts';
 
 /** All that a new conversation needs besides its prompt. */
 export interface Target {
   profile: string;
   model: string;
+  thinking?: ThinkingLevel;
   cwd: string;
   permissions: PermissionMode;
 }
+
+/** What a conversation can change as it goes. */
+export type Choices = Partial<Pick<Target, 'model' | 'thinking' | 'permissions'>>;
+
+/** One draft, whichever conversation the quick prompt shows, so that typed text is never out of sight. */
+export const QUICK_BOX = 'quick';
 
 export interface ConversationSummary {
   id: string;
@@ -42,6 +50,16 @@ export interface TurnResult extends Ending {
 }
 
 export const NO_USAGE: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: 0 };
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    input: a.input + b.input,
+    output: a.output + b.output,
+    cacheRead: a.cacheRead + b.cacheRead,
+    cacheWrite: a.cacheWrite + b.cacheWrite,
+    cost: a.cost + b.cost,
+  };
+}
 
 /** The first line of a text, short enough for a list, a menu or a notification. */
 export function headline(text: string, length = 80): string {

@@ -1,7 +1,10 @@
 import type { Approval } from './approval.ts';
+import type { Display, Question } from './extension-ui.ts';
 import type { PermissionMode } from './permissions.ts';
 import type { Problem } from './problem.ts';
-import type { Item } from './transcript.ts';
+import type { Image, Prompt, QueuedPrompt } from './prompt.ts';
+import type { ThinkingLevel } from './thinking.ts';
+import type { Page } from './transcript.ts';
 
 export interface Usage {
   input: number;
@@ -16,6 +19,22 @@ export interface ToolCall {
   id: string;
   tool: string;
   input: Record<string, unknown>;
+  /** Set for a command that the user ran with `!`, or with `!!` to keep it from the model. */
+  byUser?: 'shared' | 'private';
+}
+
+export interface ToolResult {
+  output: string;
+  failed: boolean;
+  /** What an edit did, as a unified diff. */
+  patch?: string;
+  images?: Image[];
+  durationMs?: number;
+}
+
+export interface Notice {
+  text: string;
+  level?: 'warning' | 'error' | 'needs-terminal';
 }
 
 export interface Reply {
@@ -25,12 +44,15 @@ export interface Reply {
   usage: Usage;
   /** The request failed, so a retry replaces this reply. */
   failed: boolean;
+  at: number;
 }
 
 export interface Retry {
   attempt: number;
   maxAttempts: number;
   reason: string;
+  /** When pi tries again, in milliseconds since the epoch. */
+  at: number;
 }
 
 export interface Ending {
@@ -40,25 +62,37 @@ export interface Ending {
 
 /** All that happens in a conversation. pi's records, live or from its session file, are translated into these once. */
 export type PierEvent =
-  | { type: 'configured'; model: string; permissions: PermissionMode }
+  | { type: 'configured'; model: string; thinking?: ThinkingLevel; permissions: PermissionMode }
   | { type: 'turn_started'; prompt?: string }
-  | { type: 'user'; text: string }
+  | { type: 'user'; text: string; images?: Image[]; at: number }
   | { type: 'text'; delta: string }
   | { type: 'thinking'; delta: string }
   | ({ type: 'reply' } & Reply)
   | ({ type: 'retry' } & Retry)
   | ({ type: 'tool_started' } & ToolCall)
-  | { type: 'tool_output'; id: string; output: string }
-  | { type: 'tool_finished'; id: string; output: string; failed: boolean }
+  | { type: 'tool_output'; id: string; output: string; ended?: 'done' | 'failed' }
+  | ({ type: 'tool_finished'; id: string } & ToolResult)
   | { type: 'approval_requested'; approval: Approval }
   | { type: 'approval_closed'; id: string }
-  | { type: 'queue'; prompts: string[] }
-  | { type: 'notice'; text: string }
+  | { type: 'question_asked'; question: Question }
+  | { type: 'question_closed'; id: string }
+  | { type: 'display'; display: Display }
+  | { type: 'displays_cleared' }
+  /** Text that an extension puts in the prompt box. */
+  | { type: 'suggested'; prompt: Prompt }
+  | { type: 'queue'; prompts: QueuedPrompt[] }
+  | ({ type: 'notice' } & Notice)
+  /** An extension's message, which the model reads too. */
+  | { type: 'aside'; title: string; text: string }
+  | { type: 'compacting'; isOn: boolean }
+  | { type: 'summarized'; title: string; text: string }
+  | { type: 'in_terminal'; isOn: boolean }
   /** What was spent outside any reply, on summarizing. */
   | { type: 'usage'; usage: Usage }
   /** `unanswered` holds the prompts that got no answer, for a prompt box to take back. */
-  | ({ type: 'settled'; unanswered: string[] } & Ending)
+  | ({ type: 'settled'; unanswered: Prompt[] } & Ending)
   | { type: 'unanswered_taken' }
-  | { type: 'restored'; items: Item[] }
+  /** The file has changed, and is shown anew. */
+  | ({ type: 'restored'; contextTokens?: number } & Page)
   /** The last prompt, which got no answer, has made way for the next. */
   | { type: 'retracted' };

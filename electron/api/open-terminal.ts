@@ -2,34 +2,40 @@ import type { ParsedInputOf, UpdateOf } from '../../shared/contract.ts';
 import { PierError } from '../../shared/problem.ts';
 import { verdictFor } from '../conversations/approvals.ts';
 import { decide } from '../conversations/permissions.ts';
+import { TerminalClaims } from '../conversations/terminal-claims.ts';
 import type { Core } from '../core.ts';
 import { makePrivateFolder } from '../home/home.ts';
 import { commandLine, modelArguments } from '../launch/plan.ts';
 import { whenAborted } from '../platform/async.ts';
 import { MARK_VARIABLE } from '../processes/marks.ts';
-import { defaultProfile } from '../profiles/default-profile.ts';
 import { sortArguments } from '../profiles/pi-arguments.ts';
 import type { Call } from './connection.ts';
+import { choiceFor } from './run-turn.ts';
 
 /** Tells `pier pi` how to start pi's terminal UI, and keeps its lease for as long as it stays connected. */
 export async function openTerminal(
-  { home, settings, profiles, planner, supervisor }: Core,
+  core: Core,
   { args, variables, canApprove, ...input }: ParsedInputOf<'terminal.open'>,
   call: Call<UpdateOf<'terminal.open'>>,
 ): Promise<void> {
+  const { home, planner, supervisor, history, conversations } = core;
   const [refused] = sortArguments(args, 'terminal').refused;
   if (refused)
     throw new PierError({ code: 'invalid', message: `Not started: ${refused}.`, hint: 'Leave it out.', field: 'args' });
 
-  const name = input.profile ?? defaultProfile(settings, profiles);
-  const cwd = input.cwd ?? profiles.get(name).cwd ?? input.callerCwd;
-  const choice = { profile: name, cwd, model: input.model, variables, canAsk: canApprove };
-  const { profile, model, plan, notices } = await planner.plan(choice, true);
-  const mode = input.permissions ?? profile.permissions;
+  const choice = await choiceFor(core, input);
+  const conversation = input.conversation ? await conversations.get(input.conversation) : undefined;
+  const { profile, model, plan, notices } = await planner.plan({ ...choice, variables, canAsk: canApprove }, true);
+  const mode = input.permissions ?? conversation?.transcript.permissions ?? profile.permissions;
   const bounds = { cwd: plan.cwd, pierHome: home.path, scratch: home.scratch };
 
-  makePrivateFolder(home.sessions(name));
+  makePrivateFolder(home.sessions(profile.name));
+  const claims = new TerminalClaims(conversations, call.cancelled);
+  const file = conversation && history.locate(conversation.id)?.path;
+  await claims.claim({ pid: 0, sessionFile: file });
+  const session = file ? ['--session', file] : profile.history ? [] : ['--no-session'];
   const loan = supervisor.lend(plan, {
+    checkIn: (checkIn) => claims.claim(checkIn),
     needsGate: () => mode !== 'auto',
     async judge(request) {
       const decision = decide(mode, request, bounds);
@@ -38,7 +44,7 @@ export async function openTerminal(
   });
   const choosesModel = args.includes('--model') || args.includes('--provider');
   call.update({
-    command: [...commandLine(plan, choosesModel ? [] : modelArguments(model)), ...args],
+    command: [...commandLine(plan, choosesModel ? [] : modelArguments(model)), ...session, ...args],
     cwd: plan.cwd,
     // It belongs to the user's terminal, which Pier's end must not leave in a mess.
     env: { ...loan.env, [MARK_VARIABLE]: 'terminal' },

@@ -2,6 +2,7 @@ import { addAbortListener } from 'node:events';
 import type { ParsedInputOf, UpdateOf } from '../../shared/contract.ts';
 import { NO_USAGE, type TurnResult } from '../../shared/conversation.ts';
 import { PierError } from '../../shared/problem.ts';
+import { textPrompt } from '../../shared/prompt.ts';
 import { timedOut } from '../conversations/turn.ts';
 import type { Core } from '../core.ts';
 import type { Choice } from '../launch/planner.ts';
@@ -12,13 +13,16 @@ import type { Call } from './connection.ts';
 import { EventBatcher } from './event-batcher.ts';
 
 type Input = ParsedInputOf<'turns.run'>;
+type Wish = Pick<Input, 'conversation' | 'profile' | 'model' | 'cwd' | 'callerCwd'>;
 
-async function choiceFor({ settings, profiles, conversations }: Core, input: Input): Promise<Choice> {
+export async function choiceFor({ settings, profiles, conversations }: Core, input: Wish): Promise<Choice> {
   if (!input.conversation) {
     const profile = input.profile ?? defaultProfile(settings, profiles);
     return { profile, model: input.model, cwd: input.cwd ?? profiles.get(profile).cwd ?? input.callerCwd };
   }
-  const { profile, cwd, transcript } = await conversations.get(input.conversation);
+  const conversation = await conversations.get(input.conversation);
+  const { profile, cwd, transcript } = conversation;
+  conversation.requireFree();
   if ((input.profile ?? profile) !== profile || (input.cwd && realFolder(input.cwd) !== cwd)) {
     throw new PierError({
       code: 'conflict',
@@ -48,7 +52,7 @@ export async function runTurn(core: Core, input: Input, call: Call<UpdateOf<'tur
   const unfollow = conversation.follow({ onEvent: (event) => batcher.add(event), isInView: () => true });
   try {
     const result = conversation.run(
-      { prompt, permissions, canApprove, timeoutSeconds: timeout, owner: call.caller },
+      { prompt: textPrompt(prompt), permissions, canApprove, timeoutSeconds: timeout, owner: call.caller },
       launch,
     );
     const { turn } = conversation;

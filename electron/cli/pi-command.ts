@@ -13,6 +13,7 @@ import { withReviews } from './review.ts';
 
 interface PiOptions {
   profile?: string;
+  conversation?: string;
   model?: string;
   cwd?: string;
   permissions?: PermissionMode;
@@ -52,6 +53,7 @@ export function addPiCommand(program: Command): void {
     .description('open pi’s own terminal UI with a profile, its keys and its gate')
     .argument('[args...]', 'for pi, after --')
     .option('--profile <name>', 'default: the profile chosen in the tray')
+    .option('--conversation <id>', 'carry on a conversation, which Pier lets go of meanwhile')
     .option('--model <gateway/model>', 'default: the profile’s model')
     .option('--cwd <dir>', 'default: the profile’s folder, or else the current one')
     .addOption(permissionsOption())

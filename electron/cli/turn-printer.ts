@@ -34,7 +34,11 @@ export class TurnPrinter {
       case 'retry':
         note(`Retrying (${event.attempt} of ${event.maxAttempts}): ${headline(event.reason, 200)}`);
         break;
+      case 'compacting':
+        if (event.isOn) note('pi summarizes the earlier conversation to make room.');
+        break;
       case 'notice':
+      case 'aside':
         note(event.text);
         break;
     }

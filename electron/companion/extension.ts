@@ -1,9 +1,11 @@
 // The extension that Pier loads into every pi, sub-agents included.
 import type { ExtensionAPI, ExtensionContext } from '@earendil-works/pi-coding-agent';
+import { askPier } from './ask-pier.ts';
 import { runErrand } from './errands.ts';
 import { gate } from './gate.ts';
 import {
   BROKER_VARIABLE,
+  CHECK_IN_PATH,
   ERRAND_COMMAND,
   ERRAND_VARIABLE,
   GATED_HEADER,
@@ -18,6 +20,7 @@ import {
 } from './protocol.ts';
 import { retract } from './retract.ts';
 import { locateTarget } from './target.ts';
+import { claimSessions, reportTerminalNeeds } from './terminal.ts';
 
 function isBrokered(model: ExtensionContext['model']): boolean {
   return Boolean(model?.baseUrl.startsWith(`${process.env[BROKER_VARIABLE]}/`));
@@ -51,6 +54,13 @@ function serveConversation(pi: ExtensionAPI, nonce: string): void {
   // pi carries on without a word if an extension fails to load again, so the proof is withdrawn beforehand.
   pi.on('session_shutdown', (_event, ctx) => ctx.ui.setStatus(PROOF_KEY, undefined));
 
+  // pi looks for steering right after this, so Pier's queue stays editable until the last moment.
+  pi.on('turn_end', async ({ toolResults }, ctx) => {
+    if (toolResults.length > 0 && ctx.mode === 'rpc')
+      await askPier(CHECK_IN_PATH, { pid: process.pid }).catch(() => {});
+  });
+  reportTerminalNeeds(pi);
+
   pi.registerCommand(PRIME_COMMAND, { description: 'Used by Pier', handler: (_args, ctx) => prime(pi, ctx) });
   pi.registerCommand(RETRACT_COMMAND, { description: 'Used by Pier', handler: (_args, ctx) => retract(ctx) });
   // pi's own /reload exists only in its terminal UI.
@@ -71,6 +81,7 @@ export default function companion(pi: ExtensionAPI): void {
   if (tools)
     pi.on('session_start', () => pi.setActiveTools([...new Set([...pi.getActiveTools(), ...tools.split(',')])]));
   if (nonce) serveConversation(pi, nonce);
+  else claimSessions(pi);
   if (process.env[ERRAND_VARIABLE])
     pi.registerCommand(ERRAND_COMMAND, { description: 'Used by Pier', handler: runErrand });
 }

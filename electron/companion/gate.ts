@@ -1,7 +1,4 @@
-import { once } from 'node:events';
-import { request } from 'node:http';
 import { basename, dirname } from 'node:path';
-import { json } from 'node:stream/consumers';
 import type {
   ExtensionAPI,
   ExtensionContext,
@@ -10,25 +7,9 @@ import type {
 } from '@earendil-works/pi-coding-agent';
 import { describeCall, describeChange } from '../../shared/tool-text.ts';
 import { isWithin } from '../platform/paths.ts';
-import {
-  BROKER_VARIABLE,
-  GATE_PATH,
-  type GateRequest,
-  LEASE_HEADER,
-  LEASE_VARIABLE,
-  READING_TOOLS,
-  type Verdict,
-  WRITING_TOOLS,
-} from './protocol.ts';
+import { askPier } from './ask-pier.ts';
+import { GATE_PATH, type GateRequest, READING_TOOLS, type Verdict, WRITING_TOOLS } from './protocol.ts';
 import { locateTarget } from './target.ts';
-
-/** Over node:http, because pi's fetch would give up on a user who takes five minutes to answer. */
-async function askPier(question: GateRequest, signal: AbortSignal | undefined): Promise<Verdict> {
-  const headers = { [LEASE_HEADER]: process.env[LEASE_VARIABLE] };
-  const call = request(process.env[BROKER_VARIABLE] + GATE_PATH, { method: 'POST', headers, signal, agent: false });
-  const [response] = await once(call.end(JSON.stringify(question)), 'response');
-  return (await json(response)) as Verdict;
-}
 
 function locate(pi: ExtensionAPI, written: string, cwd: string): GateRequest['target'] {
   const target = locateTarget(written, cwd);
@@ -63,7 +44,7 @@ export async function gate(
   const target = isFileTool ? locate(pi, String(input.path ?? '.'), ctx.cwd) : undefined;
 
   const question = { pid: process.pid, tool, input, target };
-  let verdict = await askPier(question, ctx.signal);
+  let verdict = await askPier<Verdict>(GATE_PATH, question, ctx.signal);
   if (!verdict.allow && verdict.mayAsk && ctx.mode === 'tui') verdict = await askInTerminal(question, ctx);
   if (verdict.allow !== true) return { block: true, reason: verdict.reason ?? 'Pier refused this call.' };
   // The tool must touch the very path that was judged, not pi's own reading of what the model wrote.

@@ -25,6 +25,19 @@ export const RETRACT_COMMAND = 'pier-retract';
 export const ERRAND_COMMAND = 'pier-errand';
 export const ERRAND_KEY = 'pier-errand';
 export const GATE_PATH = '/gate';
+export const CHECK_IN_PATH = '/check-in';
+/** The key of a status that says what an extension could not do outside a terminal. */
+export const TERMINAL_KEY = 'pier-terminal';
+
+/** pi waits for the answer: in a conversation between a step's tools and its next request, in a terminal before a session. */
+export interface CheckIn {
+  pid: number;
+  sessionFile?: string;
+}
+
+export interface Clearance {
+  refusal?: string;
+}
 
 /** The key of the status that holds the proof. It goes over pi's stdout, which the agent's shell cannot write to. */
 export const PROOF_KEY = 'pier-proof';

@@ -1,13 +1,16 @@
-import { isDeepStrictEqual } from 'node:util';
+import { addAbortListener } from 'node:events';
 import {
+  type Choices,
   type ConversationSnapshot,
   type ConversationSummary,
   headline,
   type TurnResult,
 } from '../../shared/conversation.ts';
 import type { PierEvent } from '../../shared/events.ts';
+import type { Answer, Question } from '../../shared/extension-ui.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
+import { habitIn, messageText, type Prompt } from '../../shared/prompt.ts';
 import { reduceTranscript, type Transcript } from '../../shared/transcript.ts';
 import type { TurnWatch } from '../changes/changes.ts';
 import { type GateRequest, READING_TOOLS, type Verdict } from '../companion/protocol.ts';
@@ -19,10 +22,14 @@ import { Signal, type Unsubscribe } from '../platform/signal.ts';
 import type { PiRecord } from '../rpc/records.ts';
 import { endingAfter, translateRecord } from '../rpc/translate.ts';
 import { Approvals } from './approvals.ts';
+import { performHabit } from './habits.ts';
+import { Questions } from './questions.ts';
+import { Queue } from './queue.ts';
 import type { StoredConversation } from './restore.ts';
+import { Seat } from './seat.ts';
 import { Turn, type TurnRequest } from './turn.ts';
 
-export type ConversationParts = Pick<Core, 'home' | 'profiles' | 'planner' | 'supervisor' | 'changes'>;
+export type ConversationParts = Pick<Core, 'home' | 'profiles' | 'planner' | 'supervisor' | 'changes' | 'history'>;
 
 export interface Follower {
   onEvent(event: PierEvent): void;
@@ -37,40 +44,53 @@ export class Conversation implements AgentOwner {
   readonly cwd: string;
   /** Its summary, its followers or its process changed. */
   readonly changed = new Signal();
-  readonly approvals: Approvals;
-  /** pi's own records, for what events leave out. */
-  readonly records = new Signal<[PiRecord]>();
   /** Every event, for those who need to know without showing it to anyone. */
   readonly events = new Signal<[PierEvent]>();
+  /** pi's own records, for what events leave out. */
+  readonly records = new Signal<[PiRecord]>();
+  readonly approvals: Approvals;
+  readonly questions = new Questions((event) => this.emit(event));
+  readonly queue = new Queue((event) => this.emit(event));
+  readonly seat: Seat;
   transcript: Transcript;
   updatedAt: number;
-  agent: Agent | undefined;
   turn: Turn | undefined;
 
   readonly #parts: ConversationParts;
   readonly #followers = new Set<Follower>();
   /** The first of these that is set applies. */
   readonly #modes: { turn?: PermissionMode; chosen?: PermissionMode; profile: PermissionMode };
+  #title: string | undefined;
   #isUnread = false;
   #watch: TurnWatch | undefined;
-  #turnKey = 0;
   /** pi has the last prompt although it went back into its box, so sending it again would say it twice. */
   #mustRetract = false;
 
-  constructor(parts: ConversationParts, { id, profile, cwd, transcript, updatedAt, chosenMode }: StoredConversation) {
+  constructor(parts: ConversationParts, stored: StoredConversation) {
+    const { id, profile, cwd, transcript, chosenMode } = stored;
     this.#parts = parts;
     this.id = id;
+    this.profile = profile;
+    this.cwd = cwd;
+    this.transcript = { ...transcript, permissions: chosenMode ?? transcript.permissions };
+    this.updatedAt = stored.updatedAt;
+    this.#title = stored.title;
+    this.#modes = { chosen: chosenMode, profile: transcript.permissions };
     this.approvals = new Approvals(parts, {
       profile,
       mode: () => this.transcript.permissions,
       cwd: () => this.agent?.options.plan.cwd ?? cwd, // The stored path may since have become a link.
       emit: (event) => this.emit(event),
     });
-    this.profile = profile;
-    this.cwd = cwd;
-    this.transcript = { ...transcript, permissions: chosenMode ?? transcript.permissions };
-    this.updatedAt = updatedAt;
-    this.#modes = { chosen: chosenMode, profile: transcript.permissions };
+    this.seat = new Seat(
+      parts,
+      { id, onAgent: (agent) => this.#employ(agent), onRestored: (again) => this.#restore(again) },
+      stored.size,
+    );
+  }
+
+  get agent(): Agent | undefined {
+    return this.seat.agent;
   }
 
   get snapshot(): ConversationSnapshot {
@@ -78,11 +98,11 @@ export class Conversation implements AgentOwner {
   }
 
   get summary(): ConversationSummary {
-    const { items, sending, approvals } = this.transcript;
-    const title = headline(items.find((item) => item.kind === 'user')?.text ?? sending ?? '') || 'New conversation';
+    const { id, profile, cwd, updatedAt, transcript } = this;
     const quiet = this.#isUnread ? 'unread' : 'idle';
-    const state = approvals.length > 0 ? 'needs-you' : this.turn ? 'working' : quiet;
-    return { id: this.id, profile: this.profile, cwd: this.cwd, title, updatedAt: this.updatedAt, state };
+    const waits = transcript.approvals.length + transcript.questions.length > 0;
+    const state = waits ? 'needs-you' : this.turn ? 'working' : quiet;
+    return { id, profile, cwd, title: this.#title || 'New conversation', updatedAt, state };
   }
 
   get isInView(): boolean {
@@ -104,65 +124,46 @@ export class Conversation implements AgentOwner {
   }
 
   noticeViewers(): void {
-    if (!this.#isUnread || !this.isInView) return;
+    if (!this.isInView) return;
+    if (!this.turn) this.seat.catchUp().catch(() => {}); // The next prompt reports what is wrong with the file.
+    if (!this.#isUnread) return;
     this.#isUnread = false;
     this.changed.emit();
   }
 
-  /** A new mode applies at once, to waiting approvals too. A new model applies from the next turn. */
-  configure({ model, permissions }: { model?: string; permissions?: PermissionMode }): void {
+  /** A new mode applies at once, to waiting approvals too. A new model or thinking level applies from the next turn. */
+  configure({ permissions, ...others }: Choices): void {
     if (permissions) Object.assign(this.#modes, { turn: undefined, chosen: permissions });
-    this.#announce(model);
+    this.#announce(others);
     this.approvals.reconsider();
   }
 
-  /** From a window: runs now, or after the turn that is running. */
-  submit(prompt: string): void {
-    if (this.turn) this.emit({ type: 'queue', prompts: [...this.transcript.queue, prompt] });
+  /** From a window: runs now, or waits in the queue. */
+  submit(prompt: Prompt, steers = false): void {
+    if (this.turn) this.queue.add(prompt, steers);
     else void this.run({ prompt, canApprove: true });
   }
 
   /** `launch` saves planning again what the caller has just planned. */
-  run(request: TurnRequest, launch?: Launch): Promise<TurnResult> {
-    if (this.turn) {
-      throw new PierError({
-        code: 'conflict',
-        message: 'That conversation is in the middle of a turn.',
-        hint: 'Wait for it, or stop it first.',
-      });
-    }
-    const turn = new Turn(request);
-    this.turn = turn;
-    this.emit({ type: 'turn_started', prompt: request.prompt });
-    this.#turnKey = 0;
-    this.#watch = this.#parts.changes.begin(this);
-    return this.#deliver(turn, launch)
-      .finally(() => this.#watch?.end(this.#turnKey))
-      .then(
-        () => this.#settle(turn),
-        (error) => this.#settle(turn, problemOf(error)),
-      );
+  run(request: TurnRequest & { prompt: Prompt }, launch?: Launch): Promise<TurnResult> {
+    this.requireFree();
+    this.#title ||= headline(request.prompt.text);
+    return this.#conduct(request, (turn) => this.#deliver(turn, request.prompt, launch));
   }
 
-  /** Shows what its file now holds. */
-  restore({ transcript }: StoredConversation): void {
-    this.emit({ type: 'restored', items: transcript.items });
+  requireFree(): void {
+    const refuse = (message: string, hint: string): never => {
+      throw new PierError({ code: 'conflict', message, hint });
+    };
+    if (this.turn) refuse('That conversation is in the middle of a turn.', 'Wait for it, or stop it first.');
+    if (this.transcript.isInTerminal) refuse('That conversation is open in a terminal.', 'Leave pi there first.');
+    if (!this.profile) refuse('That session belongs to your own pi.', 'Choose “Continue in Pier” in the manager.');
   }
 
-  takeUnanswered(): string[] {
+  takeUnanswered(): Prompt[] {
     const { unanswered } = this.transcript;
     this.emit({ type: 'unanswered_taken' });
     return unanswered;
-  }
-
-  adopt(agent: Agent): Agent {
-    this.agent = agent;
-    agent.owner = this;
-    void agent.ended.then(() => {
-      if (this.agent === agent) this.agent = undefined;
-      this.changed.emit();
-    });
-    return agent;
   }
 
   emit(event: PierEvent): void {
@@ -170,18 +171,20 @@ export class Conversation implements AgentOwner {
     this.turn?.observe(event);
     for (const follower of this.#followers) follower.onEvent(event);
     this.events.emit(event);
-    if (!/^(turn_started|settled|approval_)/.test(event.type)) return;
+    if (!/^(turn_started|settled|approval_|question_)/.test(event.type)) return;
     this.updatedAt = Date.now();
     this.changed.emit();
   }
 
   onRecord(record: PiRecord): void {
-    this.records.emit(record);
-    if (record.type === 'message_end' && record.message.role === 'user') this.#turnKey ||= record.message.timestamp;
-    if (this.turn && record.type === 'message_end' && record.message.role === 'assistant') {
+    const { agent } = this;
+    // An extension can start a run by itself.
+    if (record.type === 'agent_start' && !this.turn && agent)
+      void this.#conduct({ canApprove: true }, (turn) => agent.attend(turn.interrupted, this.#graceMs));
+    if (this.turn && record.type === 'message_end' && record.message.role === 'assistant')
       this.turn.afterLastReply = endingAfter(record.message);
-    }
-    for (const event of translateRecord(record)) this.emit(event);
+    this.records.emit(record);
+    for (const event of translateRecord(record, this.transcript.items)) this.emit(event);
   }
 
   async judge(request: GateRequest, left: AbortSignal): Promise<Verdict> {
@@ -194,35 +197,80 @@ export class Conversation implements AgentOwner {
     return verdict;
   }
 
+  /** Only windows show dialogs, and a turn of the command line must not hang on one. */
+  async answerDialog(_title: string, question: Question): Promise<Answer> {
+    return this.turn?.request.owner || this.turn?.interrupted.aborted ? undefined : this.questions.ask(question);
+  }
+
+  takeSteering(): Prompt | undefined {
+    return this.turn?.interrupted.aborted ? undefined : this.queue.take(({ steers }) => steers);
+  }
+
   needsGate(): boolean {
     return this.transcript.permissions !== 'auto';
   }
 
-  #announce(model: string = this.transcript.model): void {
-    const { turn, chosen, profile } = this.#modes;
-    this.emit({ type: 'configured', model, permissions: turn ?? chosen ?? profile });
+  get #graceMs(): number {
+    return this.#parts.profiles.view(this.profile).grace_seconds * 1000;
   }
 
-  async #deliver(turn: Turn, planned: Launch | undefined): Promise<void> {
-    const { prompt, permissions, timeoutSeconds, owner, canApprove } = turn.request;
-    const choice = {
-      profile: this.profile,
-      cwd: this.cwd,
-      model: this.transcript.model || undefined,
-      canAsk: canApprove,
-    };
-    const launch =
-      planned ?? (await Promise.race([this.#parts.planner.plan(choice, true), whenAborted(turn.interrupted)]));
+  #announce({ model = this.transcript.model, thinking = this.transcript.thinking }: Choices = {}): void {
+    const { turn, chosen, profile } = this.#modes;
+    this.emit({ type: 'configured', model, thinking, permissions: turn ?? chosen ?? profile });
+  }
+
+  #employ(agent: Agent): void {
+    if (this.transcript.displays.length > 0) this.emit({ type: 'displays_cleared' });
+    agent.workFor(this);
+    void agent.ended.then(() => {
+      this.questions.cancel();
+      this.changed.emit();
+    });
+  }
+
+  #restore({ transcript: { items, earlier, contextTokens, model, thinking }, updatedAt }: StoredConversation): void {
+    this.#mustRetract = false;
+    this.emit({ type: 'restored', items, earlier, contextTokens });
+    if (this.turn) return;
+    this.updatedAt = updatedAt;
+    this.#announce({ model, thinking });
+  }
+
+  #conduct(request: TurnRequest, work: (turn: Turn) => Promise<void>): Promise<TurnResult> {
+    const turn = new Turn(request);
+    const watch = this.#parts.changes.begin(this);
+    this.turn = turn;
+    this.#watch = watch;
+    turn.stopListening = addAbortListener(turn.interrupted, () => this.questions.cancel());
+    this.emit({ type: 'turn_started', prompt: request.prompt && messageText(request.prompt) });
+    return work(turn)
+      .finally(() => watch.end(this.transcript.tally?.key ?? 0))
+      .then(
+        () => this.#settle(turn),
+        (error) => this.#settle(turn, problemOf(error)),
+      );
+  }
+
+  async #deliver(turn: Turn, prompt: Prompt, planned: Launch | undefined): Promise<void> {
+    const { permissions, timeoutSeconds, owner, canApprove } = turn.request;
+    const { interrupted } = turn;
+    const choice = { profile: this.profile, cwd: this.cwd, model: this.transcript.model, canAsk: canApprove };
+    const launch = planned ?? (await Promise.race([this.#parts.planner.plan(choice, true), whenAborted(interrupted)]));
     if (!launch) return;
     const { profile, model, notices } = launch;
+    const graceMs = profile.grace_seconds * 1000;
     turn.setDeadline(timeoutSeconds ?? profile.timeout_seconds);
     Object.assign(this.#modes, { turn: permissions, profile: profile.permissions });
-    this.#announce(model);
+    this.#announce({ model });
     if (this.transcript.items.length === 0) for (const text of notices) this.emit({ type: 'notice', text });
 
-    const agent = await this.#agentFor(launch);
-    if (this.#mustRetract && !owner) await Promise.race([this.#retract(agent, model), whenAborted(turn.interrupted)]);
-    await agent.prompt(prompt, model, turn.interrupted, profile.grace_seconds * 1000);
+    const agent = await this.seat.agentFor(launch);
+    if (this.#mustRetract && !owner) await Promise.race([this.#retract(agent, model), whenAborted(interrupted)]);
+    // Any program can reach the command line's socket, so only a window's `!` runs with no gate.
+    const habit = owner ? undefined : habitIn(prompt.text);
+    if (habit) return performHabit(habit, { agent, model, interrupted, graceMs, emit: (event) => this.emit(event) });
+    const extras = { images: prompt.images, thinking: this.transcript.thinking };
+    await agent.prompt(messageText(prompt), model, interrupted, graceMs, extras);
   }
 
   async #retract(agent: Agent, model: string): Promise<void> {
@@ -231,30 +279,21 @@ export class Conversation implements AgentOwner {
     this.#mustRetract = false;
   }
 
-  async #agentFor(launch: Launch): Promise<Agent> {
-    const { agent } = this;
-    if (agent && agent.state !== 'stopping' && isDeepStrictEqual(agent.options.plan, launch.plan)) return agent;
-    // pi does not lock its session file, so the old process must be gone before a new one opens it.
-    await agent?.stop();
-    return this.adopt(this.#parts.supervisor.start(launch, this.id));
-  }
-
   #settle(turn: Turn, failure?: Problem): TurnResult {
-    const { ending, isUnanswered } = turn.end(failure);
-    const { queue } = this.transcript;
-    const [next, ...later] = ending.status === 'completed' ? queue : [];
-    const unanswered = [...(isUnanswered ? [turn.request.prompt] : []), ...(next === undefined ? queue : [])];
-    if (turn.wasDelivered) this.#mustRetract = isUnanswered;
-    if (queue.length > 0) this.emit({ type: 'queue', prompts: later });
+    const { ending, unanswered } = turn.end(failure);
+    const next = ending.status === 'completed' ? this.queue.take() : undefined;
+    if (turn.wasDelivered) this.#mustRetract = unanswered.length > 0;
     if (this.#modes.turn) {
       this.#modes.turn = undefined;
       this.#announce();
     }
+    if (turn.reachedPi) this.seat.markRead();
+    if (!next) unanswered.push(...this.queue.takeAll());
 
     this.turn = undefined;
-    this.#isUnread = next === undefined && !this.isInView;
+    this.#isUnread = !next && !this.isInView;
     this.emit({ type: 'settled', ...ending, unanswered });
-    if (next !== undefined) this.submit(next);
+    if (next) this.submit(next);
     return { ...ending, conversation: this.id, text: turn.text, usage: turn.usage };
   }
 }

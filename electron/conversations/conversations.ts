@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { ConversationSummary, Target } from '../../shared/conversation.ts';
+import type { Choices, ConversationSummary } from '../../shared/conversation.ts';
 import type { PierEvent } from '../../shared/events.ts';
 import { PierError } from '../../shared/problem.ts';
 import { EMPTY_TRANSCRIPT } from '../../shared/transcript.ts';
-import type { History } from '../history/history.ts';
 import type { Launch } from '../launch/planner.ts';
 import { coalesced } from '../platform/async.ts';
 import { Signal } from '../platform/signal.ts';
@@ -20,14 +19,13 @@ export class Conversations {
   readonly records = new Signal<[Conversation, PiRecord]>();
   readonly #parts: ConversationParts;
   readonly #spares: Spares;
-  readonly #history: History;
   readonly #open = new Map<string, Conversation>();
+  readonly #inTerminal = new Set<string>();
   readonly #idle = new IdleAgents();
 
-  constructor(parts: ConversationParts, spares: Spares, history: History) {
+  constructor(parts: ConversationParts, spares: Spares) {
     this.#parts = parts;
     this.#spares = spares;
-    this.#history = history;
   }
 
   get open(): Conversation[] {
@@ -50,8 +48,9 @@ export class Conversations {
       cwd: plan.cwd,
       transcript,
       updatedAt: Date.now(),
+      size: 0,
     });
-    if (spare) conversation.adopt(spare);
+    if (spare) conversation.seat.adopt(spare);
 
     const unsubscribe = conversation.events.subscribe(({ type }) => {
       if (type !== 'text' && type !== 'thinking' && type !== 'reply' && type !== 'settled') return;
@@ -64,19 +63,19 @@ export class Conversations {
   async get(id: string): Promise<Conversation> {
     const open = this.#open.get(id);
     if (open) return open;
-    const stored = await readConversation({ ...this.#parts, history: this.#history }, id);
+    const stored = await readConversation(this.#parts, id);
     return this.#open.get(id) ?? this.#register(stored);
   }
 
   exists(id: string): boolean {
-    return this.#open.has(id) || this.#history.locate(id) !== undefined;
+    return this.#open.has(id) || this.#parts.history.locate(id) !== undefined;
   }
 
   /** The mode is stored, so that a conversation that was told to be careful still is when it is next opened. */
-  async configure(conversation: Conversation, choices: Partial<Pick<Target, 'model' | 'permissions'>>): Promise<void> {
+  async configure(conversation: Conversation, choices: Choices): Promise<void> {
     conversation.configure(choices);
     if (choices.permissions)
-      await this.#history.store(conversation.profile, conversation.id, { permissions: choices.permissions });
+      await this.#parts.history.store(conversation.profile, conversation.id, { permissions: choices.permissions });
   }
 
   /** For a profile that is about to move or go, and has no turn running. Its files are all that is left of them. */
@@ -87,30 +86,47 @@ export class Conversations {
   }
 
   list(): Promise<ConversationSummary[]> {
-    return this.#history.list(this.open.map(({ summary }) => summary));
+    return this.#parts.history.list(this.open.map(({ summary }) => summary));
   }
 
   /** Runs work on a conversation's file while no pi has it, and then shows what the file holds, if it is still there. */
   async rewrite<T>(id: string, work: () => Promise<T>): Promise<T> {
     const conversation = await this.get(id);
-    if (conversation.turn)
-      throw new PierError({
-        code: 'conflict',
-        message: 'That conversation is in the middle of a turn.',
-        hint: 'Wait for it, or stop it first.',
-      });
-    await conversation.agent?.stop();
-    const result = await work();
-    if (this.#history.locate(id))
-      conversation.restore(await readConversation({ ...this.#parts, history: this.#history }, id));
-    else this.#open.delete(id);
+    conversation.requireFree();
+    const result = await conversation.seat.vacate(work);
+    if (!this.#parts.history.locate(id)) this.#open.delete(id);
     this.changed.emit();
     return result;
+  }
+
+  /** It need not have a file yet. */
+  async lendToTerminal(id: string): Promise<void> {
+    if (this.#inTerminal.has(id))
+      throw new PierError({
+        code: 'conflict',
+        message: 'That conversation is open in another terminal.',
+        hint: 'Leave pi there first.',
+      });
+    const open = this.#open.get(id);
+    open?.requireFree();
+    this.#inTerminal.add(id);
+    open?.emit({ type: 'in_terminal', isOn: true });
+    await open?.seat.vacate(async () => {});
+  }
+
+  takeBack(id: string): void {
+    this.#inTerminal.delete(id);
+    const open = this.#open.get(id);
+    open?.emit({ type: 'in_terminal', isOn: false });
+    open?.seat.catchUp().catch(() => {}); // The next prompt reports what is wrong with the file.
+    const profile = this.#parts.history.locate(id)?.profile;
+    if (profile) this.#parts.history.noticeChange(profile, id);
   }
 
   #register(stored: StoredConversation): Conversation {
     const conversation = new Conversation(this.#parts, stored);
     this.#open.set(conversation.id, conversation);
+    if (this.#inTerminal.has(conversation.id)) conversation.emit({ type: 'in_terminal', isOn: true });
     // Checked a moment later, so that one window can take a conversation over from another.
     const forgetIfUnused = coalesced(() => {
       if (conversation.canBeForgotten && this.#open.get(conversation.id) === conversation)
@@ -124,7 +140,7 @@ export class Conversations {
     conversation.events.subscribe((event) => {
       if (event.type === 'settled') {
         this.#idle.add(conversation);
-        this.#history.noticeChange(conversation.profile, conversation.id);
+        this.#parts.history.noticeChange(conversation.profile, conversation.id);
       }
       this.events.emit(conversation, event);
     });

@@ -30,7 +30,7 @@ export class IdleAgents {
     const own = [agent.pid, ...(await findMarked(mark + SERVER_MARK))];
     const hasJobs = (await findMarked(mark)).some((pid) => !own.includes(pid));
     if (conversation.turn) return;
-    if (hasJobs) setTimeout(() => this.add(conversation), IDLE_MS);
+    if (hasJobs || conversation.transcript.questions.length > 0) setTimeout(() => this.add(conversation), IDLE_MS);
     else await agent.stop();
   }
 }

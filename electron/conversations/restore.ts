@@ -1,36 +1,61 @@
 import { stat } from 'node:fs/promises';
-import type { ConversationSnapshot } from '../../shared/conversation.ts';
+import { type ConversationSnapshot, headline } from '../../shared/conversation.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { PierError } from '../../shared/problem.ts';
-import { EMPTY_TRANSCRIPT, reduceTranscript } from '../../shared/transcript.ts';
+import { asTyped } from '../../shared/prompt.ts';
+import { type Cursor, EMPTY_TRANSCRIPT, type Page } from '../../shared/transcript.ts';
 import type { Core } from '../core.ts';
-import { readSession } from '../history/session-file.ts';
+import type { History, Located } from '../history/history.ts';
+import { readOpening, readPage } from '../history/session-file.ts';
+import { replay } from '../rpc/replay.ts';
 
 export interface StoredConversation extends ConversationSnapshot {
+  title?: string;
   updatedAt: number;
+  /** Of its file, in bytes, when it was read. */
+  size: number;
   /** The mode that the user chose for it, which outranks the profile's. */
   chosenMode?: PermissionMode;
 }
 
+function noSuchConversation(id: string): PierError {
+  return new PierError({
+    code: 'not_found',
+    message: `There is no conversation “${id}”.`,
+    hint: '`pier list conversations` shows their ids.',
+  });
+}
+
+function locate(history: History, id: string): Located {
+  const located = history.locate(id);
+  if (!located) throw noSuchConversation(id);
+  return located;
+}
+
+/** With its last turns only. */
 export async function readConversation(
   { history, profiles }: Pick<Core, 'history' | 'profiles'>,
   id: string,
 ): Promise<StoredConversation> {
-  const located = history.locate(id);
-  const session = located && (await readSession(located.path));
-  if (!located || !session?.cwd) {
-    throw new PierError({
-      code: 'not_found',
-      message: `There is no conversation “${id}”.`,
-      hint: '`pier list conversations` shows their ids.',
-    });
-  }
-  const { profile, path, isFromTerminal } = located;
+  const { profile, path, isFromTerminal } = locate(history, id);
+  const { size, mtimeMs } = await stat(path); // First, so that whatever is appended meanwhile counts as unread.
+  const [opening, { entries, earlier }] = await Promise.all([readOpening(path), readPage(path)]);
+  if (!opening) throw noSuchConversation(id);
   const { model, permissions } = isFromTerminal ? EMPTY_TRANSCRIPT : profiles.view(profile);
-  const transcript = reduceTranscript(
-    { ...EMPTY_TRANSCRIPT, model: session.model ?? model, permissions },
-    session.events,
-  );
-  const chosenMode = history.choices(profile, id).permissions;
-  return { id, profile, cwd: session.cwd, transcript, chosenMode, updatedAt: Math.round((await stat(path)).mtimeMs) };
+  const replayed = replay(entries);
+  return {
+    id,
+    profile,
+    cwd: opening.cwd,
+    title: headline(asTyped(opening.prompt).text),
+    transcript: { ...replayed, model: replayed.model || model, permissions, earlier },
+    chosenMode: isFromTerminal ? undefined : history.choices(profile, id).permissions,
+    updatedAt: Math.round(mtimeMs),
+    size,
+  };
+}
+
+export async function readEarlier(history: History, id: string, before: Cursor): Promise<Page> {
+  const { entries, earlier } = await readPage(locate(history, id).path, before);
+  return { items: replay(entries).items, earlier };
 }

@@ -50,6 +50,10 @@ export class Spares {
     return spare?.agent;
   }
 
+  peek(launch: Launch): Agent | undefined {
+    return this.#find(launch)?.agent;
+  }
+
   /** Replaces what is stale or was taken. Nothing else starts a spare, so one that crashes cannot loop. */
   refresh(): void {
     // Whatever is wrong with a choice is reported when the user sends a prompt with it.

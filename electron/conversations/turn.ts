@@ -1,7 +1,8 @@
-import { NO_USAGE } from '../../shared/conversation.ts';
+import { addUsage, NO_USAGE } from '../../shared/conversation.ts';
 import type { Ending, PierEvent, Usage } from '../../shared/events.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import type { Problem } from '../../shared/problem.ts';
+import type { Prompt } from '../../shared/prompt.ts';
 
 export function timedOut(seconds: number): Ending {
   const message = `The turn was stopped at its time limit of ${seconds} s.`;
@@ -12,7 +13,8 @@ export function timedOut(seconds: number): Ending {
 }
 
 export interface TurnRequest {
-  prompt: string;
+  /** A run that an extension starts has none. */
+  prompt?: Prompt;
   /** A client that owns the turn, and besides windows is alone in being allowed to answer for it. */
   owner?: object;
   /** Whether anyone can be asked. */
@@ -27,6 +29,10 @@ export class Turn {
   readonly request: TurnRequest;
   /** Whether pi has the prompt. */
   wasDelivered = false;
+  /** Whether pi may have written to the file. */
+  reachedPi = false;
+  /** Disposed of when the turn ends, so that only an interruption is heard. */
+  stopListening: Disposable | undefined;
   text = '';
   usage: Usage = NO_USAGE;
   /** How it ends if nothing else intervenes. */
@@ -57,27 +63,23 @@ export class Turn {
 
   observe(event: PierEvent): void {
     if (event.type === 'user') this.wasDelivered = true;
+    if (/^(user|reply|tool_started|summarized|aside)$/.test(event.type)) this.reachedPi = true;
     if (event.type !== 'reply' && event.type !== 'usage') return;
-    const sum = (field: keyof Usage): number => this.usage[field] + event.usage[field];
-    this.usage = {
-      input: sum('input'),
-      output: sum('output'),
-      cacheRead: sum('cacheRead'),
-      cacheWrite: sum('cacheWrite'),
-      cost: sum('cost'),
-    };
+    this.usage = addUsage(this.usage, event.usage);
     if (event.type === 'usage' || event.failed) return;
     this.#wasAnswered = true;
     this.text = event.text || this.text;
   }
 
-  /** `isUnanswered` says that the prompt should go back into the box in which it was typed. */
-  end(failure: Problem | undefined): { ending: Ending; isUnanswered: boolean } {
+  /** `unanswered` has the prompt if it should go back into the box in which it was typed. */
+  end(failure: Problem | undefined): { ending: Ending; unanswered: Prompt[] } {
     clearTimeout(this.#deadline);
+    this.stopListening?.[Symbol.dispose]();
     const ending: Ending =
       this.#interruption ?? (failure ? { status: 'failed', problem: failure } : this.afterLastReply);
     this.#interrupter.abort();
-    const gotNowhere = ending.status === 'failed' ? !this.#wasAnswered : !this.wasDelivered;
-    return { ending, isUnanswered: ending.status !== 'completed' && gotNowhere && !this.request.owner };
+    const gotNowhere = ending.status === 'failed' ? !this.#wasAnswered : !this.reachedPi;
+    const { prompt, owner } = this.request;
+    return { ending, unanswered: prompt && !owner && ending.status !== 'completed' && gotNowhere ? [prompt] : [] };
   }
 }

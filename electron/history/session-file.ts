@@ -1,17 +1,18 @@
 import { closeSync, createReadStream, existsSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import type { FileEntry, SessionEntry } from '@earendil-works/pi-coding-agent';
-import type { Ending, PierEvent } from '../../shared/events.ts';
+import type { Cursor } from '../../shared/transcript.ts';
+import { linesBackward } from '../platform/backward-lines.ts';
 import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
-import { endingAfter, SUMMARIZED, translateMessage } from '../rpc/translate.ts';
+import { continuesTurn, eventsOfEntry } from '../rpc/replay.ts';
 
 const MAX_LINE_BYTES = 256 * 1024 * 1024;
+/** A page holds whole turns, and at least this many entries. */
+const PAGE_ENTRIES = 80;
 
-/** A torn or foreign line costs only itself. */
-async function* entriesOf(path: string): AsyncGenerator<FileEntry> {
-  const lines = new LineSplitter(MAX_LINE_BYTES, () => {});
-  const parse = (line: string): FileEntry[] => [parseJsonLine(line) ?? []].flat() as FileEntry[];
-  for await (const chunk of createReadStream(path)) yield* [...lines.split(chunk)].flatMap(parse);
-  yield* parse(lines.takeRest());
+/** A torn or foreign line costs only itself. An editor may have put a byte order mark before the first. */
+function entryOn(line: string): FileEntry | undefined {
+  const entry = parseJsonLine(line.trimStart());
+  return entry && 'type' in entry ? (entry as FileEntry) : undefined;
 }
 
 /** An old pi would append to a torn last line, and so lose the entry that the rest of the conversation hangs on. */
@@ -24,58 +25,68 @@ export function closeTornLine(path: string): void {
   closeSync(file);
 }
 
-function eventsOf(entry: FileEntry): PierEvent[] {
-  try {
-    return entry.type === 'message' ? translateMessage(entry.message) : [];
-  } catch {
-    return []; // JSON, but not in the shape of pi's messages.
-  }
-}
-
 /** Reads only as far as the first prompt. */
 export async function readOpening(path: string): Promise<{ cwd: string; prompt: string } | undefined> {
+  const lines = new LineSplitter(MAX_LINE_BYTES, () => {});
   let cwd: string | undefined;
-  for await (const entry of entriesOf(path)) {
-    if (entry.type === 'session') cwd = entry.cwd;
-    const [event] = eventsOf(entry);
-    if (cwd && event?.type === 'user') return { cwd, prompt: event.text };
+  for await (const chunk of createReadStream(path)) {
+    for (const entry of [...lines.split(chunk)].flatMap((line) => entryOn(line) ?? [])) {
+      if (entry.type === 'session') cwd = entry.cwd;
+      const [event] = eventsOfEntry(entry);
+      if (cwd && event?.type === 'user') return { cwd, prompt: event.text };
+    }
   }
-  return undefined;
+  return cwd ? { cwd, prompt: '' } : undefined;
+}
+
+interface Placed {
+  entry: SessionEntry;
+  offset: number;
+}
+
+async function* entriesBackward(path: string, before?: number): AsyncGenerator<Placed> {
+  for await (const { line, offset } of linesBackward(path, MAX_LINE_BYTES, before)) {
+    const entry = entryOn(line);
+    if (entry && entry.type !== 'session') yield { entry, offset };
+  }
 }
 
 /** Entries form a tree, and pi resumes at the last one. Where a parent's line is lost, the line before stands in. */
-function activeBranch(entries: SessionEntry[]): SessionEntry[] {
-  const positions = new Map(entries.map((entry, index) => [entry.id, index]));
-  const branch: SessionEntry[] = [];
-  for (let index = entries.length - 1; index >= 0; ) {
-    const entry = entries[index] as SessionEntry;
-    branch.push(entry);
-    index = entry.parentId === null ? -1 : Math.min(positions.get(entry.parentId) ?? index, index - 1);
+async function* branchBackward(path: string, from?: Cursor): AsyncGenerator<Placed> {
+  let { offset, entry: wanted } = from ?? {};
+  for (;;) {
+    for await (const placed of entriesBackward(path, offset)) {
+      if (wanted !== undefined && placed.entry.id !== wanted) continue;
+      // A foreign line has no parent, and neither has any entry in pi's first format.
+      if (placed.entry.parentId === undefined && placed.entry.type !== 'message') continue;
+      yield placed;
+      if (placed.entry.parentId === null) return;
+      [offset, wanted] = [placed.offset, placed.entry.parentId];
+    }
+    if (wanted === undefined) return;
+    wanted = undefined;
   }
-  return branch.reverse();
 }
 
-export async function readSession(path: string): Promise<{ cwd?: string; model?: string; events: PierEvent[] }> {
-  const entries = await Array.fromAsync(entriesOf(path));
-  const events: PierEvent[] = [];
-  let model: string | undefined;
-  let ending: Ending | undefined;
-  const settle = (): void => {
-    if (ending) events.push({ type: 'settled', ...ending, unanswered: [] });
-  };
+export async function lastEntryId(path: string): Promise<string | undefined> {
+  for await (const { entry } of branchBackward(path)) return entry.id;
+  return undefined;
+}
 
-  for (const entry of activeBranch(entries.filter((entry): entry is SessionEntry => 'parentId' in entry))) {
-    const translated = eventsOf(entry);
-    if (entry.type === 'model_change') model = `${entry.provider}/${entry.modelId}`;
-    if (entry.type === 'compaction') events.push(SUMMARIZED);
-    if (entry.type !== 'message' || translated.length === 0) continue;
-    if (entry.message.role === 'user') settle();
-    // A turn whose last line is not a final reply was cut off.
-    const { message } = entry;
-    ending =
-      message.role === 'assistant' && message.stopReason !== 'toolUse' ? endingAfter(message) : { status: 'aborted' };
-    events.push(...translated);
+/** The last turns of the branch that pi would resume, so that a long conversation opens as fast as a short one. */
+export async function readPage(path: string, before?: Cursor): Promise<{ entries: SessionEntry[]; earlier?: Cursor }> {
+  const entries: SessionEntry[] = [];
+  /** The prompt at which the page starts, unless the message before it shows that it only steered. */
+  let start: { count: number; earlier: Cursor } | undefined;
+  for await (const { entry, offset } of branchBackward(path, before)) {
+    const role = entry.type === 'message' ? entry.message?.role : undefined;
+    if (start && role && role !== 'system') {
+      if (!continuesTurn(entry)) return { entries: entries.slice(0, start.count).reverse(), earlier: start.earlier };
+      start = undefined;
+    }
+    entries.push(entry);
+    if (role === 'user' && entries.length >= PAGE_ENTRIES)
+      start = { count: entries.length, earlier: { offset, entry: entry.parentId ?? undefined } };
   }
-  settle();
-  return { cwd: entries.find((entry) => entry.type === 'session')?.cwd, model, events };
+  return { entries: entries.reverse() };
 }

@@ -1,6 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import type { ImageContent } from '@earendil-works/pi-ai';
+import type { RpcCommand } from '@earendil-works/pi-coding-agent';
+import type { Answer, Question } from '../../shared/extension-ui.ts';
 import { splitModel } from '../../shared/models.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
+import { type Image, messageText, type Prompt, type SlashCommand } from '../../shared/prompt.ts';
+import type { ThinkingLevel } from '../../shared/thinking.ts';
 import type { ProcessState } from '../../shared/topics.ts';
 import {
   ERRAND_VARIABLE,
@@ -20,15 +25,16 @@ import { parseJsonLine } from '../platform/lines.ts';
 import { Signal } from '../platform/signal.ts';
 import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
 import { ErrandChannel } from '../rpc/errand-channel.ts';
+import { questionIn } from '../rpc/extension-ui.ts';
 import { explainRefusal } from '../rpc/model-errors.ts';
-import { PiProcess } from '../rpc/pi-process.ts';
+import { PiProcess, type Success } from '../rpc/pi-process.ts';
 import type { PiRecord } from '../rpc/records.ts';
 import type { Broker, Lease } from '../secrets/broker.ts';
 import { conversationCommand, type LaunchPlan } from './plan.ts';
 
 /** After being killed in mid-refresh of a login, pi waits 30 s for its own lock. */
 const START_TIMEOUT_MS = 60_000;
-const DIALOGS = ['select', 'confirm', 'input', 'editor'];
+const MAX_UNHEARD = 200;
 
 const NO_PROOF: Problem = {
   code: 'gate',
@@ -42,7 +48,24 @@ export interface AgentOwner {
   judge(request: GateRequest, left: AbortSignal): Promise<Verdict>;
   needsGate(): boolean;
   /** Without this, or with no answer, an extension's dialog is cancelled. */
-  answerDialog?(title: string): Promise<string | undefined>;
+  answerDialog?(title: string, question: Question): Promise<Answer>;
+  /** A prompt that should join the turn now. */
+  takeSteering?(): Prompt | undefined;
+}
+
+interface Terms {
+  model: string;
+  interrupted: AbortSignal;
+  graceMs: number;
+}
+
+interface Extras {
+  images?: Image[];
+  thinking?: ThinkingLevel;
+}
+
+function imageBlocks(images: Image[] = []): ImageContent[] | undefined {
+  return images.length > 0 ? images.map((image) => ({ type: 'image', ...image })) : undefined;
 }
 
 export interface AgentOptions {
@@ -61,6 +84,7 @@ export class Agent {
   readonly options: AgentOptions;
   readonly changed = new Signal();
   readonly ended: Promise<void>;
+  readonly shellOutput = new Signal<[string]>();
   owner: AgentOwner | undefined;
 
   readonly #pi: PiProcess;
@@ -68,11 +92,13 @@ export class Agent {
   readonly #nonce = randomUUID();
   readonly #errands = new ErrandChannel();
   readonly #preparations = new Serial();
+  /** What a spare's extensions showed before there was anyone to see it. */
+  readonly #unheard: PiRecord[] = [];
   #proof: Proof | undefined;
   /** The model that pi has confirmed. */
   #model: string | undefined;
   #isRunning = false;
-  #onSettled: (() => void) | undefined;
+  #settled = Promise.withResolvers<void>();
   #isStopping = false;
   /** Why Pier itself ended the process. */
   #fault: Problem | undefined;
@@ -87,6 +113,7 @@ export class Agent {
       needsGate: () => this.owner?.needsGate() ?? true,
       judge: async (request, left) =>
         this.owner?.judge(request, left) ?? { allow: false, reason: 'There is nobody to ask.' },
+      checkIn: ({ pid }) => this.#steer(pid),
     });
     this.#pi = new PiProcess(
       {
@@ -123,6 +150,23 @@ export class Agent {
     return this.#isRunning ? 'working' : 'idle';
   }
 
+  workFor(owner: AgentOwner): void {
+    this.owner = owner;
+    for (const record of this.#unheard.splice(0)) this.#receive(record);
+  }
+
+  async commands(): Promise<SlashCommand[]> {
+    const { commands } = (await this.#pi.call({ type: 'get_commands' })).data;
+    return commands.flatMap(({ name, description }) => (name.startsWith('pier-') ? [] : [{ name, description }]));
+  }
+
+  hasEntry(id: string): Promise<boolean> {
+    return this.#pi.call({ type: 'get_entries', since: id }).then(
+      () => true,
+      () => false,
+    );
+  }
+
   /** Does in advance all the work that would delay a first prompt. */
   prime(model: string): Promise<void> {
     return this.#prepare(model, async () => {
@@ -157,29 +201,55 @@ export class Agent {
     await this.#preparations.run(() => this.#command(RETRACT_COMMAND));
   }
 
-  /** Resolves when pi has nothing left to do. An interruption aborts the turn and, failing that, stops pi. */
-  async prompt(text: string, model: string, interrupted: AbortSignal, graceMs: number): Promise<void> {
+  /** Resolves when pi has nothing left to do. */
+  async prompt(
+    text: string,
+    model: string,
+    interrupted: AbortSignal,
+    graceMs: number,
+    extras: Extras = {},
+  ): Promise<void> {
     try {
       await Promise.race([this.#prepare(model), whenAborted(interrupted)]);
-      if (!interrupted.aborted) await this.#run(text, interrupted, graceMs);
+      if (!interrupted.aborted) await this.#run(text, extras, interrupted, graceMs);
     } catch (error) {
       throw explainRefusal(error, model, this.options.plan);
     }
   }
 
-  #run(text: string, interrupted: AbortSignal, graceMs: number): Promise<void> {
+  /** Sees out a run that an extension has started. */
+  attend(interrupted: AbortSignal, graceMs: number): Promise<void> {
+    const settled = this.#pi.whileAlive(this.#settled.promise);
+    return this.#guarded(() => this.#seeOut(settled, () => this.#pi.call({ type: 'abort' }), interrupted, graceMs));
+  }
+
+  /** Runs a shell command or a compaction. Nothing comes back if it was stopped before it had an answer. */
+  perform<C extends Extract<RpcCommand, { type: 'bash' | 'compact' }>>(
+    command: C,
+    { model, interrupted, graceMs }: Terms,
+  ): Promise<Success<C['type']> | undefined> {
+    return this.#guarded(async () => {
+      await Promise.race([this.#prepare(model), whenAborted(interrupted)]);
+      if (interrupted.aborted) return undefined;
+      const answer = this.#pi.call(command);
+      const abort = (): Promise<unknown> => this.#pi.call({ type: command.type === 'bash' ? 'abort_bash' : 'abort' });
+      await this.#seeOut(answer, abort, interrupted, graceMs);
+      return answer.catch(() => undefined);
+    });
+  }
+
+  #run(text: string, { images, thinking }: Extras, interrupted: AbortSignal, graceMs: number): Promise<void> {
     return this.#guarded(async () => {
       this.#requireProof();
-      const run = Promise.withResolvers<void>();
-      this.#onSettled = run.resolve;
-      const accepted = this.#pi.call({ type: 'prompt', message: text });
+      const run = this.#settled;
+      if (thinking) await this.#pi.call({ type: 'set_thinking_level', level: thinking });
+      const accepted = this.#pi.call({ type: 'prompt', message: text, images: imageBlocks(images) });
       const settled = accepted.then(async ({ data }) => {
         // A command that pi handles by itself need not start a run, and then nothing settles.
         if (await this.#hasStartedRun(data)) await this.#pi.whileAlive(run.promise);
       });
-      await Promise.race([settled, whenAborted(interrupted)]);
-      if (interrupted.aborted) return this.#abort(accepted, settled, graceMs);
-      this.#requireProof();
+      // An abort that overtakes its prompt stops nothing.
+      await this.#seeOut(settled, () => accepted.then(() => this.#pi.call({ type: 'abort' })), interrupted, graceMs);
     });
   }
 
@@ -202,10 +272,22 @@ export class Agent {
     await this.#pi.call({ type: 'prompt', message: `/${name}` });
   }
 
-  async #abort(accepted: Promise<unknown>, settled: Promise<void>, graceMs: number): Promise<void> {
-    // An abort that overtakes its prompt stops nothing.
-    const aborted = accepted.then(() => this.#pi.call({ type: 'abort' }));
-    if (await endsWithin(graceMs, Promise.all([aborted, settled]))) return;
+  async #steer(pid: number): Promise<void> {
+    const prompt = pid === this.pid ? this.owner?.takeSteering?.() : undefined;
+    if (prompt)
+      await this.#pi.call({ type: 'steer', message: messageText(prompt), images: imageBlocks(prompt.images) });
+  }
+
+  /** Waits for the work. An interruption aborts it and, failing that, stops pi. */
+  async #seeOut(
+    work: Promise<unknown>,
+    abort: () => Promise<unknown>,
+    interrupted: AbortSignal,
+    graceMs: number,
+  ): Promise<void> {
+    await Promise.race([work, whenAborted(interrupted)]);
+    if (!interrupted.aborted) return this.#requireProof();
+    if (await endsWithin(graceMs, Promise.all([abort(), work]))) return;
     this.#fault = { code: 'timed_out', message: 'pi did not stop when asked.', hint: 'Send a prompt to resume.' };
     await this.stop();
   }
@@ -254,9 +336,14 @@ export class Agent {
     if (this.#errands.receive(record)) return;
     if (record.type === 'extension_ui_request') {
       if (record.method === 'setStatus' && record.statusKey === PROOF_KEY) return this.#receiveProof(record.statusText);
-      // An open dialog would hold the turn up for good.
-      if (DIALOGS.includes(record.method)) void this.#answerDialog(record.id, 'title' in record ? record.title : '');
+      if (!this.owner && this.options.sessionFile) {
+        this.#unheard.splice(0, this.#unheard.push(record) - MAX_UNHEARD);
+        return;
+      }
+      const question = questionIn(record);
+      if (question) return void this.#answerDialog(question);
     }
+    if (record.type === 'bash_execution_update') this.shellOutput.emit(record.delta);
     if (record.type === 'agent_start') {
       if (!this.#proof) return this.#fail(NO_PROOF);
       this.#isRunning = true;
@@ -265,14 +352,20 @@ export class Agent {
     this.owner?.onRecord(record);
     if (record.type === 'agent_settled') {
       this.#isRunning = false;
-      this.#onSettled?.();
+      this.#settled.resolve();
+      this.#settled = Promise.withResolvers();
       this.changed.emit();
     }
   }
 
-  async #answerDialog(id: string, title: string): Promise<void> {
-    const value = await this.owner?.answerDialog?.(title);
-    this.#pi.send({ type: 'extension_ui_response', id, ...(value === undefined ? { cancelled: true } : { value }) });
+  async #answerDialog(question: Question): Promise<void> {
+    const answer = await this.owner?.answerDialog?.(question.title, question);
+    const given = typeof answer === 'boolean' ? { confirmed: answer } : { value: answer ?? '' };
+    this.#pi.send({
+      type: 'extension_ui_response',
+      id: question.id,
+      ...(answer === undefined ? { cancelled: true } : given),
+    });
   }
 
   /** A proof holds for this launch, this folder and this session. One that is withdrawn arrives empty. */

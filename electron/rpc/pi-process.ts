@@ -14,7 +14,7 @@ const STAGE_MS = 1500;
 /** After an exit, for the pipes to drain. A surviving grandchild may hold them open for good. */
 const DRAIN_MS = 200;
 
-type Answer<Type> = Extract<RpcResponse, { command: Type; success: true }>;
+export type Success<Type> = Extract<RpcResponse, { command: Type; success: true }>;
 
 export interface Command {
   file: string;
@@ -68,12 +68,12 @@ export class PiProcess {
     return this.#child.pid;
   }
 
-  async call<C extends RpcCommand>(command: C): Promise<Answer<C['type']>> {
+  async call<C extends RpcCommand>(command: C): Promise<Success<C['type']>> {
     const id = String(++this.#lastId);
     const answered = new Promise<RpcResponse>((resolve) => this.#calls.set(id, resolve));
     this.send({ ...command, id });
     const response = await this.whileAlive(answered).finally(() => this.#calls.delete(id));
-    if (response.success) return response as Answer<C['type']>;
+    if (response.success) return response as Success<C['type']>;
     throw new PierError({
       code: 'invalid',
       message: `pi refused: ${response.error}`,

@@ -1,24 +1,32 @@
 import type { SessionMessageEntry } from '@earendil-works/pi-coding-agent';
 import type { Ending, PierEvent, Reply, Usage } from '../../shared/events.ts';
+import type { Item } from '../../shared/transcript.ts';
+import { indexOfOpenTool } from '../../shared/transcript-items.ts';
+import { cutShort, imagesOf, MAX_OUTPUT_LENGTH, outputOf, textOf } from './content.ts';
+import { translateUiRequest } from './extension-ui.ts';
 import { explainModelError } from './model-errors.ts';
 import type { PiRecord } from './records.ts';
 
 type Message = SessionMessageEntry['message'];
 type AssistantMessage = Extract<Message, { role: 'assistant' }>;
-type Content = string | { type: string; text?: string; thinking?: string }[];
+type ShellResult = { output: string; exitCode?: number; cancelled: boolean };
 
-/** pi cuts its own tools' output at 50 KB, but not that of other tools. */
-const MAX_OUTPUT_LENGTH = 100_000;
+/** One of the user's own commands runs at a time. */
+const SHELL_ID = 'shell';
 
-export const SUMMARIZED: PierEvent = { type: 'notice', text: 'pi summarizes the earlier conversation to make room.' };
-
-function textOf(content: Content | undefined, kind: 'text' | 'thinking' = 'text'): string {
-  return typeof content === 'string' ? content : (content ?? []).map((block) => block[kind] ?? '').join('');
+export function shellStarted(command: string, isPrivate = false): Extract<PierEvent, { type: 'tool_started' }> {
+  const byUser = isPrivate ? 'private' : 'shared';
+  return { type: 'tool_started', id: SHELL_ID, tool: 'bash', input: { command }, byUser };
 }
 
-function outputOf(content: Content | undefined): string {
-  const text = textOf(content);
-  return text.length > MAX_OUTPUT_LENGTH ? `${text.slice(0, MAX_OUTPUT_LENGTH)}\n[cut short]` : text;
+export function shellFinished({ output, exitCode, cancelled }: ShellResult): PierEvent {
+  const end = exitCode ? `\nCommand exited with code ${exitCode}` : '';
+  return { type: 'tool_finished', id: SHELL_ID, output: outputOf(output) + end, failed: cancelled || exitCode !== 0 };
+}
+
+export function summarized({ summary, tokensBefore }: { summary: string; tokensBefore: number }): PierEvent {
+  const title = `Summarized ${tokensBefore.toLocaleString('en')} tokens to make room`;
+  return { type: 'summarized', title, text: cutShort(summary) };
 }
 
 function modelOf(message: AssistantMessage): string {
@@ -53,6 +61,7 @@ function translateReply(message: AssistantMessage): PierEvent[] {
     model: modelOf(message),
     usage: usageOf(message.usage),
     failed,
+    at: message.timestamp,
   };
   if (failed || message.stopReason === 'aborted') return [reply];
   const calls = message.content.flatMap((block): PierEvent[] =>
@@ -67,19 +76,41 @@ function translateReply(message: AssistantMessage): PierEvent[] {
 export function translateMessage(message: Message): PierEvent[] {
   switch (message.role) {
     case 'user':
-      return [{ type: 'user', text: textOf(message.content) }];
+      return [
+        { type: 'user', text: textOf(message.content), images: imagesOf(message.content), at: message.timestamp },
+      ];
     case 'assistant':
       return translateReply(message);
-    case 'toolResult':
+    case 'toolResult': {
+      const { toolCallId: id, content, isError: failed, details, durationMs } = message;
+      const { patch: diff } = (details ?? {}) as { patch?: unknown };
+      const patch = typeof diff === 'string' && diff.length <= MAX_OUTPUT_LENGTH ? diff : undefined;
       return [
-        { type: 'tool_finished', id: message.toolCallId, output: outputOf(message.content), failed: message.isError },
+        { type: 'tool_finished', id, output: outputOf(content), failed, patch, images: imagesOf(content), durationMs },
       ];
+    }
+    case 'bashExecution':
+      return [shellStarted(message.command, message.excludeFromContext), shellFinished(message)];
+    case 'custom':
+      return message.display ? [{ type: 'aside', title: message.customType, text: outputOf(message.content) }] : [];
     default:
       return [];
   }
 }
 
-export function translateRecord(record: PiRecord): PierEvent[] {
+function translateCompaction({
+  result,
+  errorMessage,
+  reason,
+}: Extract<PiRecord, { type: 'compaction_end' }>): PierEvent[] {
+  if (result)
+    return [summarized(result), ...(result.usage ? [{ type: 'usage' as const, usage: usageOf(result.usage) }] : [])];
+  // One that the user asked for fails its turn instead.
+  return errorMessage && reason !== 'manual' ? [{ type: 'notice', text: errorMessage, level: 'error' }] : [];
+}
+
+/** `items` is what is shown so far, which need not be sent again. */
+export function translateRecord(record: PiRecord, items: Item[]): PierEvent[] {
   switch (record.type) {
     case 'message_end':
       return translateMessage(record.message);
@@ -88,19 +119,27 @@ export function translateRecord(record: PiRecord): PierEvent[] {
       if (update.type === 'text_delta') return [{ type: 'text', delta: update.delta }];
       return update.type === 'thinking_delta' ? [{ type: 'thinking', delta: update.delta }] : [];
     }
-    case 'tool_execution_update':
-      return [{ type: 'tool_output', id: record.toolCallId, output: outputOf(record.partialResult?.content) }];
-    case 'auto_retry_start':
-      return [{ type: 'retry', attempt: record.attempt, maxAttempts: record.maxAttempts, reason: record.errorMessage }];
+    case 'tool_execution_update': {
+      const output = outputOf(record.partialResult?.content);
+      const shown = items[indexOfOpenTool(items, record.toolCallId)];
+      return shown?.kind === 'tool' && shown.output !== output ? [{ type: 'tool_output', id: shown.id, output }] : [];
+    }
+    case 'tool_execution_end': {
+      const ended = record.isError ? 'failed' : 'done';
+      return [{ type: 'tool_output', id: record.toolCallId, output: outputOf(record.result?.content), ended }];
+    }
+    case 'auto_retry_start': {
+      const { attempt, maxAttempts, errorMessage: reason, delayMs } = record;
+      return [{ type: 'retry', attempt, maxAttempts, reason, at: Date.now() + delayMs }];
+    }
     case 'compaction_start':
-      return [SUMMARIZED];
+      return [{ type: 'compacting', isOn: true }];
     case 'compaction_end':
-      if (record.errorMessage) return [{ type: 'notice', text: `That failed: ${record.errorMessage}` }];
-      return record.result?.usage ? [{ type: 'usage', usage: usageOf(record.result.usage) }] : [];
+      return [{ type: 'compacting', isOn: false }, ...translateCompaction(record)];
     case 'extension_error':
-      return [{ type: 'notice', text: `${record.extensionPath}: ${record.error}` }];
+      return [{ type: 'notice', text: `${record.extensionPath}: ${record.error}`, level: 'error' }];
     case 'extension_ui_request':
-      return record.method === 'notify' ? [{ type: 'notice', text: record.message }] : [];
+      return translateUiRequest(record);
     default:
       return [];
   }

@@ -1,7 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { PierError, type ProblemCode, problemOf } from '../../shared/problem.ts';
+import { messageOf, PierError, type ProblemCode, problemOf } from '../../shared/problem.ts';
 import {
+  CHECK_IN_PATH,
+  type CheckIn,
+  type Clearance,
   GATE_PATH,
   GATED_HEADER,
   type GateRequest,
@@ -28,6 +31,8 @@ export interface Leaseholder {
   isOpen(): boolean;
   needsGate(): boolean;
   judge(request: GateRequest, left: AbortSignal): Promise<Verdict>;
+  /** What it throws is told to pi's user. */
+  checkIn?(checkIn: CheckIn): Promise<void>;
 }
 
 export interface Lease {
@@ -117,6 +122,10 @@ export class Broker {
 
     if (request.url === GATE_PATH) {
       return sendJson(response, 200, await tenancy.holder.judge(JSON.parse(body.toString()), signal));
+    }
+    if (request.url === CHECK_IN_PATH) {
+      const refusal = await tenancy.holder.checkIn?.(JSON.parse(body.toString())).then(() => undefined, messageOf);
+      return sendJson(response, 200, { refusal } satisfies Clearance);
     }
     if (request.headers[PRIME_HEADER]) return this.#prime(response, signal);
     if (!request.headers[GATED_HEADER] && tenancy.holder.needsGate() && offersTools(body)) {

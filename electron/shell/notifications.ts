@@ -21,6 +21,7 @@ function newsOf(conversation: Conversation, event: PierEvent): { lead: string; t
     const { verb, subject } = describeCall(event.approval);
     return { lead: 'Approval needed', text: `${verb} ${subject}` };
   }
+  if (event.type === 'question_asked') return { lead: 'Question', text: event.question.title };
   // A turn that a queued prompt follows is not the end yet, and one that the user stopped is no news.
   if (event.type !== 'settled' || event.status === 'aborted' || conversation.summary.state !== 'unread')
     return undefined;

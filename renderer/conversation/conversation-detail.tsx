@@ -1,63 +1,65 @@
+import { SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ConversationSummary } from '../../shared/conversation.ts';
-import { WaitingApproval } from '../approvals/approval-card.tsx';
 import { WorktreeBar } from '../changes/worktree-bar.tsx';
 import { ContinueInPier } from '../history/continue-in-pier.tsx';
 import { ConversationMenu } from '../history/conversation-menu.tsx';
 import { DetailHeader } from '../manager/panes.tsx';
-import { pier } from '../pier.ts';
-import { capitalized, folderName } from '../ui/format.ts';
+import { goTo } from '../pier.ts';
+import { Button } from '../ui/button.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
-import { useAttempt } from '../ui/use-attempt.ts';
-import { useReturnedPrompts } from './drafts.ts';
-import { PromptBox } from './prompt-box.tsx';
+import { Composer } from './composer.tsx';
+import { Remark } from './remark.tsx';
 import { ScriptedBadge } from './scripted-badge.tsx';
+import { TerminalDialog } from './terminal-dialog.tsx';
 import { TranscriptView } from './transcript-view.tsx';
-import { TurnActions } from './turn-actions.tsx';
 import { useConversation } from './use-conversation.ts';
+import { StatusLine, Waiting } from './waiting.tsx';
 
 export function ConversationDetail({ summary }: { summary: ConversationSummary }): ReactNode {
-  const { id, title, profile, cwd } = summary;
-  const { conversation, problem: unreadable } = useConversation(id);
-  const attempt = useAttempt();
-  useReturnedPrompts(id, conversation);
-  const problem = attempt.problem ?? unreadable;
+  const { id, title, profile, cwd, isFromTerminal } = summary;
+  const { conversation, problem } = useConversation(id);
+  const transcript = conversation?.transcript;
   return (
     <>
       <DetailHeader title={title}>
         <ScriptedBadge profile={profile} />
-        <WorktreeBar conversation={id} cwd={cwd} isRunning={Boolean(conversation?.transcript.running)} />
+        <WorktreeBar conversation={id} cwd={cwd} isRunning={Boolean(transcript?.running)} />
+        {!isFromTerminal && (
+          <Button
+            look="quiet"
+            aria-label="Continue in terminal"
+            title="Continue in terminal"
+            onClick={() => goTo({ section: 'conversations', id, action: 'terminal' })}
+          >
+            <SquareTerminal />
+          </Button>
+        )}
         <ConversationMenu summary={summary} />
       </DetailHeader>
-      {conversation && <TranscriptView transcript={conversation.transcript} />}
-      {conversation && <WaitingApproval conversation={conversation} />}
-      <div className="mx-auto w-full max-w-3xl space-y-2 px-4 pb-4">
-        {problem && <ProblemCard problem={problem} />}
-        {summary.isFromTerminal && <ContinueInPier summary={summary} />}
-        {conversation && !summary.isFromTerminal && (
-          <div className="rounded-lg border border-edge bg-raised focus-within:border-accent">
-            <div className="flex px-3 pt-2.5">
-              <PromptBox
-                box={id}
-                className="max-h-[18vh] text-base"
-                placeholder={conversation.transcript.running ? 'Queue a follow-up…' : 'Ask a follow-up…'}
-                attempt={attempt}
-                send={(prompt) => pier.call('conversations.prompt', { conversation: id, prompt })}
-              />
+      {problem && (
+        <div className="p-4">
+          <ProblemCard problem={problem} />
+        </div>
+      )}
+      {conversation && <TranscriptView conversation={conversation} />}
+      {isFromTerminal && <ContinueInPier summary={summary} />}
+      {conversation && !isFromTerminal && (
+        <>
+          <Waiting conversation={conversation} box={id} />
+          {conversation.transcript.isInTerminal ? (
+            <div className="mx-auto w-[calc(100%-2rem)] max-w-184 rounded-lg border border-line bg-panel p-3">
+              <Remark icon={<SquareTerminal />}>
+                This conversation is open in a terminal. Leave pi there to carry on here.
+              </Remark>
             </div>
-            <div className="flex h-9 items-center justify-between gap-2 pr-1 pl-3 text-xs">
-              <span className="truncate text-muted" title={cwd}>
-                {[
-                  conversation.transcript.model,
-                  folderName(cwd),
-                  capitalized(conversation.transcript.permissions),
-                ].join(' · ')}
-              </span>
-              <TurnActions conversation={conversation} />
-            </div>
-          </div>
-        )}
-      </div>
+          ) : (
+            <Composer conversation={conversation} />
+          )}
+          <StatusLine transcript={conversation.transcript} />
+          <TerminalDialog conversation={id} />
+        </>
+      )}
     </>
   );
 }

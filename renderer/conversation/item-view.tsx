@@ -1,52 +1,140 @@
-import { CircleStop, Info } from 'lucide-react';
+import { CircleStop, Info, SquareTerminal, TriangleAlert } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { Item, ReplyItem } from '../../shared/transcript.ts';
+import type { Notice } from '../../shared/events.ts';
+import { asTyped } from '../../shared/prompt.ts';
+import type { EndingItem, Item, ReplyItem, UserItem } from '../../shared/transcript.ts';
+import { TurnChanges } from '../changes/turn-changes.tsx';
+import { ForkButton } from '../history/fork-button.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
+import { goTo } from '../pier.ts';
 import { ProblemOrReview } from '../trust/review-panel.tsx';
-import { ToolRow } from './tool-row.tsx';
+import { folderName } from '../ui/format.ts';
+import { Folded } from './folded.tsx';
+import { Images } from './images.tsx';
+import { LongText } from './long-text.tsx';
+import { Remark } from './remark.tsx';
+import { Spending } from './spending.tsx';
+import { ToolCard } from './tool-card.tsx';
 
-export function Prompt({ text }: { text: string }): ReactNode {
-  return (
-    <p className="max-h-64 max-w-[85%] self-end overflow-y-auto rounded-lg bg-selected px-3 py-1.5 text-base wrap-anywhere whitespace-pre-wrap select-text">
-      {text}
-    </p>
-  );
+interface Where {
+  conversation: string;
+  cwd: string;
 }
 
-export function Remark({ icon, children }: { icon: ReactNode; children: ReactNode }): ReactNode {
-  return (
-    <p className="flex gap-2 wrap-anywhere text-muted [&>svg]:mt-0.5">
-      {icon}
-      <span>{children}</span>
-    </p>
-  );
-}
+const NOTICE_ICONS: Record<NonNullable<Notice['level']>, ReactNode> = {
+  warning: <TriangleAlert role="img" aria-label="Warning" className="text-warn" />,
+  error: <TriangleAlert role="img" aria-label="Error" className="text-bad" />,
+  'needs-terminal': <SquareTerminal />,
+};
 
-function Reply({ reply }: { reply: ReplyItem }): ReactNode {
+const ON_HOVER = 'opacity-0 group-hover/item:opacity-100 focus-within:opacity-100';
+
+export function PromptBubble({
+  text: message,
+  images,
+  children,
+}: Pick<UserItem, 'text' | 'images'> & { children?: ReactNode }): ReactNode {
+  const { text, files } = asTyped(message);
   return (
-    <div className="space-y-2">
-      {reply.thinking && (
-        <details className="text-muted">
-          <summary className="w-fit">Thinking</summary>
-          <p className="mt-1 border-l-2 border-line pl-3 whitespace-pre-wrap select-text">{reply.thinking}</p>
-        </details>
-      )}
-      {reply.text && <Markdown text={reply.text} isFinal={reply.state !== 'streaming'} />}
+    <div className="group/item flex flex-col items-end gap-1.5">
+      <Images images={images} className="justify-end" />
+      <div className="flex w-full items-center justify-end gap-1">
+        <div className={ON_HOVER}>{children}</div>
+        <div className="max-h-64 max-w-[85%] space-y-1 overflow-y-auto rounded-lg bg-selected px-3 py-1.5 wrap-anywhere whitespace-pre-wrap select-text empty:hidden">
+          {text && (
+            <p className="text-base">
+              <LongText text={text} />
+            </p>
+          )}
+          {files.map((file, index) => (
+            <Folded key={index} title={folderName(file.name)}>
+              <pre className="text-xs whitespace-pre-wrap">
+                <LongText text={file.text} />
+              </pre>
+            </Folded>
+          ))}
+        </div>
+      </div>
     </div>
   );
 }
 
-export const ItemView = memo(({ item }: { item: Item }): ReactNode => {
+function Reply({
+  reply: { thinking, text, state, at },
+  conversation,
+}: {
+  reply: ReplyItem;
+  conversation: string;
+}): ReactNode {
+  return (
+    <div className="group/item relative space-y-2">
+      {thinking && (
+        <Folded title={state === 'streaming' && !text ? 'Thinking…' : 'Thinking'}>
+          <p className="whitespace-pre-wrap text-muted">
+            <LongText text={thinking} />
+          </p>
+        </Folded>
+      )}
+      {text && <Markdown text={text} isFinal={state !== 'streaming'} />}
+      {text && state === 'done' && at !== undefined && (
+        <div className={`absolute right-0 -bottom-1 rounded-md bg-page ${ON_HOVER}`}>
+          <ForkButton conversation={conversation} from="assistant" at={at} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Ending({ ending, ...where }: Where & { ending: EndingItem }): ReactNode {
+  const { problem, status, key, edited } = ending;
+  return (
+    <>
+      {problem && <ProblemOrReview problem={problem} />}
+      {!problem && status !== 'completed' && <Remark icon={<CircleStop />}>Stopped</Remark>}
+      {key !== undefined && <TurnChanges {...where} turn={key} edited={edited} />}
+      <div className="-mt-1.5 empty:hidden">
+        <Spending tally={ending} />
+      </div>
+    </>
+  );
+}
+
+export const ItemView = memo(({ item, ...where }: Where & { item: Item }): ReactNode => {
+  const { conversation } = where;
   switch (item.kind) {
     case 'user':
-      return <Prompt text={item.text} />;
+      return (
+        <PromptBubble text={item.text} images={item.images}>
+          <ForkButton conversation={conversation} from="user" at={item.at} />
+        </PromptBubble>
+      );
     case 'reply':
-      return <Reply reply={item} />;
+      return <Reply reply={item} conversation={conversation} />;
     case 'tool':
-      return <ToolRow call={item} />;
+      return <ToolCard call={item} />;
     case 'notice':
-      return <Remark icon={<Info />}>{item.text}</Remark>;
+      return (
+        <Remark icon={item.level ? NOTICE_ICONS[item.level] : <Info />}>
+          {item.text}
+          {item.level === 'needs-terminal' && (
+            <button
+              type="button"
+              className="ml-2 font-medium text-accent"
+              onClick={() => goTo({ section: 'conversations', id: conversation, action: 'terminal' })}
+            >
+              Continue in terminal
+            </button>
+          )}
+        </Remark>
+      );
+    case 'aside':
+      return (
+        <Folded title={item.title} startsOpen={!item.isFolded}>
+          <Markdown text={item.text} isFinal />
+        </Folded>
+      );
     case 'ending':
-      return item.problem ? <ProblemOrReview problem={item.problem} /> : <Remark icon={<CircleStop />}>Stopped</Remark>;
+      return <Ending ending={item} {...where} />;
   }
 });
+export { Remark };

@@ -1,42 +1,55 @@
-import { Clock, Ellipsis, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { headline } from '../../shared/conversation.ts';
-import type { Transcript } from '../../shared/transcript.ts';
+import type { ConversationSnapshot } from '../../shared/conversation.ts';
+import type { Page } from '../../shared/transcript.ts';
+import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
-import { ItemView, Prompt, Remark } from './item-view.tsx';
+import { ProblemCard } from '../ui/problem-card.tsx';
+import { useAttempt } from '../ui/use-attempt.ts';
+import { ItemView, PromptBubble } from './item-view.tsx';
+import { Progress } from './progress.tsx';
 import { useLogScroll } from './use-log-scroll.ts';
 
 /** How much of a long conversation is drawn at first, and added by each "Show earlier". */
-const PAGE = 100;
+const FIRST_ITEMS = 30;
+const MORE_ITEMS = 100;
 
-function Progress({ transcript: { running, items, retry, approvals } }: { transcript: Transcript }): ReactNode {
-  if (retry) {
-    return (
-      <Remark icon={<RotateCw />}>
-        Retrying ({retry.attempt} of {retry.maxAttempts}): {headline(retry.reason, 160)}
-      </Remark>
-    );
-  }
-  const last = items.at(-1);
-  const speaksForItself =
-    approvals.length > 0 || (last && 'state' in last && ['streaming', 'running'].includes(last.state));
-  return running && !speaksForItself && <Remark icon={<Ellipsis />}>Working</Remark>;
+function Log({ conversation: { id, cwd, transcript } }: { conversation: ConversationSnapshot }): ReactNode {
+  const { items, sending } = transcript;
+  const [fetched, setFetched] = useState<Page>({ items: [], earlier: transcript.earlier });
+  /** The index of the first item drawn. Those that were fetched count down from 0, so that no key changes. */
+  const [first, setFirst] = useState(Math.max(items.length - FIRST_ITEMS, 0));
+  const { run, problem } = useAttempt();
+
+  const oldest = -fetched.items.length;
+  const start = Math.max(Math.min(first, items.length - 1), oldest);
+  const showEarlier = (): void =>
+    run(async () => {
+      if (fetched.earlier && start - MORE_ITEMS < oldest) {
+        const page = await pier.call('conversations.earlier', { conversation: id, before: fetched.earlier });
+        setFetched({ ...page, items: [...page.items, ...fetched.items] });
+      }
+      setFirst(start - MORE_ITEMS);
+    });
+
+  return (
+    <div className="mx-auto flex max-w-3xl flex-col gap-3 p-4">
+      {problem && <ProblemCard problem={problem} />}
+      {(start > oldest || fetched.earlier) && (
+        <Button look="quiet" className="self-center [overflow-anchor:none]" onClick={showEarlier}>
+          Show earlier
+        </Button>
+      )}
+      {[...fetched.items, ...items].slice(start - oldest).map((item, index) => (
+        <ItemView key={start + index} item={item} conversation={id} cwd={cwd} />
+      ))}
+      {sending && !/^\s*(!|\/compact\b)/.test(sending) && <PromptBubble text={sending} />}
+      <Progress transcript={transcript} />
+    </div>
+  );
 }
 
 /** Give it the conversation's id as its key. */
-export function TranscriptView({ transcript }: { transcript: Transcript }): ReactNode {
-  const { items, sending, queue } = transcript;
-  const [first, setFirst] = useState(Math.max(items.length - PAGE, 0));
-  const rows = [
-    ...items.slice(first).map((item, index) => <ItemView key={`item ${first + index}`} item={item} />),
-    sending !== undefined && <Prompt key="sending" text={sending} />,
-    <Progress key="progress" transcript={transcript} />,
-    ...queue.map((prompt, index) => (
-      <Remark key={`queued ${index}`} icon={<Clock />}>
-        Next: {headline(prompt, 160)}
-      </Remark>
-    )),
-  ];
+export function TranscriptView({ conversation }: { conversation: ConversationSnapshot }): ReactNode {
   return (
     <div
       ref={useLogScroll()}
@@ -46,13 +59,9 @@ export function TranscriptView({ transcript }: { transcript: Transcript }): Reac
       tabIndex={0}
       className="min-h-0 flex-auto overflow-y-auto -outline-offset-2"
     >
-      <div className="mx-auto flex max-w-3xl flex-col gap-3 p-4">
-        {first > 0 && (
-          <Button look="quiet" className="self-center" onClick={() => setFirst(Math.max(first - PAGE, 0))}>
-            Show earlier
-          </Button>
-        )}
-        {rows}
+      <div>
+        {/* The earlier pages of a file that was read anew may be another branch's. */}
+        <Log key={conversation.transcript.earlier?.offset} conversation={conversation} />
       </div>
     </div>
   );

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { ConversationSnapshot } from '../../shared/conversation.ts';
 import { lastReplyText } from '../../shared/transcript.ts';
+import { useAction } from '../palette/actions.ts';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
@@ -18,6 +19,8 @@ export function TurnActions({ conversation: { id, transcript } }: { conversation
   const copy = (): void => void pier.call('desktop.copy', { text }).then(() => setCopied(true));
   useShortcut(SHORTCUTS.stop, transcript.running ? stop : undefined);
   useShortcut(SHORTCUTS.copyReply, text ? copy : undefined);
+  useAction('Stop the turn', transcript.running ? stop : undefined, SHORTCUTS.stop);
+  useAction('Copy the last reply', text ? copy : undefined, SHORTCUTS.copyReply);
 
   if (transcript.running) {
     return (

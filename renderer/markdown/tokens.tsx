@@ -1,6 +1,7 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { createElement, Fragment, type ReactNode } from 'react';
 import { isSafeLink } from '../../shared/links.ts';
+import { CodeBlock } from './code-block.tsx';
 
 // Tokens become React elements and never HTML, so nothing that a model writes can become markup.
 
@@ -75,11 +76,7 @@ export function renderToken(anyToken: Token): ReactNode {
         </table>
       );
     case 'code':
-      return (
-        <pre>
-          <code>{token.text}</code>
-        </pre>
-      );
+      return <CodeBlock text={token.text} language={token.lang} />;
     case 'codespan':
       return <code>{token.text}</code>;
     case 'hr':

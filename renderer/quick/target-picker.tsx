@@ -1,21 +1,14 @@
 import type { ReactNode } from 'react';
 import type { Target } from '../../shared/conversation.ts';
-import { splitModel } from '../../shared/models.ts';
-import { PERMISSION_MODES, PERMISSION_SUMMARIES } from '../../shared/permissions.ts';
 import type { ProfileView } from '../../shared/profile.ts';
 import type { QuickState } from '../../shared/topics.ts';
-import { pier } from '../pier.ts';
+import { pier, useTopic } from '../pier.ts';
 import { describeProfile } from '../profiles/describe-profile.ts';
-import { capitalized, folderName, withTilde } from '../ui/format.ts';
+import { PICKER_TITLES } from '../prompt/chips.tsx';
+import type { Picking } from '../prompt/use-picking.ts';
+import { folderName, withTilde } from '../ui/format.ts';
 import { Picker } from './picker.tsx';
 import type { Option } from './search.ts';
-
-const PLACEHOLDERS: Record<keyof Target, string> = {
-  profile: 'Choose a profile',
-  model: 'Choose a model',
-  cwd: 'Choose a recent folder, or type a path from ~ or /',
-  permissions: 'Choose what runs without asking',
-};
 
 function chooseFolder(cwd: string | undefined): Promise<void> {
   return pier.call('quick.choose', { cwd });
@@ -29,18 +22,7 @@ function typedFolder(query: string): Option | undefined {
     : undefined;
 }
 
-/** The profile's cycling list comes first. */
-function modelsOf({ models = [], cycle_models = [] }: Partial<ProfileView> = {}): string[] {
-  return [...new Set([...cycle_models.filter((model) => models.includes(model)), ...models])];
-}
-
-function optionsFor(field: keyof Target, target: Target, quick: QuickState, profiles: ProfileView[]): Option[] {
-  const { conversation } = quick;
-  // A conversation can change its model and mode. Another profile or folder means another conversation.
-  const change = (choice: Partial<Pick<Target, 'model' | 'permissions'>>) => (): Promise<void> =>
-    conversation
-      ? pier.call('conversations.configure', { conversation, ...choice })
-      : pier.call('quick.choose', choice);
+function optionsFor({ field, target, quick, picking }: Props, profiles: ProfileView[]): Option[] {
   const folder = (path: string, label: string, detail: string): Option => ({
     label,
     detail,
@@ -56,20 +38,6 @@ function optionsFor(field: keyof Target, target: Target, quick: QuickState, prof
         isCurrent: profile.name === target.profile,
         choose: () => pier.call('quick.choose', { profile: profile.name }),
       }));
-    case 'model':
-      return modelsOf(profiles.find(({ name }) => name === target.profile)).map((model) => ({
-        label: splitModel(model).id,
-        detail: splitModel(model).gateway,
-        isCurrent: model === target.model,
-        choose: change({ model }),
-      }));
-    case 'permissions':
-      return PERMISSION_MODES.map((permissions) => ({
-        label: capitalized(permissions),
-        detail: PERMISSION_SUMMARIES[permissions],
-        isCurrent: permissions === target.permissions,
-        choose: change({ permissions }),
-      }));
     case 'cwd':
       return [
         ...quick.folders.map(({ path, profile }) =>
@@ -77,6 +45,8 @@ function optionsFor(field: keyof Target, target: Target, quick: QuickState, prof
         ),
         folder(quick.scratchFolder, 'Scratch', 'A folder of Pier’s own, away from your files'),
       ];
+    default:
+      return picking.options[field]();
   }
 }
 
@@ -84,15 +54,16 @@ interface Props {
   field: keyof Target;
   target: Target;
   quick: QuickState;
-  profiles: ProfileView[];
+  picking: Picking;
   onClose(): void;
 }
 
-export function TargetPicker({ field, target, quick, profiles, onClose }: Props): ReactNode {
-  const options = optionsFor(field, target, quick, profiles);
+export function TargetPicker(props: Props): ReactNode {
+  const { field, onClose } = props;
+  const options = optionsFor(props, useTopic('profiles') ?? []);
   return (
     <Picker
-      placeholder={PLACEHOLDERS[field]}
+      placeholder={PICKER_TITLES[field]}
       options={options}
       {...(field === 'cwd' && { fromQuery: typedFolder, always: BROWSE })}
       onClose={onClose}

@@ -11,7 +11,8 @@ export function useCursor(): RefObject<HTMLTextAreaElement | null> {
 
   useEffect(() => {
     const focusBox = (): void => box.current?.focus();
-    const onKeyDown = ({ key, ctrlKey, metaKey }: KeyboardEvent): void => {
+    const onKeyDown = ({ key, ctrlKey, metaKey, target }: KeyboardEvent): void => {
+      if (target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement) return;
       if (/^\S$/u.test(key) && !ctrlKey && !metaKey) focusBox(); // Space is left to press a button.
     };
     window.addEventListener('focus', focusBox);

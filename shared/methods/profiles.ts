@@ -38,6 +38,7 @@ export const profileMethods = {
       model: modelSchema.optional(),
       permissions: permissionsSchema.optional(),
       cwd: z.string().optional(),
+      conversation: nameSchema.optional(),
       callerCwd: z.string(),
       variables: z.record(z.string(), z.string()),
       args: z.array(z.string()),

@@ -25,11 +25,11 @@ test('streams, queues a follow-up, and copies the reply with one key', async () 
   await see(log()).toContainText('First part.');
   gateway.script = echo;
   await app.send('second');
-  await see(log()).toContainText('Next: second');
+  await see(app.quick.getByRole('list', { name: 'Queue' })).toContainText('Next: second');
   await see(app.prompt).toHaveValue('');
   release();
 
-  await see(log()).toHaveText(/first.*Second part\..*second.*You said: second$/);
+  await see(log()).toHaveText(/first.*Second part\..*second.*You said: second/);
   expect(JSON.stringify(gateway.requests[1].body)).toContain('Second part.');
   await see(button('Copy')).toBeVisible();
   await press('Mod+Shift+C');
@@ -203,7 +203,7 @@ test('a reload in mid-stream loses nothing', async () => {
   await see(pier.app.prompt).toHaveValue('a draft');
   await see(log()).toContainText('First part.');
   release();
-  await see(log()).toHaveText('goFirst part. Second part.');
+  await see(log()).toHaveText(/^goFirst part\. Second part\.0 in/);
 });
 
 test('what a model writes stays text', async () => {
@@ -254,7 +254,7 @@ describe('bad input is named, and the prompt stays in the box', () => {
     await expectKept('refused the key');
     gateway.script = echo;
     await app.send('reworded');
-    await see(log()).toHaveText('firstYou said: firstrewordedYou said: reworded');
+    await see(log()).toHaveText(/^firstYou said: first0 in · 3 out · cost unknownrewordedYou said: reworded/);
     expect(gateway.requests.at(-1).body.messages.map(({ role }) => role)).toEqual([
       'system',
       'user',

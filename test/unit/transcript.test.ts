@@ -1,9 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { NO_USAGE } from '../../shared/conversation.ts';
 import { describeCall } from '../../shared/tool-text.ts';
 import { EMPTY_TRANSCRIPT, reduceTranscript } from '../../shared/transcript.ts';
 
-const reply = (text: string, failed = false) => ({ type: 'reply', text, thinking: '', failed });
+const reply = (text: string, failed = false) => ({ type: 'reply', text, thinking: '', failed, usage: NO_USAGE });
 const tool = (id: string) => ({ type: 'tool_started', id, tool: 'bash', input: {} });
 const itemsAfter = (...events) => reduceTranscript(EMPTY_TRANSCRIPT, events).items;
 
@@ -28,6 +29,7 @@ test('a retry drops the failed attempt’s text', () => {
     { text: 'hi' },
     { text: 'Whole', state: 'done' },
     { output: 'ok', state: 'done' },
+    { kind: 'ending', status: 'completed' },
   ]);
 });
 

@@ -1,0 +1,38 @@
+import type { PierEvent } from '../../shared/events.ts';
+import type { Answer, Question } from '../../shared/extension-ui.ts';
+
+/** Timers overflow past this. */
+const MAX_WAIT_MS = 2 ** 31 - 1;
+
+/** The dialogs of one conversation's extensions that wait for the user. */
+export class Questions {
+  readonly #emit: (event: PierEvent) => void;
+  readonly #waiting = new Map<string, (answer: Answer) => void>();
+
+  constructor(emit: (event: PierEvent) => void) {
+    this.#emit = emit;
+  }
+
+  ask(question: Question): Promise<Answer> {
+    const { id, until } = question;
+    return new Promise((resolve) => {
+      // pi gives up without a word.
+      const timer = until && setTimeout(() => this.answer(id, undefined), Math.min(until - Date.now(), MAX_WAIT_MS));
+      this.#waiting.set(id, (answer) => {
+        clearTimeout(timer);
+        this.#waiting.delete(id);
+        this.#emit({ type: 'question_closed', id });
+        resolve(answer);
+      });
+      this.#emit({ type: 'question_asked', question });
+    });
+  }
+
+  answer(id: string, answer: Answer): void {
+    this.#waiting.get(id)?.(answer);
+  }
+
+  cancel(): void {
+    for (const close of [...this.#waiting.values()]) close(undefined);
+  }
+}

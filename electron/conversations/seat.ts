@@ -1,0 +1,91 @@
+import { statSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import type { Core } from '../core.ts';
+import { lastEntryId } from '../history/session-file.ts';
+import type { Agent } from '../launch/agent.ts';
+import type { Launch } from '../launch/planner.ts';
+import { Serial } from '../platform/async.ts';
+import { readConversation, type StoredConversation } from './restore.ts';
+
+interface Occupant {
+  id: string;
+  onAgent(agent: Agent): void;
+  onRestored(stored: StoredConversation): void;
+}
+
+/** The one place from which a session file is written. pi takes no lock, so whoever sat there must be gone first. */
+export class Seat {
+  agent: Agent | undefined;
+  readonly #parts: Pick<Core, 'history' | 'profiles' | 'supervisor'>;
+  readonly #occupant: Occupant;
+  readonly #moves = new Serial();
+  /** How much of the file the transcript stands for. */
+  #size: number;
+
+  constructor(parts: Pick<Core, 'history' | 'profiles' | 'supervisor'>, occupant: Occupant, size: number) {
+    this.#parts = parts;
+    this.#occupant = occupant;
+    this.#size = size;
+  }
+
+  adopt(agent: Agent): Agent {
+    this.agent = agent;
+    void agent.ended.then(() => {
+      if (this.agent === agent) this.agent = undefined;
+    });
+    this.#occupant.onAgent(agent);
+    return agent;
+  }
+
+  /** A pi that runs this launch and knows all that the file holds. */
+  agentFor(launch: Launch): Promise<Agent> {
+    return this.#moves.run(async () => {
+      await this.#catchUp();
+      const { agent } = this;
+      if (agent && agent.state !== 'stopping' && isDeepStrictEqual(agent.options.plan, launch.plan)) return agent;
+      await agent?.stop();
+      return this.adopt(this.#parts.supervisor.start(launch, this.#occupant.id));
+    });
+  }
+
+  /** No pi has the file while the work runs. */
+  vacate<T>(work: () => Promise<T>): Promise<T> {
+    return this.#moves.run(async () => {
+      await this.agent?.stop();
+      const result = await work();
+      await this.#catchUp();
+      return result;
+    });
+  }
+
+  /** Between turns: shows what anyone else has written. */
+  catchUp(): Promise<void> {
+    return this.#moves.run(() => this.#catchUp());
+  }
+
+  /** At a turn's end, when the transcript has seen all that its own pi wrote. */
+  markRead(): void {
+    this.#size = this.#file()?.size ?? 0;
+  }
+
+  async #catchUp(): Promise<void> {
+    const file = this.#file();
+    if (!file || file.size === this.#size) return;
+    // Extensions write between turns too, and then pi has the entry.
+    const last = await lastEntryId(file.path);
+    if (last && (await this.agent?.hasEntry(last))) {
+      this.#size = file.size;
+      return;
+    }
+    await this.agent?.stop();
+    const stored = await readConversation(this.#parts, this.#occupant.id);
+    this.#size = stored.size;
+    this.#occupant.onRestored(stored);
+  }
+
+  #file(): { path: string; size: number } | undefined {
+    const path = this.agent?.options.sessionFile ?? this.#parts.history.locate(this.#occupant.id)?.path;
+    const size = path && statSync(path, { throwIfNoEntry: false })?.size;
+    return path && size ? { path, size } : undefined;
+  }
+}

@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import type { Tally, Transcript } from '../../shared/transcript.ts';
+import { useModelFacts } from './use-model-facts.ts';
+
+/** pi's own, for a model that states none. */
+const DEFAULT_CONTEXT = 128_000;
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumSignificantDigits: 3 });
+
+/** What a turn has used. pi reports a cost of 0 for a model with no price. */
+export function Spending({ tally: { usage, model = '' } }: { tally: Tally }): ReactNode {
+  const isPriced = Boolean(useModelFacts(model)?.price) || usage.cost > 0;
+  const read = usage.input + usage.cacheRead + usage.cacheWrite;
+  if (read + usage.output === 0) return null;
+  return (
+    <span
+      className="text-xs text-muted tabular-nums"
+      title={`${model}; ${usage.cacheRead.toLocaleString()} tokens from the cache`}
+    >
+      {compact.format(read)} in · {compact.format(usage.output)} out ·{' '}
+      {isPriced ? dollars.format(usage.cost) : 'cost unknown'}
+    </span>
+  );
+}
+
+export function ContextUsed({ transcript: { contextTokens, model } }: { transcript: Transcript }): ReactNode {
+  const size = useModelFacts(model)?.contextWindow ?? DEFAULT_CONTEXT;
+  if (!contextTokens) return null;
+  const percent = Math.ceil((contextTokens / size) * 100);
+  return (
+    <span
+      className={`shrink-0 text-xs tabular-nums ${percent > 80 ? 'text-warn' : 'text-muted'}`}
+      title={`${contextTokens.toLocaleString()} of ${size.toLocaleString()} tokens. /compact makes room.`}
+    >
+      {percent}% of context
+    </span>
+  );
+}

@@ -1,0 +1,53 @@
+import { PierError } from '../../shared/problem.ts';
+import {
+  IMAGE_TYPES,
+  MAX_ATTACHMENTS,
+  MAX_FILE_KB,
+  MAX_IMAGE_MB,
+  type Prompt,
+  textPrompt,
+} from '../../shared/prompt.ts';
+
+function refuse(message: string, hint: string): never {
+  throw new PierError({ code: 'invalid', message, hint });
+}
+
+function base64Of(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = (): void => resolve(String(reader.result).replace(/^[^,]*,/, ''));
+    reader.onerror = (): void => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+}
+
+/** Nothing for a folder, or for what is not text. */
+async function textOf(file: File): Promise<string | undefined> {
+  const text = file.size <= MAX_FILE_KB * 1024 ? await file.text().catch(() => undefined) : undefined;
+  return text && !/[\0\uFFFD]/.test(text) ? text : undefined;
+}
+
+/** An image or a small text goes with the prompt. Anything else is named by its path, for pi's tools to open. */
+async function promptFrom(file: File, seesImages: boolean): Promise<Prompt> {
+  if (IMAGE_TYPES.includes(file.type)) {
+    if (!seesImages) refuse('This model cannot see images.', 'Choose another, or tick “Image” among its inputs.');
+    if (file.size > MAX_IMAGE_MB * 1024 * 1024) refuse(`${file.name} is over ${MAX_IMAGE_MB} MB.`, 'Scale it down.');
+    return { ...textPrompt(''), images: [{ mimeType: file.type, data: await base64Of(file) }] };
+  }
+  const path = window.pathOfFile(file);
+  const text = await textOf(file);
+  if (text) return { ...textPrompt(''), files: [{ name: path || file.name, text }] };
+  if (!path)
+    refuse(`${file.name} is neither an image nor a text of up to ${MAX_FILE_KB} KB.`, 'Save it, and drop the file.');
+  return textPrompt(mention(path));
+}
+
+export function mention(path: string): string {
+  return /\s/.test(path) ? `@"${path}"` : `@${path}`;
+}
+
+export async function readAttachments(files: File[], draft: Prompt, seesImages: boolean): Promise<Prompt[]> {
+  if (draft.images.length + draft.files.length + files.length > MAX_ATTACHMENTS)
+    refuse(`A prompt takes up to ${MAX_ATTACHMENTS} attachments.`, 'Drop their folder instead.');
+  return Promise.all(files.map((file) => promptFrom(file, seesImages)));
+}

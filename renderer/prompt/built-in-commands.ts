@@ -1,0 +1,85 @@
+import type { Choices, ConversationSnapshot, Target } from '../../shared/conversation.ts';
+import { PierError, type Place } from '../../shared/problem.ts';
+import { lastReplyText } from '../../shared/transcript.ts';
+import { startConversation } from '../manager/start-conversation.ts';
+import { goTo, pier } from '../pier.ts';
+
+/** The window in which a prompt is typed. */
+export interface Host {
+  target: Target;
+  conversation?: ConversationSnapshot;
+  /** Opens a picker, or chooses outright what the words name. */
+  pick(field: keyof Choices, words: string): void | Promise<void>;
+  close(): void;
+}
+
+interface BuiltIn {
+  /** One with none is not offered. */
+  description?: string;
+  /** One with none is left to the main process. */
+  run?(host: Host, words: string): unknown;
+}
+
+function conversationOf({ conversation }: Host): ConversationSnapshot {
+  if (conversation) return conversation;
+  throw new PierError({ code: 'invalid', message: 'That command needs a conversation.', hint: 'Send a prompt first.' });
+}
+
+const opens = (action: Place['action']) => (host: Host) =>
+  goTo({ section: 'conversations', id: conversationOf(host).id, action });
+const shows = (section: Place['section']) => () => goTo({ section });
+
+const TERMINAL_ONLY: BuiltIn = {
+  run(): never {
+    const hint = 'Open it with `pier pi`, or type /terminal in a conversation.';
+    throw new PierError({ code: 'invalid', message: 'That command works only in pi’s terminal UI.', hint });
+  },
+};
+
+/** Every command of pi's terminal UI, none of which may reach the model as text, and Pier's own. */
+export const BUILT_IN_COMMANDS = new Map<string, BuiltIn>(
+  Object.entries({
+    new: { description: 'Start a new conversation', run: () => startConversation() },
+    model: { description: 'Choose the model', run: (host, words) => host.pick('model', words) },
+    thinking: { description: 'Choose the thinking level', run: (host, words) => host.pick('thinking', words) },
+    permissions: {
+      description: 'Choose what runs without asking',
+      run: (host, words) => host.pick('permissions', words),
+    },
+    compact: { description: 'Summarize the conversation to make room' },
+    reload: { description: 'Read skills and context files again' },
+    tree: { description: 'Move to another branch', run: opens('tree') },
+    fork: { description: 'Fork into a new conversation', run: opens('fork') },
+    clone: { run: opens('fork') },
+    name: { description: 'Rename the conversation', run: opens('rename') },
+    export: { description: 'Save as HTML or Markdown', run: opens('export') },
+    terminal: { description: 'Continue in a terminal', run: opens('terminal') },
+    resume: {
+      description: 'Find another conversation',
+      run: () => goTo({ section: 'conversations', action: 'search' }),
+    },
+    copy: {
+      description: 'Copy the last reply',
+      run: (host) => pier.call('desktop.copy', { text: lastReplyText(conversationOf(host).transcript.items) }),
+    },
+    session: { description: 'Show usage', run: shows('usage') },
+    settings: { description: 'Open the settings', run: shows('settings') },
+    trust: { run: shows('settings') },
+    login: { run: shows('gateways') },
+    logout: { run: shows('gateways') },
+    changelog: { run: shows('installs') },
+    'scoped-models': { run: ({ target }) => goTo({ section: 'profiles', id: target.profile }) },
+    quit: { run: (host) => host.close() },
+    hotkeys: TERMINAL_ONLY,
+    import: TERMINAL_ONLY,
+    share: TERMINAL_ONLY,
+    bug: TERMINAL_ONLY,
+  } satisfies Record<string, BuiltIn>),
+);
+
+/** What to do in place of sending this text. */
+export function builtInFor(text: string, host: Host): (() => Promise<unknown>) | undefined {
+  const [, name = '', words = ''] = /^\/(\S+)\s*(.*)$/s.exec(text.trim()) ?? [];
+  const run = BUILT_IN_COMMANDS.get(name)?.run;
+  return run && (async () => run(host, words));
+}

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+
+/** Those that every model API takes. */
+export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+export const MAX_IMAGE_MB = 20;
+export const MAX_FILE_KB = 500;
+export const MAX_ATTACHMENTS = 20;
+const MAX_TOTAL_MB = 40;
+
+const base64Length = (megabytes: number): number => Math.ceil((megabytes * 1024 * 1024) / 3) * 4;
+
+export const promptTextSchema = z.string().max(4_000_000, 'is longer than 4,000,000 characters');
+
+const imageSchema = z.object({ mimeType: z.enum(IMAGE_TYPES), data: z.string().max(base64Length(MAX_IMAGE_MB)) });
+
+/** What is in a prompt box. */
+export const draftSchema = z.object({
+  text: z.string().default(''),
+  images: z.array(imageSchema).default([]),
+  files: z.array(z.object({ name: z.string(), text: z.string() })).default([]),
+});
+
+export type Image = z.output<typeof imageSchema>;
+export type Prompt = z.output<typeof draftSchema>;
+
+export const promptSchema = draftSchema
+  .extend({ text: promptTextSchema })
+  .refine((prompt) => !isBlank(prompt), 'is empty')
+  .refine(
+    ({ images }) => images.reduce((sum, { data }) => sum + data.length, 0) <= base64Length(MAX_TOTAL_MB),
+    `has more than ${MAX_TOTAL_MB} MB of images`,
+  );
+
+export function textPrompt(text: string): Prompt {
+  return { text, images: [], files: [] };
+}
+
+export function isBlank({ text, images, files }: Prompt): boolean {
+  return !/\S/.test(text) && images.length + files.length === 0;
+}
+
+export function joinPrompts(prompts: Prompt[]): Prompt {
+  return {
+    text: prompts.flatMap(({ text }) => text || []).join('\n\n'),
+    images: prompts.flatMap(({ images }) => images),
+    files: prompts.flatMap(({ files }) => files),
+  };
+}
+
+/** The text for the model, with files in the form that pi gives an `@file` on its command line. */
+export function messageText({ text, files }: Prompt): string {
+  const blocks = files.map(({ name, text }) => `<file name="${name.replace(/["\n]/g, '_')}">\n${text}\n</file>`);
+  return [text || [], blocks].flat().join('\n\n');
+}
+
+/** A message as it was typed, apart from the files that were attached and the skill that pi expanded. */
+export function asTyped(message: string): Omit<Prompt, 'images'> {
+  const skill = /^<skill name="([^"]+)" location="[^"]+">\n/.exec(message);
+  const skillEnd = skill ? message.indexOf('\n</skill>') : -1;
+  const whole = skill && skillEnd > 0 ? `/skill:${skill[1]} ${message.slice(skillEnd + 9).trim()}`.trimEnd() : message;
+  if (!whole.endsWith('\n</file>')) return { text: whole, files: [] };
+
+  const [text = '', ...parts] = whole.split(/(?:^|\n\n)<file name="([^"\n]*)">\n/);
+  const files = parts.flatMap((name, index) =>
+    index % 2 === 0 ? [{ name, text: (parts[index + 1] ?? '').replace(/\n<\/file>$/, '') }] : [],
+  );
+  return { text, files };
+}
+
+export type Habit = { kind: 'shell'; command: string; isPrivate: boolean } | { kind: 'compact'; focus: string };
+
+/** What pi's terminal UI would do itself rather than send to the model. */
+export function habitIn(text: string): Habit | undefined {
+  const [, marks, command] = /^(!!?)\s*(.*)$/s.exec(text.trim()) ?? [];
+  if (marks) return { kind: 'shell', command: command ?? '', isPrivate: marks === '!!' };
+  const compact = /^\/compact(?:\s+(.*))?$/s.exec(text.trim());
+  return compact ? { kind: 'compact', focus: compact[1] ?? '' } : undefined;
+}
+
+export interface QueuedPrompt {
+  id: string;
+  prompt: Prompt;
+  /** It joins the running turn before the next model request, rather than waiting for the turn's end. */
+  steers: boolean;
+}
+
+/** A command runs by itself, between turns. */
+export function canSteer({ text }: Prompt): boolean {
+  return !/^\s*(!|\/[\w-]+(\s|$))/.test(text);
+}
+
+/** What can follow a slash, besides Pier's own commands. */
+export interface SlashCommand {
+  name: string;
+  description?: string;
+}

@@ -1,0 +1,101 @@
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { seriousFindings } from '../support/axe.ts';
+import { conversationIn } from '../support/conversation.ts';
+import { bash, echo } from '../support/gateway.ts';
+import { BUILT_IN_PI, OLD_PIS, piPath } from '../support/pis.ts';
+import { see, useWindowedPier } from '../support/windowed.ts';
+
+const pier = useWindowedPier();
+const { prompt, log, button, send } = conversationIn(() => pier.app.quick);
+const question = () => pier.app.quick.getByRole('form', { name: 'Question' });
+const text = (words: string) => pier.app.quick.getByText(words);
+
+const EXTENSION = `export default function (pi) {
+  const command = (name, handler) => pi.registerCommand(name, { handler: (_args, ctx) => handler(ctx) });
+  pi.on('session_start', (_event, { ui }) => ui.setStatus('tide', '\\u001b[32mtide is high\\u001b[0m'));
+  command('interview', async ({ ui }) => {
+    const answers = [
+      await ui.select('Which berth?', ['North', 'South']),
+      await ui.confirm('Cast off?', 'The tide is turning.'),
+      await ui.input('Boat’s name?', 'Unnamed'),
+      await ui.editor('Log entry', 'Calm'),
+      await ui.input('Anything else?'),
+      await ui.confirm('Still there?', '', { timeout: 50 }),
+    ];
+    ui.notify(JSON.stringify(answers), 'warning');
+  });
+  command('show', ({ ui }) => {
+    ui.setTitle('Harbour office');
+    ui.setWidget('above', ['wind 4', 'swell 1']);
+    ui.setWidget('below', ['berths free: 2'], { placement: 'belowEditor' });
+    ui.setStatus('tide', undefined);
+    ui.setEditorText('suggested words');
+    pi.sendMessage({ customType: 'Harbour master', content: 'Mind the **buoy**', display: true });
+  });
+  command('game', ({ ui }) => ui.custom(() => ({})));
+  command('afresh', (ctx) => ctx.newSession());
+  command('later', () => void setTimeout(() => pi.sendUserMessage('woken'), 200));
+  pi.on('tool_call', async (_event, { ui }) => ({ block: !(await ui.confirm('Really run it?', '')) }));
+}`;
+
+describe.each([BUILT_IN_PI, OLD_PIS.at(-1)])('on pi %s', (version) => {
+  beforeAll(async () => {
+    const { cli, machine } = pier.app;
+    const name = `on-${version}`;
+    await cli.addProfile(name, pier.gateway.url, { permissions: 'auto' });
+    const extensions = [join(machine.folder('code', { 'harbour.js': EXTENSION }), 'harbour.js')];
+    cli.editProfile(name, { extensions, pi: version === BUILT_IN_PI ? version : piPath(version) });
+    await cli.trust(name);
+    await pier.app.startOn(name);
+  });
+
+  test('every dialog can be answered or cancelled', async () => {
+    await send('/interview');
+    await see(text('tide is high')).toHaveText('tide is high');
+    await see(button('South')).toBeEnabled();
+    expect(await seriousFindings(pier.app.quick)).toEqual([]);
+    await button('South').click();
+    await see(question()).toContainText('The tide is turning.');
+    await button('Yes').click();
+    await question().getByLabel('Boat’s name?').pressSequentially('Tern');
+    await button('Send').click();
+    await see(question().getByLabel('Log entry')).toHaveValue('Calm');
+    await question().getByLabel('Log entry').fill('Calm\nthen rough');
+    await button('Send').click();
+    await see(question()).toContainText('Anything else?');
+    await button('Cancel').click();
+    await see(log()).toContainText(JSON.stringify(['South', true, 'Tern', 'Calm\nthen rough', null, false]));
+    await see(question()).toHaveCount(0);
+    expect(pier.gateway.requests).toEqual([]);
+  });
+
+  test('statuses, widgets, titles, messages and editor text show', async () => {
+    await prompt().fill('/show');
+    await prompt().press('Enter');
+    await see(prompt()).toHaveValue('suggested words');
+    for (const shown of ['Harbour office', 'swell 1', 'berths free: 2']) await see(text(shown)).toBeVisible();
+    await see(text('tide is high')).toHaveCount(0);
+    await see(log().locator('strong')).toHaveText('buoy');
+    expect(await seriousFindings(pier.app.quick)).toEqual([]);
+  });
+
+  test('what needs a terminal says so, and the conversation goes on', async () => {
+    await send('/game');
+    await see(log()).toContainText('An extension wants to draw its own screen');
+    await send('/afresh');
+    await see(log()).toContainText('An extension wants to switch sessions');
+    await see(button('Continue in terminal')).toHaveCount(2);
+  });
+
+  test('a run that an extension starts is a turn, whose Stop cancels its question', async () => {
+    pier.gateway.script = (request) => (request.prompt === 'woken' ? { calls: [bash('true')] } : echo(request));
+    await send('/later');
+    await see(question()).toContainText('Really run it?');
+    await button('Stop').click();
+    await see(question()).toHaveCount(0);
+    await see(log()).toContainText('Stopped');
+    await send('again');
+    await see(log()).toContainText('You said: again');
+  });
+});
