@@ -40,7 +40,7 @@ describe.each([BUILT_IN_PI, ...OLD_PIS])('pi %s', (version) => {
 
     let live = EMPTY_TRANSCRIPT;
     let id: string;
-    for (const replies of fc.sample(turn, 8)) {
+    for (const replies of await fc.sample(turn, 8)) {
       gateway.script = () => replies.shift();
       const { stdout } = await cli.exec([
         'run',
@@ -91,5 +91,5 @@ test('any chunking of pi’s output gives the same transcript', async () => {
     '二\u2028三\n',
     'Line\r\nand line\u2029 done',
   ]);
-  fc.assert(fc.property(cutPoints, (cuts) => void expect(itemsFrom(chunksOf(stdout, cuts))).toEqual(whole)));
+  await fc.assert(fc.property(cutPoints, (cuts) => void expect(itemsFrom(chunksOf(stdout, cuts))).toEqual(whole)));
 });

@@ -41,8 +41,7 @@ test('shows live output, diffs, images, code and cost, and carries on in the man
   const { call, release } = waitingCommand('go-1');
   const edit = { tool: 'edit', input: { path: 'tide.ts', edits: [{ oldText: '1', newText: '2' }] } };
   const steps = [call, bash('echo broken; exit 2'), edit, write('new.txt', 'fresh\n'), read('dot.png')];
-  pier.gateway.script = ({ results }) =>
-    steps[results.length] ? { calls: [steps[results.length]] } : { text: 'It is now:\n\n```ts\nconst tide = 2;\n```' };
+  pier.gateway.script = () => steps.length > 0 ? { calls: [steps.shift()] } : { text: 'It is now:\n\n```ts\nconst tide = 2;\n```' };
   await quick.send('Raise the tide');
   await see(quick.log().locator('pre')).toHaveText('started');
   await quick.prompt().fill('half a thought');
@@ -76,8 +75,9 @@ test('a window reloaded in mid-stream ends with the transcript that the file giv
   const { id, path, entries } = await latestConversation(pier.app.cli);
   const copy = entries().map((entry) => `${JSON.stringify(entry)}\n`);
   writeFileSync(path.replace(id, 'read-back'), copy.join(''));
+  const live = await quick.log().textContent();
   await manager.goTo({ section: 'conversations', id: 'read-back' });
-  await see(large.log()).toHaveText(await quick.log().textContent());
+  await see(large.log()).toHaveText(live);
 });
 
 test('a retry counts down, and drops the failed attempt’s text', async () => {

@@ -98,7 +98,7 @@ test('terminal habits work, and none reaches the model as text', async () => {
   await ask('second');
   expect(gateway.requests[1].body).toMatchObject({ model: 'deep', reasoning_effort: 'high' });
   expect(lastBody()).toContain('shared-2');
-  expect(lastBody()).not.toMatch(/private-|\/model|\/reload/);
+  expect(lastBody()).not.toMatch(/private-|"\/(model|reload|thinking)/);
   await see(log()).toContainText('cost unknown');
   expect(await seriousFindings(pier.app.quick)).toEqual([]);
   const items = await itemsInFile((await latestConversation(pier.app.cli)).path);

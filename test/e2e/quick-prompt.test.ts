@@ -41,7 +41,7 @@ test('stopping closes the approval and gives queued text back', async () => {
   await pier.app.send('go');
   await see(button('Allow')).toBeVisible();
   await pier.app.send('queued');
-  await see(log()).toContainText('Next: queued');
+  await see(pier.app.quick.getByRole('list', { name: 'Queue' })).toContainText('Next: queued');
   await press('Mod+.');
 
   await see(log()).toContainText('Stopped');
@@ -70,7 +70,7 @@ test('typing never answers an approval, nor does its own key as it appears', asy
   await see(button('Allow')).toBeEnabled();
   await press('Mod+Y'); // Redo
   await app.quick.keyboard.type('y yes a 1\n');
-  await see(log()).toContainText('Next: y yes a 1');
+  await see(pier.app.quick.getByRole('list', { name: 'Queue' })).toContainText('Next: y yes a 1');
   await see(app.quick.getByRole('region', { name: 'Approval' })).toContainText('touch typed.txt');
 
   gateway.script = ({ results }) => ({ text: results[0] ?? 'Done.' });

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { readPage } from '../../electron/history/session-file.ts';
 import { replay } from '../../electron/rpc/replay.ts';
+import type { Cursor } from '../../shared/transcript.ts';
 import type { Cli } from './cli.ts';
 import { editFile } from './files.ts';
 
@@ -26,7 +27,7 @@ export function conversationIn(page: () => Page) {
 /** What a file gives when all its pages are read. */
 export async function itemsInFile(path: string) {
   const items = [];
-  let before;
+  let before: Cursor | undefined;
   do {
     const page = await readPage(path, before);
     items.unshift(...replay(page.entries).items);

@@ -37,7 +37,7 @@ test('Markdown that arrives in pieces has the blocks of the whole', () => {
     '**',
   );
   const outline = (blocks) => blocks.filter(({ type }) => type !== 'space').map(({ type, raw }) => [type, raw.trim()]);
-  fc.assert(
+  return fc.assert(
     fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), (pieces) => {
       const grown = pieces.reduce((blocks, _, index) => parseBlocks(pieces.slice(0, index + 1).join(''), blocks), []);
       expect(outline(grown)).toEqual(outline(parseBlocks(pieces.join(''), [])));
