@@ -26,6 +26,8 @@ export interface RecentFolder {
 
 export interface QuickState {
   target: Target;
+  /** For a folder in git: whether the next conversation gets a worktree, and whether a turn is running there. */
+  worktree?: { isChosen: boolean; isFolderBusy: boolean };
   conversation?: string;
   last?: string;
   /** What is typed, for a window that has just loaded. Typing alone does not publish it. */

@@ -26,6 +26,7 @@ export const testPackages: Packages = {
   dunst: 'dunst',
   'libglib2.0-bin': 'gio',
   direnv: 'direnv',
+  git: 'git',
   'fonts-inter': '/usr/share/fonts/opentype/inter',
 };
 

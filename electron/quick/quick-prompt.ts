@@ -8,10 +8,11 @@ import type { Spares } from '../conversations/spares.ts';
 import type { Home } from '../home/home.ts';
 import type { Log } from '../home/log.ts';
 import type { RecentsFile, SettingsFile } from '../home/preferences.ts';
-import type { Choice, Planner } from '../launch/planner.ts';
-import { realFolder } from '../platform/paths.ts';
+import type { Choice, Launch, Planner } from '../launch/planner.ts';
+import { isWithin, realFolder } from '../platform/paths.ts';
 import { Signal } from '../platform/signal.ts';
 import type { ProfileStore } from '../profiles/profile-store.ts';
+import { WorktreeChoice } from './worktree-choice.ts';
 
 const MAX_RECENT_FOLDERS = 20;
 const PREPARE_EVERY_MS = 1000;
@@ -28,10 +29,20 @@ interface Parts {
   log: Log;
 }
 
+/** A profile's folder is as the user wrote it, and may not exist. */
+function realFolderIfAny(written: string): string | undefined {
+  try {
+    return realFolder(written);
+  } catch {
+    return undefined;
+  }
+}
+
 /** What the quick prompt shows and will start. It lives here so that its window can be reloaded with nothing lost. */
 export class QuickPrompt {
   readonly changed = new Signal();
   readonly #parts: Parts;
+  readonly #worktree: WorktreeChoice;
   #choice: Partial<Target> = {};
   #shown: string | undefined;
   #last: string | undefined;
@@ -40,21 +51,27 @@ export class QuickPrompt {
 
   constructor(parts: Parts) {
     this.#parts = parts;
+    this.#worktree = new WorktreeChoice(parts.changes.worktrees, parts.log);
+    parts.changes.changed.subscribe(() => this.changed.emit());
   }
 
   get state(): QuickState {
-    const { home, profiles, recents, conversations } = this.#parts;
+    const { home, profiles, recents, conversations, changes } = this.#parts;
     const { profile, ...chosen } = this.#currentChoice();
     const defaults = profiles.view(profile);
     const scratchFolder = home.scratchFolder(profile);
     const { folders, conversation: lastStored } = recents.read().value;
+    const cwd = chosen.cwd ?? defaults.cwd ?? scratchFolder;
+    const real = realFolderIfAny(cwd);
+    const folder = real ? changes.describeFolder(real) : undefined;
     return {
       target: {
         profile,
         model: chosen.model ?? defaults.model,
-        cwd: chosen.cwd ?? defaults.cwd ?? scratchFolder,
+        cwd,
         permissions: chosen.permissions ?? defaults.permissions,
       },
+      worktree: folder?.isInGit ? { isChosen: this.#worktree.isChosen, isFolderBusy: folder.isBusy } : undefined,
       conversation: this.#shown,
       last: [this.#last, lastStored].find((id) => id && conversations.exists(id)),
       draft: this.#draft,
@@ -72,6 +89,12 @@ export class QuickPrompt {
     Object.assign(this.#choice, rest);
     this.changed.emit();
     this.prepare();
+  }
+
+  chooseWorktree(isChosen: boolean): void {
+    if (isChosen) this.#worktree.isChosen = true;
+    else this.#worktree.clear();
+    this.changed.emit();
   }
 
   /** Typing a first prompt is the time to replace a spare that has gone stale. */
@@ -93,9 +116,10 @@ export class QuickPrompt {
       this.open(undefined);
   }
 
-  /** A mode is chosen for one conversation, and is not left on for another. */
+  /** A mode or a worktree is chosen for one conversation, and is not left on for another. */
   open(conversation: string | undefined): void {
     this.#choice.permissions = undefined;
+    this.#worktree.clear();
     this.#last = conversation ?? this.#last;
     this.#shown = conversation;
     this.changed.emit();
@@ -108,12 +132,12 @@ export class QuickPrompt {
 
   /** Whatever is wrong before pi is involved is thrown, so the prompt stays in its box. */
   async start(prompt: string): Promise<void> {
-    const { planner, conversations, log } = this.#parts;
+    const { conversations, log } = this.#parts;
     const choice = this.#currentChoice();
-    const launch = await planner.plan({ ...choice, canAsk: true }, true);
+    const { launch, folder } = await this.#plan(choice);
     const conversation = conversations.create(launch, () => {
       this.prepare();
-      this.#remember(conversation.id, { path: conversation.cwd, profile: conversation.profile });
+      this.#remember(conversation.id, { path: folder, profile: conversation.profile });
     });
     if (choice.permissions) conversations.configure(conversation, { permissions: choice.permissions }).catch(log);
     void conversation.run({ prompt, canApprove: true }, launch);
@@ -141,6 +165,17 @@ export class QuickPrompt {
     if (!this.#draft && (shown?.summary.state ?? 'idle') === 'idle') this.open(undefined);
   }
 
+  /** `folder` is the one that the user chose, even if the launch is in a worktree of it. */
+  async #plan(choice: Choice): Promise<{ launch: Launch; folder: string }> {
+    const planIn = (cwd?: string): Promise<Launch> => this.#parts.planner.plan({ ...choice, cwd, canAsk: true }, true);
+    if (this.#worktree.isChosen && this.state.worktree) {
+      const folder = realFolder(this.state.target.cwd);
+      return { launch: await this.#worktree.plan(folder, planIn), folder };
+    }
+    const launch = await planIn(choice.cwd);
+    return { launch, folder: launch.plan.cwd };
+  }
+
   #chooseProfile(profile: string): void {
     const { profiles, settings, log } = this.#parts;
     if (!profiles.names().includes(profile)) profiles.get(profile); // Throws, naming the profiles.
@@ -166,11 +201,11 @@ export class QuickPrompt {
 
   #remember(conversation: string, folder: { path: string; profile: string }): void {
     const { home, recents, log } = this.#parts;
-    const isScratch = folder.path === home.scratchFolder(folder.profile);
+    const isPiersOwn = folder.path === home.scratchFolder(folder.profile) || isWithin(home.worktrees, folder.path);
     recents
       .update(({ folders }) => ({
         conversation,
-        folders: isScratch
+        folders: isPiersOwn
           ? folders
           : [folder, ...folders.filter(({ path }) => path !== folder.path)].slice(0, MAX_RECENT_FOLDERS),
       }))
