@@ -1,19 +1,11 @@
-import {
-  ChartColumn,
-  type LucideIcon,
-  MessagesSquare,
-  Network,
-  Package,
-  Settings,
-  SquarePen,
-  UserRound,
-} from 'lucide-react';
+import { SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Place } from '../../shared/problem.ts';
 import { GatewaysView } from '../gateways/gateways-view.tsx';
 import { ConversationsView } from '../history/conversations-view.tsx';
 import { InstallsView } from '../installs/installs-view.tsx';
 import { NewReleaseMark } from '../installs/new-release-mark.tsx';
+import { Palette } from '../palette/palette.tsx';
 import { goTo, useTopic } from '../pier.ts';
 import { ProfilesView } from '../profiles/profiles-view.tsx';
 import { SettingsView } from '../settings/settings-view.tsx';
@@ -25,15 +17,16 @@ import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
 import { UndoOffers } from '../ui/undo.tsx';
 import { UsageView } from '../usage/usage-view.tsx';
 import { UserPiDialog } from '../welcome/user-pi-offer.tsx';
+import { SECTION_ICONS } from './sections.ts';
 import { startConversation } from './start-conversation.ts';
 
-const SECTIONS: Record<Place['section'], { icon: LucideIcon; View(props: { id?: string }): ReactNode }> = {
-  conversations: { icon: MessagesSquare, View: ConversationsView },
-  profiles: { icon: UserRound, View: ProfilesView },
-  gateways: { icon: Network, View: GatewaysView },
-  installs: { icon: Package, View: InstallsView },
-  usage: { icon: ChartColumn, View: UsageView },
-  settings: { icon: Settings, View: SettingsView },
+const VIEWS: Record<Place['section'], (props: { id?: string }) => ReactNode> = {
+  conversations: ConversationsView,
+  profiles: ProfilesView,
+  gateways: GatewaysView,
+  installs: InstallsView,
+  usage: UsageView,
+  settings: SettingsView,
 };
 
 export function Manager(): ReactNode {
@@ -42,7 +35,7 @@ export function Manager(): ReactNode {
   useShortcut(SHORTCUTS.newConversation, () => void startConversation());
   if (!place) return null;
 
-  const { View } = SECTIONS[place.section];
+  const View = VIEWS[place.section];
   return (
     <div className="flex h-screen">
       <nav
@@ -55,7 +48,7 @@ export function Manager(): ReactNode {
         <Button className="mb-2 w-full px-2!" onClick={() => void startConversation()}>
           <SquarePen className="mr-0.5 text-muted" /> New conversation
         </Button>
-        {Object.entries(SECTIONS).map(([section, { icon: Icon }]) => (
+        {Object.entries(SECTION_ICONS).map(([section, Icon]) => (
           <button
             key={section}
             type="button"
@@ -67,6 +60,7 @@ export function Manager(): ReactNode {
             {section === 'installs' && <NewReleaseMark />}
           </button>
         ))}
+        <Palette />
       </nav>
       <main className="flex min-w-0 flex-1 flex-col">
         {problems.map((problem) => (

@@ -17,12 +17,13 @@ export function search<Entry extends Searchable>(options: Entry[], typed: string
     const beyondCut = options.slice(MAX_ROWS).filter((option) => option.isCurrent);
     return [...new Set([...beyondCut, ...options])];
   }
-  const holdsAll = (text: string): boolean => query.split(' ').every((word) => text.toLowerCase().includes(word));
-  const tiers = [
-    ({ label }: Searchable) => label.toLowerCase() === query,
-    ({ label }: Searchable) => label.toLowerCase().startsWith(query),
-    ({ label }: Searchable) => holdsAll(label),
-    ({ label, detail }: Searchable) => holdsAll(`${label} ${detail ?? ''}`),
-  ];
-  return [...new Set(tiers.flatMap((tier) => options.filter(tier)))];
+  const words = query.split(' ');
+  const holdsAll = (text: string): boolean => words.every((word) => text.includes(word));
+  const tiers = Object.groupBy(options, (option) => {
+    const label = option.label.toLowerCase();
+    if (label.startsWith(query)) return label === query ? 'exact' : 'start';
+    if (holdsAll(label)) return 'label';
+    return holdsAll(`${label} ${option.detail?.toLowerCase() ?? ''}`) ? 'detail' : 'none';
+  });
+  return [tiers.exact, tiers.start, tiers.label, tiers.detail].flatMap((tier) => tier ?? []);
 }

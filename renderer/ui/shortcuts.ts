@@ -8,6 +8,8 @@ export const SHORTCUTS = {
   model: 'Mod+L',
   folder: 'Mod+O',
   permissions: 'Mod+E',
+  worktree: 'Mod+B',
+  palette: 'Mod+K',
   stop: 'Mod+.',
   newConversation: 'Mod+N',
   copyReply: 'Mod+Shift+C',

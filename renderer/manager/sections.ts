@@ -1,0 +1,11 @@
+import { ChartColumn, type LucideIcon, MessagesSquare, Network, Package, Settings, UserRound } from 'lucide-react';
+import type { Place } from '../../shared/problem.ts';
+
+export const SECTION_ICONS: Record<Place['section'], LucideIcon> = {
+  conversations: MessagesSquare,
+  profiles: UserRound,
+  gateways: Network,
+  installs: Package,
+  usage: ChartColumn,
+  settings: Settings,
+};

@@ -1,0 +1,78 @@
+import { CornerDownRight, type LucideIcon, Plus, Power, SquarePen, SunMoon } from 'lucide-react';
+import { useMemo } from 'react';
+import { describeSource } from '../../shared/install.ts';
+import { type Place, SECTIONS } from '../../shared/problem.ts';
+import { THEMES } from '../../shared/settings.ts';
+import { titleOf } from '../installs/install-detail.tsx';
+import { SECTION_ICONS } from '../manager/sections.ts';
+import { startConversation } from '../manager/start-conversation.ts';
+import { goTo, NEW, pier, useTopic } from '../pier.ts';
+import { capitalized, folderName } from '../ui/format.ts';
+import { SHORTCUTS } from '../ui/shortcuts.ts';
+import { useActions } from './actions.ts';
+
+export interface Command {
+  label: string;
+  /** Searched too. */
+  detail?: string;
+  icon: LucideIcon;
+  chord?: string;
+  time?: number;
+  run(): unknown;
+}
+
+function leadingTo(place: Place, label: string, detail?: string): Command {
+  return { label, detail, icon: place.id === NEW ? Plus : SECTION_ICONS[place.section], run: () => goTo(place) };
+}
+
+const EVERYWHERE: Command[] = [
+  { label: 'New conversation', icon: SquarePen, chord: SHORTCUTS.newConversation, run: () => startConversation() },
+  ...SECTIONS.map((section) => leadingTo({ section }, capitalized(section), 'Go to')),
+  leadingTo({ section: 'profiles', id: NEW }, 'Add a profile', 'New'),
+  leadingTo({ section: 'gateways', id: NEW }, 'Add a gateway', 'New'),
+  leadingTo({ section: 'installs', id: NEW }, 'Install a pi', 'New'),
+  ...THEMES.map((theme) => ({
+    label: `${capitalized(theme)} theme`,
+    icon: SunMoon,
+    run: () => pier.call('settings.set', { theme }),
+  })),
+];
+
+/** All that the palette reaches. Among equal matches the earlier wins, so the page's own actions come first. */
+export function useCommands(quit: () => void): Command[] {
+  const { actions } = useActions();
+  const profiles = useTopic('profiles') ?? [];
+  const gateways = useTopic('gateways') ?? [];
+  const installs = useTopic('installs') ?? [];
+  const summaries = useTopic('conversations');
+  const conversations = useMemo(
+    () =>
+      (summaries ?? []).map(({ id, title, profile, cwd, updatedAt }) => ({
+        ...leadingTo({ section: 'conversations', id }, title, `${profile || 'Terminal'} · ${folderName(cwd)}`),
+        time: updatedAt,
+      })),
+    [summaries],
+  );
+  return [
+    ...actions
+      .filter(({ title }) => !EVERYWHERE.some(({ label }) => label === title))
+      .map(({ title, chord, run }) => ({ label: title, icon: CornerDownRight, chord, run })),
+    ...EVERYWHERE,
+    { label: 'Quit Pier', icon: Power, run: quit },
+    ...profiles.map(({ name }) => leadingTo({ section: 'profiles', id: name }, name, 'Profile')),
+    ...gateways.map(({ id }) => leadingTo({ section: 'gateways', id }, id, 'Gateway')),
+    ...installs.map((install) =>
+      leadingTo(
+        { section: 'installs', id: install.id },
+        titleOf(install),
+        `Install · ${describeSource(install, installs)}`,
+      ),
+    ),
+    ...profiles.map(({ name }) => ({
+      label: `New conversation with ${name}`,
+      icon: SquarePen,
+      run: () => startConversation(name),
+    })),
+    ...conversations,
+  ];
+}
