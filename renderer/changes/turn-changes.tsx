@@ -58,7 +58,7 @@ export function TurnChanges({ conversation, cwd, turn, edited }: Props): ReactNo
   const leftAlone = (list?.total.unkept ?? 0) + others.length;
   const notes = [
     list?.wasShared && 'Another turn worked in this folder meanwhile, so some of this may be its work.',
-    canRevert && leftAlone > 0 && `A revert leaves alone the ${counted(leftAlone, 'file')} with no diff.`,
+    canRevert && leftAlone > 0 && 'A revert leaves alone what is marked “No diff”.',
   ].filter(Boolean);
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset is for a form's controls

@@ -20,7 +20,7 @@ function WholeDiff({ worktree, isRunning }: { worktree: WorktreeView; isRunning:
   if (!list) return <Busy>Comparing…</Busy>;
   const since = (
     <span className="truncate text-muted" title={origin}>
-      since it branched off {folderName(origin)}
+      since it was made from the folder “{folderName(origin)}”
     </span>
   );
   if (list.total.files === 0) return <p>Nothing has changed {since}.</p>;

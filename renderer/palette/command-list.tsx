@@ -6,7 +6,7 @@ import { shortMoment } from '../ui/format.ts';
 import { Kbd } from '../ui/kbd.tsx';
 import type { Command } from './use-commands.ts';
 
-const MAX_ROWS = 50;
+const MAX_ROWS = 30;
 const PAGE = 8;
 
 const reveal = (row: HTMLElement | null): void => void row?.scrollIntoView({ block: 'nearest' });
@@ -70,7 +70,7 @@ export function CommandList({
       <div id="commands" role="listbox" aria-label="Matches" tabIndex={-1} className="scroll-py-2 overflow-y-auto p-2">
         {rows.map((command, index) => (
           <button
-            key={`${query} ${index}`}
+            key={index === active ? `active ${query}` : index} // A new query scrolls back to its first match.
             ref={index === active ? reveal : undefined}
             id={`command-${index}`}
             type="button"

@@ -27,10 +27,10 @@ function leadingTo(place: Place, label: string, detail?: string): Command {
 
 const EVERYWHERE: Command[] = [
   { label: 'New conversation', icon: SquarePen, chord: SHORTCUTS.newConversation, run: () => startConversation() },
-  ...SECTIONS.map((section) => leadingTo({ section }, capitalized(section), 'Go to')),
-  leadingTo({ section: 'profiles', id: NEW }, 'Add a profile', 'New'),
-  leadingTo({ section: 'gateways', id: NEW }, 'Add a gateway', 'New'),
-  leadingTo({ section: 'installs', id: NEW }, 'Install a pi', 'New'),
+  ...SECTIONS.map((section) => leadingTo({ section }, capitalized(section), 'Section')),
+  leadingTo({ section: 'profiles', id: NEW }, 'New profile', 'Add a profile'),
+  leadingTo({ section: 'gateways', id: NEW }, 'New gateway', 'Add a gateway'),
+  leadingTo({ section: 'installs', id: NEW }, 'New install', 'Install a pi'),
   ...THEMES.map((theme) => ({
     label: `${capitalized(theme)} theme`,
     icon: SunMoon,

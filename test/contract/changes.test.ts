@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { Changes } from '../../electron/changes/changes.ts';
 import { findEditor } from '../../electron/changes/editor.ts';
+import { applySteps } from '../../electron/changes/revert-apply.ts';
 import { Home } from '../../electron/home/home.ts';
 import { isLinux, Machine } from '../support/machine.ts';
 
@@ -147,6 +148,32 @@ test('a revert leaves alone what was ignored, huge or too numerous to copy', asy
   await revert();
   expect(text(root, '.gitignore')).toBe('.env\nout/\n');
   expect(unkept.filter((path) => !existsSync(join(root, path)))).toEqual([]);
+});
+
+test('a revert that is overtaken by an edit puts back what it had already moved', async () => {
+  const root = repository('echo a > a; echo b > b');
+  const content = { bytes: Buffer.from('reverted'), mode: '100644' };
+  const steps = [
+    { path: 'a', found: lstatSync(join(root, 'a')) },
+    { path: 'new/c', content },
+    { path: 'b', content },
+  ];
+  const before = contents(root);
+  await expect(applySteps(root, root, steps)).rejects.toThrow('b was made just now');
+  expect(contents(root)).toEqual(before);
+});
+
+test('leaves out nested repositories, and Pier’s own data', async () => {
+  const root = repository('git init -q inner; echo a > inner/a; git init -q kept; echo k > kept/k');
+  const { summary, revert } = await turn(root, 'rm -rf inner/.git; echo more >> kept/k; echo b > b');
+  expect(summary).toEqual(['b +1 -0', 'inner/a unkept', 'inner/ unkept']);
+  await revert();
+  expect(readdirSync(root).sort()).toEqual(['.git', 'inner', 'kept']);
+
+  sh(machine.root, "git init -q; printf '/*\\n!/pier\\n!/note\\n' > .git/info/exclude");
+  onTestFinished(() => void sh(machine.root, 'rm -rf .git'));
+  expect((await turn(machine.root, 'touch note pier/more')).summary).toEqual(['note +0 -0']);
+  expect(changes.describeFolder(home.scratchFolder('p')).isInGit).toBe(false);
 });
 
 test('runs none of the commands that a repository configures', async () => {
