@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import type { Target } from '../../shared/conversation.ts';
+import type { Prompt } from '../../shared/prompt.ts';
 import type { QuickState } from '../../shared/topics.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Changes } from '../changes/changes.ts';
@@ -69,6 +70,7 @@ export class QuickPrompt {
         profile,
         model: chosen.model ?? defaults.model,
         cwd,
+        thinking: chosen.thinking,
         permissions: chosen.permissions ?? defaults.permissions,
       },
       worktree: folder?.isInGit ? { isChosen: this.#worktree.isChosen, isFolderBusy: folder.isBusy } : undefined,
@@ -131,7 +133,7 @@ export class QuickPrompt {
   }
 
   /** Whatever is wrong before pi is involved is thrown, so the prompt stays in its box. */
-  async start(prompt: string): Promise<void> {
+  async start(prompt: Prompt): Promise<void> {
     const { conversations, log } = this.#parts;
     const choice = this.#currentChoice();
     const { launch, folder } = await this.#plan(choice);
@@ -140,6 +142,7 @@ export class QuickPrompt {
       this.#remember(conversation.id, { path: folder, profile: conversation.profile });
     });
     if (choice.permissions) conversations.configure(conversation, { permissions: choice.permissions }).catch(log);
+    if (choice.thinking) conversation.configure({ thinking: choice.thinking });
     void conversation.run({ prompt, canApprove: true }, launch);
     this.open(conversation.id);
   }

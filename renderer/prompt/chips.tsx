@@ -12,7 +12,7 @@ import type { Picking } from './use-picking.ts';
 const FIELDS: Record<keyof Target, { name: string; icon: LucideIcon; chord: string }> = {
   profile: { name: 'Profile', icon: UserRound, chord: SHORTCUTS.profile },
   model: { name: 'Model', icon: Cpu, chord: SHORTCUTS.model },
-  thinking: { name: 'Thinking', icon: Brain, chord: 'Mod+T' },
+  thinking: { name: 'Thinking', icon: Brain, chord: SHORTCUTS.thinking },
   cwd: { name: 'Folder', icon: Folder, chord: SHORTCUTS.folder },
   permissions: { name: 'Permissions', icon: Shield, chord: SHORTCUTS.permissions },
 };

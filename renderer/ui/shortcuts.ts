@@ -6,6 +6,7 @@ export const isMac = navigator.platform.startsWith('Mac');
 export const SHORTCUTS = {
   profile: 'Mod+P',
   model: 'Mod+L',
+  thinking: 'Mod+T',
   folder: 'Mod+O',
   permissions: 'Mod+E',
   worktree: 'Mod+B',

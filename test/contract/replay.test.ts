@@ -40,7 +40,7 @@ describe.each([BUILT_IN_PI, ...OLD_PIS])('pi %s', (version) => {
 
     let live = EMPTY_TRANSCRIPT;
     let id: string;
-    for (const replies of await fc.sample(turn, 8)) {
+    for (const replies of await fc.sample(turn, { numRuns: 8 })) {
       gateway.script = () => replies.shift();
       const { stdout } = await cli.exec([
         'run',
