@@ -7,7 +7,7 @@ export function installHandlers({ installs, profiles }: Core): Pick<Handlers, ke
   const { downloads, releaseWatch } = installs;
   const { jobs } = downloads;
   return {
-    'installs.scan': () => installs.survey.checkAll(),
+    'installs.scan': () => installs.all.checkAll(),
     'installs.install': ({ version }, { cancelled, update }) =>
       downloads.install(version, { signal: cancelled, onProgress: update }),
     'installs.start': ({ version }) => downloads.start(version),

@@ -1,6 +1,6 @@
 import gt from 'semver/functions/gt.js';
 import type { Install, ReleaseNotes, Releases } from '../../shared/install.ts';
-import { PierError } from '../../shared/problem.ts';
+import { PierError, type Problem } from '../../shared/problem.ts';
 import type { Home } from '../home/home.ts';
 import type { Log } from '../home/log.ts';
 import { openInstallsFile, type SettingsFile } from '../home/preferences.ts';
@@ -11,10 +11,10 @@ import { Signal } from '../platform/signal.ts';
 import { builtInInstall } from './built-in.ts';
 import { notesBetween } from './changelog.ts';
 import { Downloads } from './downloads.ts';
+import { InstallList } from './install-list.ts';
 import { absolute, Inventory, notInstalled } from './inventory.ts';
 import { Npm, type WorkOptions } from './npm/npm.ts';
 import { ReleaseWatch } from './release-watch.ts';
-import { Survey } from './survey.ts';
 import { Verifier } from './verifier.ts';
 import { Workshop } from './workshop.ts';
 
@@ -35,7 +35,7 @@ export class Installs {
   readonly builtIn: Install;
   readonly downloads: Downloads;
   readonly releaseWatch: ReleaseWatch;
-  readonly survey: Survey;
+  readonly all: InstallList;
   readonly #parts: InstallsParts;
   readonly #inventory: Inventory;
   readonly #workshop: Workshop;
@@ -51,7 +51,7 @@ export class Installs {
     this.#workshop = new Workshop(home.installs, mark);
     this.#workshop.sweep().catch(log);
     this.#verifier = new Verifier(this.#workshop, file);
-    this.survey = new Survey({ ...parts, inventory: this.#inventory, verifier: this.#verifier, onChanged });
+    this.all = new InstallList({ ...parts, inventory: this.#inventory, verifier: this.#verifier, onChanged });
     const npm = new Npm(resources.installer, this.#workshop, environment);
     this.releaseWatch = new ReleaseWatch({ npm, file, settings, environment });
     this.releaseWatch.changed.subscribe(onChanged);
@@ -75,10 +75,10 @@ export class Installs {
     return this.#inventory.find(pin);
   }
 
-  /** The same, verified. It never looks through the machine, and starts pi only the first time. */
+  /** The same, verified. It looks through the machine only to explain a miss, and starts pi only the first time. */
   async resolve(pin: string | undefined): Promise<Install> {
     const install = this.find(pin);
-    if (!install) throw new PierError(notInstalled(pin ?? this.#inventory.defaultPin));
+    if (!install) throw new PierError(await this.#explainMissing(pin ?? this.#inventory.defaultPin));
     const problem = install === this.builtIn ? undefined : await this.#verifier.check(install);
     if (problem) throw new PierError({ ...problem, place: { section: 'installs', id: install.id } });
     return install;
@@ -86,18 +86,18 @@ export class Installs {
 
   /** The user's own pis, even those that Pier cannot run. It starts none, and may be a minute out of date. */
   found(): Promise<Install[]> {
-    return this.survey.found();
+    return this.all.found();
   }
 
   /** It does not wait for handshakes: `changed` follows each. */
   list(): Promise<Install[]> {
     void this.releaseWatch.checkIfDue();
-    return this.survey.list();
+    return this.all.list();
   }
 
   async addPath(path: string): Promise<Install> {
     const install = await this.resolve(absolute(path));
-    const known = (await this.survey.list()).find(({ path }) => path === install.path);
+    const known = (await this.all.list()).find(({ path }) => path === install.path);
     if (known) return known;
     await this.#parts.settings.update(({ piPaths }) => ({ piPaths: [...piPaths, install.id] }));
     this.changed.emit();
@@ -152,5 +152,14 @@ export class Installs {
     } catch (error) {
       this.#parts.log(error); // Quitting must go on. The next start sweeps again.
     }
+  }
+
+  /** Whoever names a version may mean a pi of their own that has it. */
+  async #explainMissing(pin: string): Promise<Problem> {
+    const problem = notInstalled(pin);
+    const own = (await this.found()).find(({ version }) => version === pin);
+    if (!own) return problem;
+    const hint = `Your own pi ${pin} is pinned by its path, ${own.id}. Or install one with \`pier install ${pin}\`.`;
+    return { ...problem, hint };
   }
 }

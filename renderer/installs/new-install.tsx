@@ -10,8 +10,10 @@ function VersionForm({ held }: { held: string[] }): ReactNode {
   const { value: versions, problem, retry } = useAnswer((signal) => pier.call('installs.versions', {}, { signal }));
   const [chosen, setChosen] = useState<string>();
   const version = chosen ?? versions?.latest ?? 'latest';
-  const labelOf = (name: string): string =>
-    [name, name === versions?.latest && '(latest)', held.includes(name) && '(installed)'].filter(Boolean).join(' ');
+  const labelOf = (name: string): string => {
+    const notes = [name === versions?.latest && 'latest', held.includes(name) && 'installed'].filter(Boolean);
+    return notes.length > 0 ? `${name} (${notes.join(', ')})` : name;
+  };
   const start = async (): Promise<void> =>
     goTo({ section: 'installs', id: await pier.call('installs.start', { version }) });
   if (problem)
@@ -63,7 +65,7 @@ function PathForm(): ReactNode {
               onChange={({ target }) => setPath(target.value)}
             />
             <Button className="h-8!" onClick={() => void browse()}>
-              Choose…
+              Browse…
             </Button>
           </div>
         )}

@@ -19,7 +19,7 @@ interface Parts {
 }
 
 /** Looks through the machine, and lists all installs with their state. It does nothing until it is asked. */
-export class Survey {
+export class InstallList {
   readonly #parts: Parts;
   /** One at a time, since a machine may hold a dozen. */
   readonly #handshakes = new Serial();
