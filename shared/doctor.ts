@@ -14,6 +14,8 @@ export type Fix = z.output<typeof fixSchema>;
 export interface Finding {
   /** What was checked, such as `profile work`. */
   name: string;
+  /** The part of it that this is about, such as `MCP server docs`. The name ends with it. */
+  subject?: string;
   status: 'ok' | 'warning' | 'failed';
   /** In one line. For a failure, the cause. */
   detail: string;

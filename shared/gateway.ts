@@ -13,7 +13,8 @@ const headerValueSchema = z
   .regex(/^[ -~]*$/, 'holds a line break or a character that cannot be sent in a header');
 
 const KEY_TEXTS = {
-  paste: headerValueSchema,
+  // Copied from a header, it has the word that Pier adds itself.
+  paste: headerValueSchema.overwrite((key) => key.replace(/^Bearer +/i, '')),
   variable: z
     .string()
     .trim()
@@ -78,10 +79,10 @@ export const gatewayDraftSchema = endpointSchema.extend({
 });
 
 /**
- * `memory` is a key that is lost when Pier quits, and `file` one that was written into the gateway's file by hand.
- * With `pi`, the credentials are pi's own: a sign-in, or those of a cloud's SDK.
+ * `memory` is a key that goes when Pier quits, `lost` one that cannot be had from the keychain, and `file` one that was
+ * written into the gateway's file by hand. With `pi`, the credentials are pi's own: a sign-in, or those of a cloud's SDK.
  */
-export type KeyPlace = 'keychain' | 'memory' | 'file' | 'variable' | 'command' | 'pi' | 'none';
+export type KeyPlace = 'keychain' | 'memory' | 'lost' | 'file' | 'variable' | 'command' | 'pi' | 'none';
 
 /** A row of the models table. A model's other fields are fetched when it is opened. */
 export interface ModelRow {
@@ -108,6 +109,8 @@ export function modelRow(model: ModelFacts): ModelRow {
 /** What windows and the CLI know of a gateway. It never holds a secret. */
 export interface GatewayView {
   id: string;
+  /** What the user calls it, beside its id. */
+  name?: string;
   path: string;
   /** Changes with its file, so that what was fetched on demand can be fetched again. */
   revision?: string;

@@ -29,6 +29,10 @@ export interface ModelFacts extends Thinker {
   cost?: { input: number; output: number; cacheRead?: number; cacheWrite?: number };
 }
 
+export function modelNames(gateway: string, models: { id: string }[]): string[] {
+  return models.map(({ id }) => `${gateway}/${id}`);
+}
+
 /** A model is written `gateway/id`. Only the first slash divides them, because ids may hold slashes. */
 export function splitModel(model: string): { gateway: string; id: string } {
   const [gateway = '', ...rest] = model.split('/');

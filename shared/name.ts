@@ -8,7 +8,7 @@ export const nameSchema = z
   .max(100, 'must be at most 100 characters')
   .regex(
     /^[\p{L}\p{N}]([\p{L}\p{M}\p{N}._-]*[\p{L}\p{M}\p{N}_-])?$/u,
-    'may hold letters, digits, dots, dashes and underscores, and must start with a letter or digit',
+    'may hold letters, digits, dots, dashes and underscores but no spaces, and must start with a letter or digit',
   );
 
 export const headerNameSchema = z

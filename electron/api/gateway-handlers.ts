@@ -25,9 +25,7 @@ export function gatewayHandlers({ gateways, gatewayDesk }: Core): Pick<Handlers,
         model,
       );
     },
-    'gateways.removeModels': async ({ id, models }) => {
-      await editor.removeModels(id, models);
-    },
+    'gateways.removeModels': ({ id, models }) => editor.trashModels(id, models),
 
     'gateways.references': ({ id }) => references.list(id),
     'gateways.allow': ({ id, fingerprint }) => references.allow(id, fingerprint),

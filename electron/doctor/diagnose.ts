@@ -55,7 +55,12 @@ export async function diagnose(parts: Parts, model: string, error: string): Prom
   const fault = other.fault === 'path' ? 'has its API at another path' : `does not speak ${provider.api}`;
   const message = `The gateway “${gateway}” ${fault}.`;
   return {
-    problem: { ...problem, code: 'unreachable', message, hint: 'Pier found what it answers to.' },
+    problem: {
+      ...problem,
+      code: 'unreachable',
+      message,
+      hint: 'Pier tried other paths and API kinds at that host, and one of them works.',
+    },
     fix: other.fix,
   };
 }

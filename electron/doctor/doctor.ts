@@ -1,6 +1,7 @@
 import type { Finding, Fix } from '../../shared/doctor.ts';
 import { splitModel } from '../../shared/models.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
+import { joinWords } from '../../shared/shell-words.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Core } from '../core.ts';
 import { unstoredProfile } from '../launch/errands.ts';
@@ -27,6 +28,21 @@ const warning = (name: string, detail: string, problem?: Problem): Finding => ({
   detail,
   problem,
 });
+
+/** A crash comes with a hint for a conversation, and a check has none to resume. */
+function trialProblem(error: unknown, { name, args }: Profile): Problem {
+  const problem = problemOf(error);
+  if (problem.code !== 'crashed' || problem.place) return problem;
+  const hasOwnArguments = args.length > 0 && args !== SMALL.args;
+  return hasOwnArguments
+    ? {
+        ...problem,
+        hint: `Check the profile’s extra arguments (\`${joinWords(args)}\`) under Advanced, and then its extensions.`,
+        field: 'args',
+        place: { section: 'profiles', id: name },
+      }
+    : { ...problem, hint: 'Check any extensions that it loads, or try another install.' };
+}
 
 /** One round of checks. Each yields its findings as they come, and a failure spares the checks after it. */
 export class Doctor {
@@ -84,20 +100,24 @@ export class Doctor {
         () => secrets.known,
         this.#cancelled,
       )) {
-        const subject = `${name}, MCP server ${server}`;
+        const subject = `MCP server ${server}`;
+        const about = { name: `${name}, ${subject}`, subject };
         const hint =
           state === 'needs-auth' ? 'Give it a secret header, or run /mcp login in `pier pi`.' : 'Check it under MCP.';
         const message = state === 'needs-auth' ? 'It wants a sign-in.' : 'It did not connect.';
-        if (state === 'connected')
-          yield { name: subject, status: 'ok', detail: `Connected, with ${tools.length} tools.` };
+        if (state === 'connected') yield { ...about, status: 'ok', detail: `Connected, with ${tools.length} tools.` };
         else if (state !== 'disabled')
-          yield failed(subject, {
-            code: 'unreachable',
-            message,
-            hint,
-            details: error,
-            place: { section: 'profiles', id: profile },
-          });
+          yield {
+            ...failed(name, {
+              code: 'unreachable',
+              message,
+              hint,
+              details: error,
+              field: 'mcp',
+              place: { section: 'profiles', id: profile },
+            }),
+            ...about,
+          };
       }
     } catch (error) {
       yield failed(name, problemOf(error));
@@ -106,7 +126,9 @@ export class Doctor {
 
   async *#request(name: string, profile: Profile, model: string): AsyncGenerator<Finding> {
     for (let round = 0; !this.#cancelled.aborted; round++) {
-      const finding = await this.#try(name, profile, model).catch((error) => failed(name, problemOf(error)));
+      const finding = await this.#try(name, profile, model).catch((error) =>
+        failed(name, trialProblem(error, profile)),
+      );
       if (!finding.fix || !this.#fixes || round === MAX_FIXES) return yield finding;
       await applyFix(this.#core, finding.fix);
       yield warning(name, `${finding.detail} Fixed: ${finding.fix.label}.`);

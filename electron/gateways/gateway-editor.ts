@@ -99,6 +99,17 @@ export class GatewayEditor {
     });
   }
 
+  /** Returns the token that undoes it. */
+  async trashModels(id: string, models: string[]): Promise<string> {
+    await this.removeModels(id, models);
+    const restore = (document: Fields): Edit => {
+      const { baseUrl } = this.#parts.gateways.provider(id);
+      const draft: Draft = { mode: 'merge', id, baseUrl, models: models.map((model) => ({ id: model })) };
+      return draftEdit(this.#catalogue, draft, document);
+    };
+    return this.#parts.trash.put({ onRestored: async () => void (await this.#edit(id, restore)) });
+  }
+
   /**
    * Stores an entry of the user's own models.json, whose references they have seen and agreed to. For one of pi's
    * providers a key is enough. `as` gives the gateway another name than the entry's, or another key.

@@ -20,7 +20,7 @@ function referencesOf(gateway: Gateway | undefined): ReferenceSlot[] {
   return [...new Map(references.toReversed().map((slot) => [fingerprintOf(slot), slot])).values()].toReversed();
 }
 
-function problemWith(id: string, { header }: Slot, fault: string, hint: string): Problem {
+export function problemWith(id: string, { header }: Slot, fault: string, hint: string): Problem {
   const { label, place } = gatewayOwner(id);
   return {
     code: 'key',

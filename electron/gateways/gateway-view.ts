@@ -2,16 +2,29 @@ import { type GatewayView, type HeaderRow, type KeyPlace, modelRow } from '../..
 import type { Problem } from '../../shared/problem.ts';
 import { revisionOf } from '../platform/paths.ts';
 import type { Keychain } from '../secrets/keychain.ts';
-import { parseStoredValue } from '../secrets/references.ts';
-import { isSecretHeader } from '../secrets/slots.ts';
+import { parseStoredValue, type StoredValue } from '../secrets/references.ts';
+import { allSlots, isSecretHeader } from '../secrets/slots.ts';
+import { problemWith } from './gateway-references.ts';
 import type { Gateway } from './gateway-store.ts';
 
 const PLACES = { literal: 'file', variables: 'variable', command: 'command' } as const;
+
+function isLost(value: StoredValue, keychain: Keychain): boolean {
+  return value.kind === 'keychain' && keychain.fault !== undefined && !keychain.isInMemoryOnly(value.account);
+}
+
+function lostSecrets({ id, provider }: Gateway, keychain: Keychain): Problem[] {
+  const fault = 'cannot be read, because the system keychain cannot be used';
+  return (provider && keychain.fault ? allSlots(provider) : [])
+    .filter(({ value }) => isLost(value, keychain))
+    .map((slot) => problemWith(id, slot, fault, `Enter the ${slot.header ? 'header' : 'key'} again.`));
+}
 
 function placeOf(stored: string | undefined, keychain: Keychain): KeyPlace {
   if (stored === undefined) return 'none';
   const value = parseStoredValue(stored);
   if (value.kind !== 'keychain') return PLACES[value.kind];
+  if (isLost(value, keychain)) return 'lost';
   return keychain.isInMemoryOnly(value.account) ? 'memory' : 'keychain';
 }
 
@@ -29,6 +42,7 @@ export function viewGateway(gateway: Gateway, keychain: Keychain, keyProblems: P
   const { id, path, provider, signIn, problems } = gateway;
   return {
     id,
+    name: provider?.name,
     path,
     revision: revisionOf(path),
     baseUrl: provider?.baseUrl ?? '',
@@ -36,6 +50,6 @@ export function viewGateway(gateway: Gateway, keychain: Keychain, keyProblems: P
     models: (provider ?? signIn)?.models.map(modelRow) ?? [],
     key: signIn ? 'pi' : placeOf(provider?.apiKey, keychain),
     headers: headerRows(provider?.headers),
-    problems: [...problems, ...keyProblems],
+    problems: [...problems, ...keyProblems, ...lostSecrets(gateway, keychain)],
   };
 }

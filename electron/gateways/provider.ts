@@ -15,6 +15,7 @@ export const OVERRIDE_FIELDS = ['modelOverrides', 'imageModelOverrides', 'classi
 export interface Provider
   extends Settings,
     Partial<Record<(typeof OVERRIDE_FIELDS)[number], Record<string, Settings>>> {
+  name?: string;
   baseUrl: string;
   api: ApiKind;
   apiKey?: string;

@@ -7,8 +7,9 @@ import { ModelBox } from '../profiles/model-box.tsx';
 import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogActions, DialogBody } from '../ui/dialog.tsx';
+import { inPlainWords } from '../ui/field-names.ts';
 import { Field } from '../ui/form.tsx';
-import { ProblemCard, Sentence } from '../ui/problem-card.tsx';
+import { OpenPlaceButton, ProblemCard, Sentence } from '../ui/problem-card.tsx';
 import { useJob } from '../ui/use-job.ts';
 
 const MARKS: Record<Finding['status'], ReactNode> = {
@@ -20,15 +21,28 @@ const MARKS: Record<Finding['status'], ReactNode> = {
 /** A profile, or a gateway's models with the one to try first. */
 type Target = { profile: string } | { models: string[]; first: string };
 
-function FindingRow({ finding, onFix }: { finding: Finding; onFix(fix: Fix): void }): ReactNode {
-  const { name, status, detail, problem, fix } = finding;
-  const [, part] = name.split(', ');
+interface Props {
+  name: string;
+  target: Target;
+  /** Its tabs that have unsaved changes. */
+  unsaved: string[];
+  onShow(tab: string): void;
+}
+
+interface RowProps {
+  finding: Finding;
+  onFix(fix: Fix): void;
+  onLeave(): void;
+}
+
+function FindingRow({ finding, onFix, onLeave }: RowProps): ReactNode {
+  const { subject, status, detail, problem, fix } = finding;
   return (
-    <li className="flex gap-2.5">
+    <li className="flex items-start gap-2.5">
       {MARKS[status]}
       <div className="min-w-0 flex-1 space-y-1 wrap-anywhere select-text">
         <p className={status === 'failed' ? 'font-medium' : ''}>
-          {part && `${part}: `}
+          {subject && `${subject}: `}
           <Sentence text={detail} />
         </p>
         {problem && (
@@ -43,6 +57,7 @@ function FindingRow({ finding, onFix }: { finding: Finding; onFix(fix: Fix): voi
           </Button>
         )}
       </div>
+      {problem && !fix && <OpenPlaceButton problem={problem} onOpen={onLeave} />}
     </li>
   );
 }
@@ -51,14 +66,18 @@ function CheckDialog({ title, target, onClose }: { title: string; target: Target
   const [model, setModel] = useState('first' in target ? target.first : '');
   const [problem, setProblem] = useState<Problem>();
   const job = useJob<Finding>();
-  const check = (fix?: Fix): void => {
+  const check = (fix?: Fix, chosen: string = model): void => {
     setProblem(undefined);
     job
       .run(async (options) => {
         if (fix) await pier.call('doctor.fix', fix);
-        return pier.call('doctor.run', 'profile' in target ? target : { model }, options);
+        return pier.call('doctor.run', 'profile' in target ? target : { model: chosen }, options);
       })
       .catch((error) => setProblem(problemOf(error)));
+  };
+  const choose = (chosen: string): void => {
+    setModel(chosen);
+    check(undefined, chosen);
   };
   const start = useEffectEvent(() => check());
   useEffect(() => start(), []);
@@ -67,18 +86,27 @@ function CheckDialog({ title, target, onClose }: { title: string; target: Target
     <Dialog title={title} onClose={onClose}>
       <DialogBody>
         {'models' in target && target.models.length > 1 && (
-          <Field name="model" label="Model">
-            {(control) => <ModelBox {...control} models={target.models} value={model} onChange={setModel} />}
-          </Field>
+          <form
+            onSubmit={(event) => {
+              event.preventDefault();
+              check();
+            }}
+          >
+            <Field name="model" label="Model">
+              {(control) => (
+                <ModelBox {...control} models={target.models} value={model} onChange={setModel} onChoose={choose} />
+              )}
+            </Field>
+          </form>
         )}
         <div className="min-h-20 space-y-3">
           <ul aria-label="Findings" aria-live="polite" className="space-y-3 empty:hidden">
             {job.updates.map((finding, index) => (
-              <FindingRow key={index} finding={finding} onFix={check} />
+              <FindingRow key={index} finding={finding} onFix={check} onLeave={onClose} />
             ))}
           </ul>
           {job.isRunning && <Busy onCancel={job.cancel}>Sending a small request through pi…</Busy>}
-          {problem && <ProblemCard problem={problem} here />}
+          {problem && <ProblemCard problem={inPlainWords(problem)} here />}
         </div>
       </DialogBody>
       <DialogActions>
@@ -91,14 +119,34 @@ function CheckDialog({ title, target, onClose }: { title: string; target: Target
   );
 }
 
-export function CheckButton({ name, target }: { name: string; target: Target }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+export function CheckButton({ name, target, unsaved, onShow }: Props): ReactNode {
+  const [stage, setStage] = useState<'asking' | 'checking'>();
+  const [firstUnsaved] = unsaved;
+  const title = `Check ${name}`;
+  const close = (): void => setStage(undefined);
+  const showChanges = (tab: string): void => {
+    close();
+    onShow(tab);
+  };
   return (
     <>
-      <Button onClick={() => setOpen(true)}>
+      <Button onClick={() => setStage(firstUnsaved ? 'asking' : 'checking')}>
         <Stethoscope className="text-muted" /> Check
       </Button>
-      {isOpen && <CheckDialog title={`Check ${name}`} target={target} onClose={() => setOpen(false)} />}
+      {stage === 'asking' && firstUnsaved && (
+        <Dialog title={title} onClose={close}>
+          <DialogBody>
+            <p>There are unsaved changes under {unsaved.join(' and ')}. Check uses only what is saved.</p>
+          </DialogBody>
+          <DialogActions>
+            <Button onClick={() => setStage('checking')}>Check without them</Button>
+            <Button data-first look="primary" onClick={() => showChanges(firstUnsaved)}>
+              Back to the changes
+            </Button>
+          </DialogActions>
+        </Dialog>
+      )}
+      {stage === 'checking' && <CheckDialog title={title} target={target} onClose={close} />}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
 import type { GatewayView } from '../../shared/gateway.ts';
 import { withScheme } from '../../shared/gateway-url.ts';
 import type { ApiKind } from '../../shared/models.ts';
@@ -6,13 +6,13 @@ import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { filledRows } from '../ui/entry-rows.tsx';
 import { Field, Form } from '../ui/form.tsx';
-import { useEdits } from '../ui/use-edits.ts';
+import { TabForm, useEdits } from '../ui/use-edits.ts';
 import { ApiField } from './api-field.tsx';
 import { HeaderRows } from './header-rows.tsx';
 import { KeyField, NO_KEY, typedKey } from './key-field.tsx';
 
 export function ConnectionForm({ gateway }: { gateway: GatewayView }): ReactNode {
-  const { values, set, bind, reset } = useEdits(`gateway ${gateway.id}`, {
+  const { values, set, bind, reset } = useEdits(use(TabForm), {
     baseUrl: gateway.baseUrl,
     api: gateway.api as ApiKind | undefined,
     key: NO_KEY,

@@ -1,48 +1,61 @@
-import { Trash2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { GatewayView } from '../../shared/gateway.ts';
-import { profilesUsing } from '../../shared/gateway-text.ts';
+import { describeOrphans, profilesUsing } from '../../shared/gateway-text.ts';
+import { modelNames } from '../../shared/models.ts';
 import { CheckButton } from '../doctor/check-button.tsx';
 import { DetailBody, DetailHeader, StoredIn } from '../manager/panes.tsx';
 import { goTo, NEW, pier, useTopic } from '../pier.ts';
 import { SignInButton } from '../sign-in/sign-in-dialog.tsx';
 import { Button } from '../ui/button.tsx';
+import { DeleteButton } from '../ui/delete-button.tsx';
+import { usePlaceTab } from '../ui/place-tab.ts';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { offerUndo } from '../ui/undo.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
+import { dropEdits, TabForm, tabForm, useUnsavedTabs } from '../ui/use-edits.ts';
 import { ConnectionForm } from './connection-form.tsx';
 import { GatewayFields } from './fields/gateway-fields.tsx';
 import { ModelsPane } from './models/models-pane.tsx';
+import { ReadyToAsk } from './ready-to-ask.tsx';
 import { AllowedReference, ReferenceApproval } from './references.tsx';
 
 const MAX_PROBLEMS = 5;
-const TABS = ['Models', 'Connection', 'Advanced'] as const;
+const TABS = ['Models', 'Connection', 'Advanced'];
 
 async function remove(id: string, users: string[]): Promise<void> {
   const token = await pier.call('gateways.remove', { id });
-  const orphans = users.length > 0 ? ` These profiles now need another model: ${users.join(', ')}.` : '';
-  offerUndo({ text: `Deleted the gateway “${id}”.${orphans}`, token, place: { section: 'gateways', id } });
+  const place = { section: 'gateways', id } as const;
+  dropEdits(place);
+  offerUndo({ text: `Deleted the gateway “${id}”.${describeOrphans(users)}`, token, place });
+}
+
+export function titleOf({ id, name }: GatewayView): string {
+  return name && name !== id ? `${id} · ${name}` : id;
 }
 
 function Users({ names }: { names: string[] }): ReactNode {
   const [first] = names;
   const open = (): void => goTo({ section: 'profiles', id: first ?? NEW });
   return (
-    <Button look="quiet" className="max-w-64 min-w-0" onClick={open}>
+    <Button look="quiet" className="max-w-64 min-w-0 shrink-100" onClick={open}>
       <span className="truncate">{first ? `Used by ${names.join(', ')}` : 'Add a profile'}</span>
     </Button>
   );
 }
 
-export function GatewayPage({ gateway }: { gateway: GatewayView }): ReactNode {
+/** `askedTab` is the one that a problem's button leads to. */
+export function GatewayPage({ gateway, askedTab }: { gateway: GatewayView; askedTab?: string }): ReactNode {
   const { id, baseUrl, path, revision } = gateway;
-  const [tab, setTab] = useState<(typeof TABS)[number]>('Models');
+  const place = { section: 'gateways', id } as const;
+  const [tab, show] = usePlaceTab(place, TABS, askedTab);
+  const unsaved = useUnsavedTabs()(place);
   const profiles = useTopic('profiles') ?? [];
   const users = profilesUsing(id, profiles);
-  const models = gateway.models.map((model) => `${id}/${model.id}`);
-  const first = profiles.find(({ model }) => models.includes(model))?.model ?? models[0];
+  const models = modelNames(id, gateway.models);
+  const working = profiles.find(({ model }) => models.includes(model));
+  const first = working?.model ?? models[0];
   const removal = useAttempt();
   const references =
     useAnswer(() => pier.call('gateways.references', { id }), `${revision} ${gateway.problems.length}`).value ?? [];
@@ -54,18 +67,15 @@ export function GatewayPage({ gateway }: { gateway: GatewayView }): ReactNode {
 
   return (
     <>
-      <DetailHeader title={id}>
+      <DetailHeader title={titleOf(gateway)}>
         {gateway.models.length > 0 && <Users names={users} />}
         {gateway.key === 'pi' && <SignInButton only={id} />}
-        {first && <CheckButton name={id} target={{ models, first }} />}
-        <Button
-          look="quiet"
-          aria-label="Delete gateway"
-          title="Delete gateway"
+        {first && <CheckButton name={id} target={{ models, first }} unsaved={unsaved} onShow={show} />}
+        <DeleteButton
+          label="Delete gateway"
+          isBusy={removal.isBusy}
           onClick={() => removal.run(() => remove(id, users))}
-        >
-          <Trash2 />
-        </Button>
+        />
       </DetailHeader>
       {waiting.length + problems.length > 0 && (
         <section
@@ -82,18 +92,26 @@ export function GatewayPage({ gateway }: { gateway: GatewayView }): ReactNode {
           ))}
         </section>
       )}
-      {baseUrl && <Tabs label="Gateway" tabs={TABS} current={tab} onChange={(next) => setTab(next)} />}
+      {working && waiting.length + problems.length === 0 && <ReadyToAsk profile={working.name} />}
+      {baseUrl && <Tabs label="Gateway" tabs={TABS} current={tab} unsaved={unsaved} onChange={show} />}
       {(gateway.key === 'pi' || (baseUrl && tab === 'Models')) && <ModelsPane gateway={gateway} />}
-      {baseUrl && tab === 'Connection' && (
+      <TabForm value={tabForm(place, tab)}>
+        {baseUrl && tab === 'Connection' && (
+          <DetailBody>
+            <ConnectionForm gateway={gateway} />
+            {references.map(
+              (reference, index) => !reference.fingerprint && <AllowedReference key={index} reference={reference} />,
+            )}
+            <StoredIn path={path} />
+          </DetailBody>
+        )}
+        {baseUrl && tab === 'Advanced' && <GatewayFields gateway={gateway} />}
+      </TabForm>
+      {!baseUrl && gateway.key !== 'pi' && (
         <DetailBody>
-          <ConnectionForm gateway={gateway} />
-          {references.map(
-            (reference, index) => !reference.fingerprint && <AllowedReference key={index} reference={reference} />,
-          )}
           <StoredIn path={path} />
         </DetailBody>
       )}
-      {baseUrl && tab === 'Advanced' && <GatewayFields gateway={gateway} />}
     </>
   );
 }

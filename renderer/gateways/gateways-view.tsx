@@ -4,9 +4,11 @@ import type { GatewayView } from '../../shared/gateway.ts';
 import { ListDetail } from '../manager/panes.tsx';
 import { NEW, useTopic } from '../pier.ts';
 import { EmptyState } from '../ui/empty-state.tsx';
-import { ProblemMark } from '../ui/problem-mark.tsx';
+import { splitTab } from '../ui/place-tab.ts';
+import { RowMark } from '../ui/row-mark.tsx';
+import { useUnsavedTabs } from '../ui/use-edits.ts';
 import { AddGatewayButton } from './add-gateway-button.tsx';
-import { GatewayPage } from './gateway-page.tsx';
+import { GatewayPage, titleOf } from './gateway-page.tsx';
 import { NewGateway } from './new-gateway.tsx';
 import { Offers } from './offers.tsx';
 
@@ -31,18 +33,31 @@ function describe({ baseUrl, key }: GatewayView): string {
   return key === 'pi' ? 'pi’s own credentials' : (URL.parse(baseUrl)?.host ?? 'Cannot be read');
 }
 
-export function GatewaysView({ id }: { id?: string }): ReactNode {
+export function GatewaysView({ id: placeId }: { id?: string }): ReactNode {
+  const { id, tab } = splitTab(placeId);
+  const unsavedTabs = useUnsavedTabs();
   const gateways = useTopic('gateways');
   const selected = id === NEW ? undefined : (gateways?.find((gateway) => gateway.id === id) ?? gateways?.[0]);
   const rows = gateways?.map((gateway) => ({
     id: gateway.id,
-    title: gateway.id,
+    title: titleOf(gateway),
     detail: describe(gateway),
-    mark: gateway.problems.length > 0 && <ProblemMark />,
+    mark: (
+      <RowMark
+        isUnsaved={unsavedTabs({ section: 'gateways', id: gateway.id }).length > 0}
+        hasProblem={gateway.problems.length > 0}
+      />
+    ),
   }));
   return (
     <ListDetail section="gateways" rows={rows} selected={selected?.id} addLabel="New gateway">
-      {selected ? <GatewayPage key={selected.id} gateway={selected} /> : id === NEW ? <NewGateway /> : <NoGateways />}
+      {selected ? (
+        <GatewayPage key={selected.id} gateway={selected} askedTab={tab} />
+      ) : id === NEW ? (
+        <NewGateway />
+      ) : (
+        <NoGateways />
+      )}
     </ListDetail>
   );
 }

@@ -26,6 +26,7 @@ const SOURCES: Record<KeyEntry['from'], { label: string; example: string; help: 
 const STORED: Partial<Record<KeyPlace, string>> = {
   keychain: 'The key is in the system keychain. Enter another to replace it.',
   memory: 'The key is kept in memory only, until Pier quits, because the system keychain cannot be used.',
+  lost: 'Enter the key again. It will be kept in memory until Pier quits.',
   file: 'The key is written in this gateway’s file. Save to move it to the system keychain.',
   variable: 'The key comes from a variable. Enter another to replace it.',
   command: 'The key comes from a command. Enter another to replace it.',
@@ -58,7 +59,7 @@ export function KeyField({ value, onChange, place = 'none', note, children }: Pr
             {...control}
             type={from === 'paste' ? 'password' : 'text'}
             className={`${control.className} ${from === 'paste' ? '' : 'font-mono text-xs'}`}
-            placeholder={source.example || (place === 'none' ? '' : '••••••••••••')}
+            placeholder={source.example || (place === 'none' || place === 'lost' ? '' : '••••••••••••')}
             value={text}
             onChange={({ target }) => onChange({ from, text: target.value })}
           />

@@ -3,6 +3,7 @@ import { describeProgress, describeSource, type Install, type InstallJob } from 
 import { ListDetail, type Row } from '../manager/panes.tsx';
 import { NEW, useTopic } from '../pier.ts';
 import { ProblemMark } from '../ui/problem-mark.tsx';
+import { RowMark } from '../ui/row-mark.tsx';
 import { InstallDetail, titleOf } from './install-detail.tsx';
 import { NewInstall } from './new-install.tsx';
 import { ReleaseDetail } from './release-detail.tsx';
@@ -10,7 +11,7 @@ import { useJobs } from './use-jobs.ts';
 
 function installRow(install: Install, all: Install[]): Row {
   const { id, problem, isDefault } = install;
-  const mark = problem ? <ProblemMark /> : isDefault && <span className="text-xs text-muted">Default</span>;
+  const mark = <RowMark isDefault={isDefault} hasProblem={Boolean(problem)} />;
   return { id, title: titleOf(install), detail: describeSource(install, all), mark };
 }
 

@@ -1,6 +1,7 @@
 import { Network } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { profilesUsing } from '../../shared/gateway-text.ts';
+import { modelNames } from '../../shared/models.ts';
 import type { ProfileView } from '../../shared/profile.ts';
 import { TEMPLATE_NAMES, TEMPLATES, type TemplateName } from '../../shared/profile-templates.ts';
 import { AddGatewayButton } from '../gateways/add-gateway-button.tsx';
@@ -52,8 +53,7 @@ function NewProfileForm({ models, suggested }: { models: string[]; suggested: st
 export function NewProfile({ profiles }: { profiles: ProfileView[] }): ReactNode {
   const gateways = useTopic('gateways');
   if (!gateways) return null;
-  const modelsOf = (list: typeof gateways): string[] =>
-    list.flatMap(({ id, models }) => models.map((model) => `${id}/${model.id}`));
+  const modelsOf = (list: typeof gateways): string[] => list.flatMap(({ id, models }) => modelNames(id, models));
   if (modelsOf(gateways).length === 0) {
     return (
       <EmptyState

@@ -1,12 +1,14 @@
-import { Copy, Pencil, Trash2 } from 'lucide-react';
+import { Copy, Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { counted } from '../../shared/gateway-text.ts';
 import { goTo, pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
+import { DeleteButton } from '../ui/delete-button.tsx';
 import { Dialog, DialogBody } from '../ui/dialog.tsx';
 import { Field, Form } from '../ui/form.tsx';
 import { offerUndo } from '../ui/undo.tsx';
 import type { Attempt } from '../ui/use-attempt.ts';
+import { dropEdits, moveEdits } from '../ui/use-edits.ts';
 
 const NAMINGS = {
   Duplicate: {
@@ -29,8 +31,10 @@ function NameDialog({
   const [name, setName] = useState(action === 'Rename' ? from : `${from}-copy`);
   const submit = async (): Promise<void> => {
     const profile = await pier.call(method, { from, name });
+    const place = { section: 'profiles', id: profile.name } as const;
+    if (action === 'Rename') moveEdits({ ...place, id: from }, place);
     onClose();
-    goTo({ section: 'profiles', id: profile.name });
+    goTo(place);
   };
   return (
     <Dialog title={`${action} ${from}`} onClose={onClose}>
@@ -53,9 +57,13 @@ function NameDialog({
 }
 
 async function remove(name: string): Promise<void> {
+  const place = { section: 'profiles', id: name } as const;
+  const wasDefault = (await pier.read('settings')).profile === name;
   const { token, conversations } = await pier.call('profiles.delete', { name });
+  dropEdits(place);
+  const successor = wasDefault ? ` The default is now “${(await pier.read('settings')).profile}”.` : '';
   const along = conversations > 0 ? ` and its ${counted(conversations, 'conversation')}` : '';
-  offerUndo({ text: `Deleted the profile “${name}”${along}.`, token, place: { section: 'profiles', id: name } });
+  offerUndo({ text: `Deleted the profile “${name}”${along}.${successor}`, token, place });
 }
 
 export function ProfileActions({ name, attempt }: { name: string; attempt: Attempt }): ReactNode {
@@ -69,7 +77,7 @@ export function ProfileActions({ name, attempt }: { name: string; attempt: Attem
     <div className="flex">
       {action('Duplicate', <Copy />, () => setNaming('Duplicate'))}
       {action('Rename', <Pencil />, () => setNaming('Rename'))}
-      {action('Delete', <Trash2 />, () => attempt.run(() => remove(name)))}
+      <DeleteButton label="Delete profile" isBusy={attempt.isBusy} onClick={() => attempt.run(() => remove(name))} />
       {naming && <NameDialog action={naming} from={name} onClose={() => setNaming(undefined)} />}
     </div>
   );

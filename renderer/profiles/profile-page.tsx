@@ -1,4 +1,4 @@
-import { Info } from 'lucide-react';
+import { Info, MessageSquare } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ProfileView } from '../../shared/profile.ts';
 import { Remark } from '../conversation/item-view.tsx';
@@ -8,10 +8,13 @@ import { startConversation } from '../manager/start-conversation.ts';
 import { pier, useTopic } from '../pier.ts';
 import { ReviewPanel } from '../trust/review-panel.tsx';
 import { Button } from '../ui/button.tsx';
+import { usePlaceTab } from '../ui/place-tab.ts';
 import { ProblemCard, Sentence } from '../ui/problem-card.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
+import { TabForm, tabForm, useUnsavedTabs } from '../ui/use-edits.ts';
+import { DefaultRow } from './default-row.tsx';
 import { ProfileActions } from './profile-actions.tsx';
 import { AdvancedTab } from './tabs/advanced-tab.tsx';
 import { ExtensionsTab } from './tabs/extensions-tab.tsx';
@@ -34,10 +37,12 @@ const TABS = [...Object.keys(EDITORS), PREVIEW] as Tab[];
 
 type Tab = keyof typeof EDITORS | typeof PREVIEW;
 
-export function ProfilePage({ profile }: { profile: ProfileView }): ReactNode {
+export function ProfilePage({ profile, askedTab }: { profile: ProfileView; askedTab?: string }): ReactNode {
   const { name, path = '', isReadable } = profile;
-  const [tab, setTab] = useState<Tab>('General');
   const [downloads, setDownloads] = useState(0);
+  const place = { section: 'profiles', id: name } as const;
+  const [tab, show] = usePlaceTab(place, TABS, askedTab);
+  const unsaved = useUnsavedTabs()(place);
   const removal = useAttempt();
   const version = JSON.stringify([
     profile,
@@ -56,11 +61,13 @@ export function ProfilePage({ profile }: { profile: ProfileView }): ReactNode {
   return (
     <>
       <DetailHeader title={name}>
-        <CheckButton name={name} target={{ profile: name }} />
-        <Button onClick={() => void startConversation(name)}>Use in quick prompt</Button>
+        <CheckButton name={name} target={{ profile: name }} unsaved={unsaved} onShow={show} />
+        <Button title="Makes it the default, and opens the quick prompt" onClick={() => void startConversation(name)}>
+          <MessageSquare className="text-muted" /> <span className="max-lg:sr-only">Use in quick prompt</span>
+        </Button>
         <ProfileActions name={name} attempt={removal} />
       </DetailHeader>
-      {isReadable && <Tabs label="Profile" tabs={TABS} current={tab} onChange={setTab} />}
+      {isReadable && <Tabs label="Profile" tabs={TABS} current={tab} unsaved={unsaved} onChange={show} />}
       <DetailBody key={tab}>
         {problems.map((problem) => (
           <ProblemCard key={problem.message} problem={problem} here={problem.place?.section === 'profiles'} />
@@ -71,7 +78,12 @@ export function ProfilePage({ profile }: { profile: ProfileView }): ReactNode {
             <Sentence text={notice} />
           </Remark>
         ))}
-        {isReadable && Editor && <Editor profile={profile} onDownloaded={() => setDownloads(downloads + 1)} />}
+        {isReadable && tab === 'General' && <DefaultRow name={name} />}
+        {isReadable && Editor && (
+          <TabForm value={tabForm(place, tab)}>
+            <Editor profile={profile} onDownloaded={() => setDownloads(downloads + 1)} />
+          </TabForm>
+        )}
         {isReadable && !Editor && <PreviewTab inspection={inspection} />}
         {(!isReadable || tab === 'General') && <StoredIn path={path} />}
       </DetailBody>

@@ -6,7 +6,9 @@ import { startConversation } from '../manager/start-conversation.ts';
 import { goTo, NEW, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
-import { ProblemMark } from '../ui/problem-mark.tsx';
+import { splitTab } from '../ui/place-tab.ts';
+import { RowMark } from '../ui/row-mark.tsx';
+import { useUnsavedTabs } from '../ui/use-edits.ts';
 import { describeProfile } from './describe-profile.ts';
 import { NewProfile } from './new-profile.tsx';
 import { ProfilePage } from './profile-page.tsx';
@@ -26,20 +28,30 @@ function TourPage(): ReactNode {
   );
 }
 
-export function ProfilesView({ id }: { id?: string }): ReactNode {
+export function ProfilesView({ id: placeId }: { id?: string }): ReactNode {
+  const { id, tab } = splitTab(placeId);
   const profiles = useTopic('profiles');
   const installs = useTopic('installs');
+  const defaultName = useTopic('settings')?.profile;
+  const unsavedTabs = useUnsavedTabs();
   const selected = id === NEW ? undefined : (profiles?.find(({ name }) => name === id) ?? profiles?.[0]);
   const rows = profiles?.map((profile) => ({
     id: profile.name,
     title: profile.name,
     detail: describeProfile(profile, installs),
-    mark: profile.problems.length > 0 && <ProblemMark />,
+    mark: (
+      <RowMark
+        isDefault={profile.name === defaultName}
+        isUnsaved={unsavedTabs({ section: 'profiles', id: profile.name }).length > 0}
+        hasProblem={profile.problems.length > 0}
+      />
+    ),
   }));
   return (
     <ListDetail section="profiles" rows={rows} selected={selected?.name} addLabel="New profile">
       {!selected && <NewProfile profiles={profiles ?? []} />}
-      {selected && (selected.path ? <ProfilePage key={selected.name} profile={selected} /> : <TourPage />)}
+      {selected &&
+        (selected.path ? <ProfilePage key={selected.name} profile={selected} askedTab={tab} /> : <TourPage />)}
     </ListDetail>
   );
 }

@@ -10,7 +10,7 @@ export function Group({ label, help, children }: { label: string; help?: string;
     <fieldset className="min-w-0 space-y-1.5">
       <legend className="font-medium">{label}</legend>
       {children}
-      {help && <p className="text-xs text-muted">{help}</p>}
+      {help && <p className="text-xs wrap-anywhere text-muted">{help}</p>}
     </fieldset>
   );
 }

@@ -1,12 +1,18 @@
 import { Check } from 'lucide-react';
-import { type ComponentProps, createContext, type ReactNode, use, useEffect, useId, useState } from 'react';
+import { type ComponentProps, createContext, type ReactNode, use, useEffect, useId, useRef, useState } from 'react';
 import type { Problem } from '../../shared/problem.ts';
 import { Button } from './button.tsx';
+import { inPlainWords } from './field-names.ts';
 import { ProblemCard, Sentence } from './problem-card.tsx';
+import { UnsavedMark } from './unsaved-mark.tsx';
 import { useAttempt } from './use-attempt.ts';
+import { discardEdits, TabForm, useIsUnsaved } from './use-edits.ts';
 
 export const CONTROL =
   'w-full min-w-0 rounded-md border border-edge bg-raised px-2.5 py-1.25 leading-5 text-ellipsis [&:is(select)]:pr-7 -outline-offset-1 aria-invalid:border-bad aria-invalid:outline-bad';
+
+/** The offsets undo the padding of `DetailBody`. */
+const STICKY = 'sticky -bottom-6 z-5 -mx-1 border-t border-line bg-page px-1';
 
 const FormProblem = createContext<Problem | undefined>(undefined);
 
@@ -21,11 +27,28 @@ interface FormProps {
 }
 
 export function Form({ fields, submitLabel, isSilent, onSubmit, children }: FormProps): ReactNode {
-  const { problem, isBusy, run } = useAttempt();
+  const form = use(TabForm);
+  const isUnsaved = useIsUnsaved(form);
+  const { problem, isBusy, run, clear } = useAttempt();
   const [isSaved, setSaved] = useState(false);
+  const submit = useRef<HTMLButtonElement>(null);
+  const firstLabel = useRef(submitLabel);
+  if (isSaved && isUnsaved) setSaved(false);
+  // On a tab, the answer to a save shows where the button was pressed.
+  const isSticky = isUnsaved || (isSaved && form !== '');
+  // A new label is a next step, which comes with fields that push the button down.
+  useEffect(() => {
+    if (submitLabel !== firstLabel.current) submit.current?.scrollIntoView({ block: 'nearest' });
+  }, [submitLabel]);
+  const discard = (): void => {
+    discardEdits(form);
+    clear();
+    submit.current?.focus({ preventScroll: true });
+  };
+
   return (
     <form
-      className="space-y-4"
+      className={`space-y-4 ${isSticky ? '**:scroll-mb-20' : ''}`}
       onChange={() => setSaved(false)}
       onSubmit={(event) => {
         event.preventDefault();
@@ -33,19 +56,29 @@ export function Form({ fields, submitLabel, isSilent, onSubmit, children }: Form
         run(() => onSubmit().then(() => setSaved(true)));
       }}
     >
-      <FormProblem value={problem}>{children}</FormProblem>
-      {problem && !fields.includes(problem.field ?? '') && <ProblemCard problem={problem} here />}
-      <div className="flex items-center gap-3 pt-1">
-        <Button type="submit" look="primary" aria-busy={isBusy}>
-          {submitLabel}
-        </Button>
-        <span role="status" className="flex items-center gap-1 text-muted">
-          {isSaved && !isSilent && !problem && (
-            <>
-              <Check className="text-good" /> Saved
-            </>
-          )}
-        </span>
+      <TabForm value="">
+        <FormProblem value={problem}>{children}</FormProblem>
+      </TabForm>
+      <div className={`space-y-3 py-2 ${isSticky ? STICKY : 'border-t border-transparent'}`}>
+        {problem && !fields.includes(problem.field ?? '') && <ProblemCard problem={inPlainWords(problem)} here />}
+        <div className="flex items-center gap-2">
+          <Button ref={submit} type="submit" look="primary" className="scroll-mb-4" aria-busy={isBusy}>
+            {submitLabel}
+          </Button>
+          {isUnsaved && <Button onClick={discard}>Discard</Button>}
+          <span role="status" className="ml-1 flex items-center gap-1.5 text-muted">
+            {isUnsaved && (
+              <>
+                <UnsavedMark /> Unsaved changes
+              </>
+            )}
+            {isSaved && !isSilent && !problem && (
+              <>
+                <Check className="text-good" /> Saved
+              </>
+            )}
+          </span>
+        </div>
       </div>
     </form>
   );
@@ -71,13 +104,17 @@ export function Field({ name, label, help, children }: FieldProps): ReactNode {
   // The contract's name for the field means nothing to someone looking at its label.
   const note = problem ? `${problem.message.replace(new RegExp(`^“${name}[^”]*”`), label)} ${problem.hint}` : help;
   return (
-    <div className="space-y-1.5">
+    <div className="min-w-0 space-y-1.5">
       <label htmlFor={id} className="block font-medium">
         {label}
       </label>
       {children({ id, className: CONTROL, 'aria-describedby': note && `${id}-note`, 'aria-invalid': Boolean(problem) })}
       {note && (
-        <p id={`${id}-note`} role={problem && 'alert'} className={`text-xs ${problem ? 'text-bad' : 'text-muted'}`}>
+        <p
+          id={`${id}-note`}
+          role={problem && 'alert'}
+          className={`text-xs wrap-anywhere ${problem ? 'text-bad' : 'text-muted'}`}
+        >
           <Sentence text={note} />
         </p>
       )}

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Problem } from '../../shared/problem.ts';
 import { goTo } from '../pier.ts';
 import { Button } from './button.tsx';
+import { placeToMend } from './place-tab.ts';
 
 /** Pier's messages mark commands with backticks, for the terminal's sake. */
 export function Sentence({ text }: { text: string }): ReactNode {
@@ -17,9 +18,18 @@ export function Sentence({ text }: { text: string }): ReactNode {
   );
 }
 
+export function OpenPlaceButton({ problem, onOpen }: { problem: Problem; onOpen?(): void }): ReactNode {
+  const place = placeToMend(problem);
+  const open = (): void => {
+    onOpen?.();
+    goTo(place);
+  };
+  return place && <Button onClick={open}>Open {place.id ? place.section.replace(/s$/, '') : place.section}</Button>;
+}
+
 /** `here` leaves out the button, on the page to which it would lead. */
 export function ProblemCard({ problem, here }: { problem: Problem; here?: boolean }): ReactNode {
-  const { message, hint, details, place } = problem;
+  const { message, hint, details } = problem;
   return (
     <div role="alert" className="flex items-start gap-2.5 rounded-lg border border-bad/25 bg-bad/5 px-3 py-2.5">
       <TriangleAlert className="mt-0.5 text-bad" />
@@ -30,9 +40,7 @@ export function ProblemCard({ problem, here }: { problem: Problem; here?: boolea
         </p>
         {details && <pre className="pt-1 text-xs whitespace-pre-wrap text-muted">{details}</pre>}
       </div>
-      {place && !here && (
-        <Button onClick={() => goTo(place)}>Open {place.id ? place.section.replace(/s$/, '') : place.section}</Button>
-      )}
+      {!here && <OpenPlaceButton problem={problem} />}
     </div>
   );
 }

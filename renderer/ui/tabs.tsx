@@ -1,14 +1,16 @@
 import type { KeyboardEvent, ReactNode } from 'react';
+import { UnsavedMark } from './unsaved-mark.tsx';
 
 interface Props<Tab extends string> {
   label: string;
   tabs: readonly Tab[];
   current: Tab;
+  unsaved?: string[];
   onChange(tab: NoInfer<Tab>): void;
 }
 
 /** For under a `DetailHeader`. Arrow keys move among the tabs, and Tab leaves them. */
-export function Tabs<Tab extends string>({ label, tabs, current, onChange }: Props<Tab>): ReactNode {
+export function Tabs<Tab extends string>({ label, tabs, current, unsaved, onChange }: Props<Tab>): ReactNode {
   const onKeyDown = ({ key, currentTarget }: KeyboardEvent<HTMLElement>): void => {
     const step = { ArrowRight: 1, ArrowLeft: -1 }[key];
     if (!step) return;
@@ -20,7 +22,7 @@ export function Tabs<Tab extends string>({ label, tabs, current, onChange }: Pro
     <div
       role="tablist"
       aria-label={label}
-      className="flex shrink-0 gap-0.5 overflow-x-auto border-b border-line px-4 py-1.5"
+      className="flex shrink-0 flex-wrap gap-0.5 border-b border-line px-4 py-1.5"
       onKeyDown={onKeyDown}
     >
       {tabs.map((tab) => (
@@ -30,10 +32,11 @@ export function Tabs<Tab extends string>({ label, tabs, current, onChange }: Pro
           role="tab"
           aria-selected={tab === current}
           tabIndex={tab === current ? 0 : -1}
-          className="h-7 rounded-md px-2 font-medium whitespace-nowrap text-muted hover:bg-hover aria-selected:bg-selected aria-selected:text-ink"
+          className="flex h-7 items-center gap-1 rounded-md px-2 font-medium whitespace-nowrap text-muted hover:bg-hover aria-selected:bg-selected aria-selected:text-ink"
           onClick={() => onChange(tab)}
         >
           {tab}
+          {unsaved?.includes(tab) && <UnsavedMark />}
         </button>
       ))}
     </div>

@@ -34,7 +34,8 @@ export const gatewayMethods = {
     'windows',
     part.extend({ changes: z.array(z.object({ path: z.array(z.string()).min(1), value: z.unknown().optional() })) }),
   ),
-  'gateways.removeModels': method()('windows', gateway.extend({ models: z.array(z.string()) })),
+  /** Returns the token that undoes it. */
+  'gateways.removeModels': method<string>()('windows', gateway.extend({ models: z.array(z.string()) })),
 
   /** For windows only, since a command's text may itself hold a secret. */
   'gateways.references': method<ReferenceView[]>()('windows', gateway),

@@ -75,6 +75,22 @@ describe('it names the fault', () => {
     expect((await doctor('--model', 'self-signed/m1'))[0].detail).toContain('certificate is not trusted');
   });
 
+  test('an extra argument that pi does not know', async () => {
+    await pier.cli.addProfile('bogus', pier.gateway.url);
+    pier.cli.editProfile('bogus', { args: ['--bogus'] });
+    expect((await doctor('bogus'))[0].problem).toMatchObject({
+      hint: expect.stringContaining('extra arguments (`--bogus`)'),
+      place: { section: 'profiles', id: 'bogus' },
+    });
+  });
+
+  test('a version that only a pi of the user’s own has', async () => {
+    await pier.cli.json(['install', piPath('0.84.0')]);
+    await pier.cli.addProfile('pinned', pier.gateway.url);
+    pier.cli.editProfile('pinned', { pi: '0.84.0' });
+    expect((await doctor('pinned'))[0].problem.hint).toContain(piPath('0.84.0'));
+  });
+
   test('a model that answers but calls no tool is a warning', async () => {
     await pier.cli.addProfile('chatty', pier.gateway.url);
     pier.gateway.script = echo;

@@ -29,20 +29,20 @@ const fileOf = (id: string) => pier.app.cli.home.gatewayFile(id);
 const stored = (id: string) => parseDocument(id, readFileSync(fileOf(id), 'utf8'));
 const lastRequest = () => pier.gateway.requests.at(-1);
 
-async function show(id: string) {
+async function show(id: string, title = id === '+' ? 'New gateway' : id) {
   const { client, close } = await pier.app.cli.link();
   await client.call('manager.open', { place: { section: 'gateways', id } }).finally(close);
-  await see(manager.getByRole('heading', { name: id === '+' ? 'New gateway' : id, exact: true })).toBeVisible();
+  await see(manager.getByRole('heading', { name: title, exact: true })).toBeVisible();
 }
 
 /** A gateway and a profile of one name, with fields written into its file by hand, on screen. */
-async function showEdited(id: string, fields: object) {
+async function showEdited(id: string, fields: object, title?: string) {
   const { cli } = pier.app;
   await cli.addProfile(id, pier.gateway.url);
   editJson(fileOf(id), fields);
   editFile(fileOf(id), (text) => `// Mine\n${text}`);
   await cli.json(['gateway', 'add', id]);
-  await show(id);
+  await show(id, title);
 }
 
 test('by keyboard alone, a URL and a key become a working profile among 1,000 models', async () => {
@@ -65,6 +65,8 @@ test('by keyboard alone, a URL and a key become a working profile among 1,000 mo
   expect(await seriousFindings(manager)).toEqual([]);
   await keyboard.press('Enter');
   await see(manager.getByRole('button', { name: 'Used by local' })).toBeVisible();
+  await see(manager.getByRole('heading', { name: 'local' })).toBeFocused();
+  await see(manager.getByRole('button', { name: 'Ask something' })).toBeVisible();
   expect((await app.cli.json(['run', 'hi'])).text).toBe('You said: hi');
   expect(lastRequest()).toMatchObject({
     body: { model: 'lab-0/model-0' },
@@ -92,11 +94,13 @@ test('a model that is removed stays out of a refresh, and comes back as it was',
   pier.gateway.script = listing([...manyModels(1000), 'newcomer'], KEY);
   await manager.getByRole('row').last().click();
   await click('Remove model');
+  await see(manager.getByRole('button', { name: 'Undo' })).toBeFocused();
   await click('Undo');
-  await see(manager.getByRole('status')).toBeHidden();
+  await see(manager.getByRole('alert')).toBeHidden();
   await manager.getByRole('row', { name: /model-987/ }).click();
   await click('Remove model');
   await see(manager.getByText('No model matches')).toBeVisible();
+  await click('Dismiss');
   await click('Refresh');
   await see(manager.getByRole('status')).toHaveText('Added 1 model.');
   await see(manager.getByText('No model matches')).toBeVisible();
@@ -178,7 +182,7 @@ test('a key is replaced, by a paste or a command, or removed, and the models kee
   };
   await showEdited('keyed', { models: [tuned] });
   await tab('Connection');
-  await field('Key').fill('!replaced-$key');
+  await field('Key').fill('Bearer !replaced-$key');
   await saveAndRun(() => see(field('Key')).toHaveValue(''));
   await field('Source').selectOption('Command');
   await field('Key').fill('echo printed-key');
@@ -198,12 +202,14 @@ test('a model’s fields are edited with no JSON, checked by pi’s schema, and 
   const model = { id: 'm1', mine: 1, compat: { future: true }, headers: { 'X-Old-Key': 'model-secret-1' } };
   await showEdited('tuned', { models: [model] });
   await manager.getByRole('row').last().click();
+  await see(field('Reasoning')).toBeVisible();
+  await see(field('minimal')).toBeHidden();
   await field('Reasoning').selectOption('Yes');
   await field('minimal').uncheck();
   await field('Sent for medium').fill('moderate');
   await field('Cost').getByLabel('Input', { exact: true }).fill('2');
   await click('Save');
-  await see(manager.getByRole('alert')).toContainText('“cost.output” is required');
+  await see(manager.getByRole('alert')).toContainText('Output under Cost is required');
   await see(field('Output')).toBeFocused();
   for (const label of ['Output', 'Cache read', 'Cache write']) await field(label).fill('4');
 
@@ -240,6 +246,24 @@ test('a model’s fields are edited with no JSON, checked by pi’s schema, and 
   const listed = (await pier.app.cli.json(['list', 'gateways'])).find(({ id }) => id === 'tuned');
   expect(listed.models[0].thinking).toEqual(['off', 'low', 'medium', 'high']);
   expect(await received()).not.toContain('model-secret');
+});
+
+test('the profiles on a model are named before its id changes and when it is removed', async () => {
+  await showEdited(
+    'needed',
+    { name: 'The office', models: [{ id: 'm1', contextWindow: 9000 }] },
+    'needed · The office',
+  );
+  await manager.getByRole('row').last().click();
+  await field('Id').fill('m2');
+  await see(manager.getByRole('alert')).toContainText('will need another model once you save: needed.');
+  await click('Remove model');
+  await see(manager.getByRole('alert')).toHaveText(
+    'Removed the model “m1”. These profiles now need another model: needed.',
+  );
+  await click('Undo');
+  await see(manager.getByRole('row').last()).toHaveText(/m1.*9K/);
+  expect((await pier.app.cli.run('needed', 'hi')).status).toBe('completed');
 });
 
 test('a field of the wrong type is named while the rest works, and the form mends it', async () => {

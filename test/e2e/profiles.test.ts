@@ -4,6 +4,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { seriousFindings } from '../support/axe.ts';
 import { editFile, editJson, filesHolding } from '../support/files.ts';
 import { bash, calling, holding } from '../support/gateway.ts';
+import { listing } from '../support/listings.ts';
 import { isLinux } from '../support/machine.ts';
 import { useManager } from '../support/manager.ts';
 import { EVERYTHING, startMcpServer } from '../support/mcp.ts';
@@ -48,7 +49,7 @@ test('by keyboard alone: a profile from a template on pi’s default, edited, du
   await see(field('Model')).toHaveAttribute('placeholder', 'work/m1');
   await isAccessible();
   await pressOn('Add profile');
-  await see(heading('reader')).toBeVisible();
+  await see(heading('reader')).toBeFocused();
   expect(textOf('reader')).toMatch(/permissions = "deny"/);
   expect(textOf('reader')).toMatch(/model = "work\/m1"/);
 
@@ -69,7 +70,7 @@ test('by keyboard alone: a profile from a template on pi’s default, edited, du
   await keyboard.press('Enter');
   await see(heading('reader-copy')).toBeVisible();
   expect(readFileSync(pier.app.cli.home.instructionsFile('reader-copy', 'instructions'), 'utf8')).toContain('review');
-  await pressOn(/^reader work/);
+  await pressOn(/^reader Default work/);
   await see(heading('reader')).toBeVisible();
   await pressOn('Rename profile');
   await keyboard.type('reader-copy\n');
@@ -77,14 +78,16 @@ test('by keyboard alone: a profile from a template on pi’s default, edited, du
   await isAccessible();
   await keyboard.press('ControlOrMeta+a');
   await keyboard.type('critic\n');
-  await see(heading('critic')).toBeVisible();
+  await see(heading('critic')).toBeFocused();
   expect(await pier.app.cli.json(['run', '--conversation', conversation, 'again'])).toMatchObject({
     text: 'You said: again',
   });
   expect(await pier.app.cli.json(['list', 'conversations'])).toMatchObject([{ profile: 'critic' }]);
 
   await pressOn('Delete profile');
-  await see(manager.page.getByRole('alert')).toHaveText('Deleted the profile “critic” and its 1 conversation.');
+  await see(manager.page.getByRole('alert')).toHaveText(
+    'Deleted the profile “critic” and its 1 conversation. The default is now “reader-copy”.',
+  );
   expect(existsSync(join(fileOf('critic'), '..'))).toBe(false);
   await see(button('Undo')).toBeFocused();
   await keyboard.press('Enter');
@@ -95,6 +98,80 @@ test('by keyboard alone: a profile from a template on pi’s default, edited, du
     'critic',
     'critic',
   ]);
+});
+
+test('unsaved changes are marked, kept from Check, moved by a rename and dropped by a deletion', async () => {
+  const { page } = manager;
+  const status = page.getByRole('status');
+  const mode = (name: string) => page.getByRole('radio', { name: new RegExp(`^${name}`) });
+  await add('draft');
+  await mode('Deny').check();
+  await mode('Ask').check();
+  await see(status).toHaveText('');
+  await mode('Deny').check();
+  await click('Settings');
+  await manager.goTo({ section: 'profiles', id: 'draft' });
+  await see(status).toHaveText('Unsaved changes');
+  await see(button('Discard')).toBeInViewport();
+  await isAccessible();
+  await click('Check');
+  await see(page.getByRole('dialog')).toContainText('unsaved changes under General');
+  await click('Back to the changes');
+  expect(pier.gateway.requests).toEqual([]);
+
+  await click('Rename profile');
+  await page.keyboard.type('sketch\n');
+  await see(heading('sketch')).toBeVisible();
+  await see(mode('Deny')).toBeChecked();
+  await save();
+  expect(textOf('sketch')).toContain('"deny"');
+  await field('Model').click();
+  await page.getByRole('option', { name: 'work/m3' }).click();
+  await see(status).toHaveText('Unsaved changes');
+  await click('Discard');
+  await see(field('Model')).toHaveValue('work/m1');
+  await see(status).toHaveText('');
+
+  await mode('Edit').check();
+  await click('Delete profile');
+  await click('Dismiss');
+  await see(page.locator('h2:focus')).toBeVisible();
+  await add('sketch', { permissions: 'auto' });
+  await see(mode('Auto')).toBeChecked();
+  await see(status).toHaveText('');
+});
+
+test('the default profile is marked, and another takes its place with one press', async () => {
+  await add('chosen');
+  await click('Make default');
+  await see(manager.page.getByRole('button', { name: / Default / })).toHaveText(/^chosen/);
+  const { conversation } = await pier.app.cli.json(['run', 'hi']);
+  expect(await pier.app.cli.json(['list', 'conversations'])).toContainEqual(
+    expect.objectContaining({ id: conversation, profile: 'chosen' }),
+  );
+});
+
+test('at the smallest size, every tab is in view and nothing scrolls sideways', async ({ onTestFinished }) => {
+  onTestFinished(() => manager.page.setViewportSize({ width: 1080, height: 720 }));
+  await manager.page.setViewportSize({ width: 820, height: 520 });
+  await add('narrow', { pi: piPath('1.0.3') });
+  await see(manager.page.getByRole('tab', { name: 'What will run' })).toBeInViewport({ ratio: 1 });
+  await pier.app.cli.json(['install', piPath('1.0.3')]);
+  await see(manager.page.getByText(piPath('1.0.3'))).toBeVisible();
+  const overflowing = await manager.page.evaluate(() =>
+    [...document.querySelectorAll('h2, .overflow-y-auto')]
+      .filter((box) => box.scrollWidth > box.clientWidth)
+      .map((box) => box.className),
+  );
+  expect(overflowing).toEqual([]);
+
+  await manager.goTo({ section: 'gateways', id: 'work' });
+  await see(manager.page.getByRole('columnheader')).toHaveText(['Model', 'Abilities', 'Context']);
+  await click('New gateway');
+  pier.gateway.script = listing(['m1']);
+  await field('URL').fill(pier.gateway.url);
+  await manager.page.keyboard.press('Enter');
+  await see(button('Add gateway')).toBeInViewport({ ratio: 1 });
 });
 
 test('a profile whose turn is running is neither renamed nor deleted', async () => {
@@ -181,6 +258,10 @@ test('variables, plain, secret and passed on, reach the agent, and a duplicate h
   await client.call('app.adoptVariables', { variables: { GH_TOKEN: 'for-gh' } }).finally(close);
   await add('varied', { permissions: 'auto' });
   await tab('Variables');
+  await click('Add variable');
+  await manager.type('two words\tx\n');
+  await see(manager.page.getByRole('alert')).toContainText('The name of variable 1 must be');
+  await click('Discard');
   for (const [name, value] of [
     ['REGION', 'north'],
     ['HIDDEN', SECRET],
@@ -302,6 +383,10 @@ test('Check names a rejected field, and one press mends it', async () => {
   await isAccessible();
   await pressOn('Set supportsStore to false');
   await see(findings).toContainText('and called a tool');
+  await see(manager.page.getByRole('dialog').locator(':focus')).toBeVisible();
+  await field('Model').fill('m3');
+  await manager.page.keyboard.press('Enter');
+  await see(findings).toContainText('work/m3 answered');
   await manager.page.keyboard.press('Escape');
   await see(button('Check')).toBeFocused();
 
@@ -309,6 +394,17 @@ test('Check names a rejected field, and one press mends it', async () => {
   await click('Check');
   await see(findings).toContainText('work/m1 answered');
   await click('Done');
+
+  pier.app.cli.editProfile('checked', { args: ['--bogus'] });
+  await click('Check');
+  await click('Open profile');
+  await see(field('Extra arguments for pi')).toHaveValue('--bogus');
+
+  pier.app.cli.editProfile('checked', { args: [] });
+  gateway.script = () => ({ error: { status: 401 } });
+  await click('Check');
+  await click('Open gateway');
+  await see(field('URL')).toHaveValue(gateway.url);
 });
 
 test.runIf(isLinux)(

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, use, useState } from 'react';
 import { type Fields, fieldChanges } from '../../../shared/field-spec.ts';
 import type { GatewayView } from '../../../shared/gateway.ts';
 import type { Problem } from '../../../shared/problem.ts';
@@ -7,8 +7,11 @@ import { pier } from '../../pier.ts';
 import { Form } from '../../ui/form.tsx';
 import { ProblemCard } from '../../ui/problem-card.tsx';
 import { useAnswer } from '../../ui/use-answer.ts';
-import { useEdits } from '../../ui/use-edits.ts';
+import { TabForm, useEdits } from '../../ui/use-edits.ts';
 import { SchemaFields } from './schema-fields.tsx';
+
+/** Pier runs only chat models. */
+const UNUSED = ['imageModelOverrides', 'classifierModelOverrides'];
 
 interface Editing {
   /** As they were when the edit began, so that a change made meanwhile in the file is not undone. */
@@ -18,7 +21,7 @@ interface Editing {
 
 export function GatewayFields({ gateway: { id, revision } }: { gateway: GatewayView }): ReactNode {
   const { value: form, problem } = useAnswer(() => pier.call('gateways.fields', { id }), revision);
-  const { values: editing, set, reset } = useEdits<Editing>(`gateway fields ${id}`, {});
+  const { values: editing, set, reset } = useEdits<Editing>(use(TabForm), {});
   const [refusal, setRefusal] = useState<Problem>();
   if (!form)
     return (
@@ -30,6 +33,7 @@ export function GatewayFields({ gateway: { id, revision } }: { gateway: GatewayV
     );
 
   const { before = form.values, after = form.values } = editing;
+  const specs = form.specs.filter(({ name }) => !UNUSED.includes(name));
   const save = async (): Promise<void> => {
     setRefusal(undefined);
     await pier.call('gateways.setFields', { id, changes: fieldChanges(before, after) }).catch((error) => {
@@ -39,13 +43,14 @@ export function GatewayFields({ gateway: { id, revision } }: { gateway: GatewayV
     reset();
   };
   const change = (values: Fields): void => {
-    set('before', before);
-    set('after', values);
+    const isChanged = fieldChanges(before, values).length > 0;
+    set('before', isChanged ? before : undefined);
+    set('after', isChanged ? values : undefined);
   };
   return (
     <DetailBody>
       <Form fields={[]} submitLabel="Save" onSubmit={save}>
-        <SchemaFields specs={form.specs} values={after} problem={refusal} onChange={change} />
+        <SchemaFields specs={specs} values={after} problem={editing.after && refusal} onChange={change} />
       </Form>
     </DetailBody>
   );

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Shape } from '../../../shared/field-spec.ts';
+import { labelOf } from '../../ui/field-names.ts';
 import { CONTROL } from '../../ui/form.tsx';
-import { labelOf } from './shapes.ts';
 
 export const COMPACT = `${CONTROL} py-0.75!`;
 

@@ -3,11 +3,12 @@ import { createContext, type ReactNode, use, useId, useState } from 'react';
 import { type FieldSpec, type Fields, isFields } from '../../../shared/field-spec.ts';
 import type { HeaderRow } from '../../../shared/gateway.ts';
 import type { Problem } from '../../../shared/problem.ts';
+import { labelOf } from '../../ui/field-names.ts';
 import { Sentence } from '../../ui/problem-card.tsx';
 import { HeaderRows } from '../header-rows.tsx';
 import { EitherControl, ListControl, MapControl } from './collections.tsx';
 import { type ControlProps, InlineControl } from './inline-control.tsx';
-import { alternativesOf, isInline, labelOf } from './shapes.ts';
+import { alternativesOf, isInline } from './shapes.ts';
 import { ThinkingLevels } from './thinking-levels.tsx';
 
 const OPEN_AT_FIRST = ['cost', 'thinkingLevelMap'];
@@ -112,10 +113,14 @@ function Group({ specs, values, onChange }: Omit<Props, 'problem'>): ReactNode {
       onChange={(value) => onChange({ ...values, [spec.name]: value })}
     />
   );
+  // In an override, reasoning that is not set is the model's own.
+  const { isOutermost } = use(Level);
+  const thinks = values.reasoning ?? !isOutermost;
+  const usual = specs.filter(({ name, isForeign }) => !isForeign && (thinks || name !== 'thinkingLevelMap'));
   const foreign = specs.filter(({ isForeign }) => isForeign);
   return (
     <div className="divide-y divide-line">
-      {specs.filter(({ isForeign }) => !isForeign).map(row)}
+      {usual.map(row)}
       {foreign.length > 0 && (
         <Section
           label="For other API kinds"

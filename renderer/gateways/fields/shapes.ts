@@ -1,5 +1,4 @@
 import { isFields, type Shape } from '../../../shared/field-spec.ts';
-import { capitalized } from '../../ui/format.ts';
 
 const ANYTHING: Shape = { kind: 'anything' };
 const ANY_SHAPES: Shape[] = [
@@ -11,15 +10,6 @@ const ANY_SHAPES: Shape[] = [
   { kind: 'map', item: ANYTHING },
 ];
 
-const LABELS: Record<string, string> = {
-  api: 'API kind',
-  baseUrl: 'URL',
-  compat: 'Compatibility',
-  maxTokens: 'Longest reply',
-  oauth: 'OAuth',
-  thinkingLevelMap: 'Thinking levels',
-};
-
 const KIND_LABELS: Partial<Record<Shape['kind'], string>> = {
   text: 'Text',
   number: 'Number',
@@ -27,11 +17,6 @@ const KIND_LABELS: Partial<Record<Shape['kind'], string>> = {
   null: 'Nothing',
   list: 'List',
 };
-
-export function labelOf(name: string): string {
-  const words = name.replace(/(?<=[a-zA-Z])[A-Z](?=[a-z])/g, (start) => ` ${start.toLowerCase()}`);
-  return LABELS[name] ?? capitalized(words.replace(/[_$]/g, ' ').trim());
-}
 
 export function kindLabel({ kind }: Shape): string {
   return KIND_LABELS[kind] ?? 'Fields';

@@ -3,6 +3,7 @@ import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { GatewayView, ModelRow } from '../../../shared/gateway.ts';
 import { counted, describeRefresh } from '../../../shared/gateway-text.ts';
 import { pier } from '../../pier.ts';
+import { search } from '../../quick/search.ts';
 import { Button } from '../../ui/button.tsx';
 import { CONTROL } from '../../ui/form.tsx';
 import { ProblemCard } from '../../ui/problem-card.tsx';
@@ -18,25 +19,20 @@ const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10,
 const LEAPS: Record<string, number> = { Home: -Infinity, End: Infinity };
 
 function matching(models: ModelRow[], query: string): ModelRow[] {
-  const words = query.toLowerCase().split(/\s+/);
-  const found = models.filter(({ id, name = '' }) =>
-    words.every((word) => `${id} ${name}`.toLowerCase().includes(word)),
-  );
-  const isExact = ({ id }: ModelRow): boolean => id === query.trim();
-  return [...found.filter(isExact), ...found.filter((model) => !isExact(model))];
+  const options = models.map((model) => ({ label: model.id, detail: model.name, model }));
+  return search(options, query).map(({ model }) => model);
 }
 
 export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
-  const { id, baseUrl } = gateway;
+  const { id } = gateway;
   const isEditable = gateway.key !== 'pi';
   const [query, setQuery] = useState('');
   const [cursor, setCursor] = useState(0);
   const [opened, setOpened] = useState<string>();
   const [isAdding, setAdding] = useState(false);
   const [news, setNews] = useState('');
-  const [removed, setRemoved] = useState<string>();
   const attempt = useAttempt();
-  const search = useJob<number>();
+  const refreshing = useJob<number>();
 
   const models = matching(gateway.models, query);
   const within = (index: number): number => Math.max(0, Math.min(index, models.length - 1));
@@ -54,12 +50,9 @@ export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
   };
   const refresh = async (): Promise<void> => {
     setNews('');
-    setRemoved(undefined);
-    const result = await search.run((options) => pier.call('gateways.refresh', { id }, options));
+    const result = await refreshing.run((options) => pier.call('gateways.refresh', { id }, options));
     if (result) setNews(describeRefresh(result));
   };
-  const undo = (model: string): Promise<void> =>
-    pier.call('gateways.save', { mode: 'merge', id, baseUrl, models: [model] }).then(() => setRemoved(undefined));
 
   return (
     <div className="group flex min-h-0 flex-1 flex-col">
@@ -88,14 +81,8 @@ export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
         )}
       </div>
       <div className="shrink-0 px-6 *:my-1.5">
-        <SearchProgress search={search} />
+        <SearchProgress search={refreshing} />
         {attempt.problem && <ProblemCard problem={attempt.problem} here />}
-        {removed !== undefined && (
-          <p role="status" className="flex items-center gap-2 text-muted">
-            <span className="truncate">Removed {removed}.</span>
-            <Button onClick={() => attempt.run(() => undo(removed))}>Undo</Button>
-          </p>
-        )}
         {news && (
           <p role="status" className="text-muted">
             {news}
@@ -109,14 +96,7 @@ export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
           {query ? `No model matches “${query}”.` : 'This gateway has no models.'}
         </p>
       )}
-      {opened !== undefined && (
-        <ModelDialog
-          gateway={gateway}
-          model={opened}
-          onRemoved={() => setRemoved(opened)}
-          onClose={() => setOpened(undefined)}
-        />
-      )}
+      {opened !== undefined && <ModelDialog gateway={gateway} model={opened} onClose={() => setOpened(undefined)} />}
       {isAdding && <AddModelsDialog gateway={gateway} onClose={() => setAdding(false)} />}
     </div>
   );

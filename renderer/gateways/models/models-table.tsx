@@ -7,7 +7,9 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 're
 import type { ModelRow } from '../../../shared/gateway.ts';
 
 const ROW_HEIGHT = 32;
-const COLUMNS = 'grid grid-cols-[minmax(0,1fr)_3rem_3.5rem_4rem_4rem] items-center gap-x-2 px-6';
+/** In a narrow table the prices give way to the ids. */
+const COLUMNS =
+  'grid grid-cols-[minmax(0,1fr)_2.5rem_3.5rem] items-center gap-x-2 px-6 @max-xl:*:nth-[n+4]:hidden @xl:grid-cols-[minmax(0,1fr)_3rem_3.5rem_4rem_4rem]';
 const NUMBER = 'text-right text-muted tabular-nums';
 
 const tokens = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
@@ -67,7 +69,7 @@ export function ModelsTable({ models, active, onKeyDown, onPress }: Props): Reac
       aria-rowcount={models.length + 1}
       aria-activedescendant={rows.some(({ index }) => index === active) ? `${id}-${active}` : undefined}
       tabIndex={0}
-      className="min-h-0 flex-1 overflow-y-auto -outline-offset-2"
+      className="@container min-h-0 flex-1 overflow-y-auto -outline-offset-2"
       onKeyDown={onKeyDown}
     >
       <div role="rowgroup" className="relative" style={{ height: virtualizer.getTotalSize() }}>

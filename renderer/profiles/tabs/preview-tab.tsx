@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Inspection } from '../../../shared/launch.ts';
 import { Busy } from '../../ui/busy.tsx';
 import { BOX, Group } from '../../ui/choices.tsx';
+import { CopyButton } from '../../ui/copy-button.tsx';
 import { FoldedText } from '../../ui/folded-text.tsx';
 
 export function PreviewTab({ inspection }: { inspection: Inspection | undefined }): ReactNode {
@@ -18,6 +19,9 @@ export function PreviewTab({ inspection }: { inspection: Inspection | undefined 
             </span>
           ))}
         </pre>
+        <div className="float-right -mt-0.5 ml-2">
+          <CopyButton label="Copy" text={command.join(' \\\n  ')} />
+        </div>
       </Group>
       <Group label="Environment">
         <div className={BOX}>

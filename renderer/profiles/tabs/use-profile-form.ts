@@ -1,7 +1,8 @@
+import { use } from 'react';
 import type { InputOf } from '../../../shared/contract.ts';
 import type { ProfileView } from '../../../shared/profile.ts';
 import { pier } from '../../pier.ts';
-import { useEdits } from '../../ui/use-edits.ts';
+import { TabForm, useEdits } from '../../ui/use-edits.ts';
 
 type Changes = Omit<InputOf<'profiles.edit'>, 'name'>;
 
@@ -19,7 +20,7 @@ export function useProfileForm<Values extends { [Field in keyof Changes]?: unkno
   stored: Values,
   convert: (values: Values) => Changes,
 ): ReturnType<typeof useEdits<Values>> & { save(): Promise<void> } {
-  const edits = useEdits(`profile ${name} ${Object.keys(stored)}`, stored);
+  const edits = useEdits(use(TabForm), stored);
   const save = async (): Promise<void> => {
     const changes = Object.entries(convert(edits.values)).filter(([field]) => field in edits.changed);
     await editProfile(name, Object.fromEntries(changes));

@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import { pier, useTopic } from '../pier.ts';
+import { Button } from '../ui/button.tsx';
+import { Sentence } from '../ui/problem-card.tsx';
+
+export function DefaultRow({ name }: { name: string }): ReactNode {
+  const current = useTopic('settings')?.profile;
+  const text =
+    current === name
+      ? 'This is the default: the quick prompt and `pier run` start on it.'
+      : `The default profile is “${current}”.`;
+  return (
+    <div className="flex min-h-7 items-center justify-between gap-3">
+      <p aria-live="polite" className="min-w-0 wrap-anywhere text-muted">
+        {current && <Sentence text={text} />}
+      </p>
+      {/* The default is whichever profile the quick prompt was last set to. */}
+      {current && current !== name && (
+        <Button onClick={() => void pier.call('quick.choose', { profile: name })}>Make default</Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,19 @@
+import { LoaderCircle, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from './button.tsx';
+
+export function DeleteButton({
+  label,
+  isBusy,
+  onClick,
+}: {
+  label: string;
+  isBusy: boolean;
+  onClick(): void;
+}): ReactNode {
+  return (
+    <Button look="quiet" aria-label={label} title={label} aria-busy={isBusy} onClick={onClick}>
+      {isBusy ? <LoaderCircle className="motion-safe:animate-spin" /> : <Trash2 />}
+    </Button>
+  );
+}
