@@ -18,6 +18,8 @@ export interface Desktop {
   bindHotkey(hotkey: string): void;
   chooseFolder(): Promise<string | undefined>;
   chooseFile(): Promise<string | undefined>;
+  /** Shows a file or folder in the system's file manager. */
+  revealFolder(path: string): void;
   /** In the system's browser. Throws unless it is an http or https address. */
   openLink(url: string): void;
   copy(text: string): void;
@@ -45,6 +47,7 @@ export const HEADLESS: Desktop = {
   bindHotkey: noDisplay,
   chooseFolder: noDisplay,
   chooseFile: noDisplay,
+  revealFolder: noDisplay,
   openLink: noDisplay,
   copy: noDisplay,
 };

@@ -1,7 +1,9 @@
 import type { settingsMethods } from '../../shared/methods/settings.ts';
+import { PierError } from '../../shared/problem.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Core } from '../core.ts';
 import { placeCommand } from '../launchers/path-command.ts';
+import { isWithin } from '../platform/paths.ts';
 import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
 
@@ -23,6 +25,11 @@ export function settingsHandlers(core: Core, desktop: Desktop): Pick<Handlers, k
     },
     'settings.setStartsAtLogin': ({ isOn }) => desktop.setStartsAtLogin(isOn),
     'settings.placeCommand': () => placeCommand(core),
+    'desktop.showFile'({ path }): void {
+      if (!isWithin(core.home.path, path))
+        throw new PierError({ code: 'forbidden', message: 'That file is not Pier’s.', hint: 'Open it yourself.' });
+      desktop.revealFolder(path);
+    },
     'desktop.chooseFile': () => desktop.chooseFile(),
   };
 }

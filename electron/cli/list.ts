@@ -1,5 +1,6 @@
 import { describeSource } from '../../shared/install.ts';
 import type { Problem } from '../../shared/problem.ts';
+import type { Settings } from '../../shared/settings.ts';
 import type { Topics } from '../../shared/topics.ts';
 import { connect } from './connect.ts';
 import { note, noteProblem, printJson, printTable } from './output.ts';
@@ -10,7 +11,7 @@ type List = (typeof LISTS)[number];
 
 interface Table<Entry> {
   head: string[];
-  row(entry: Entry): string[];
+  row(entry: Entry, settings: Settings): string[];
   problems?(entry: Entry): Problem[];
 }
 
@@ -27,8 +28,14 @@ const TABLES: { [L in List]: Table<Topics[L][number]> } = {
     problems: ({ problems }) => problems,
   },
   profiles: {
-    head: ['NAME', 'MODEL', 'PERMISSIONS', 'FOLDER'],
-    row: ({ name, model, permissions, cwd }) => [name, model, permissions, cwd ?? ''],
+    head: ['NAME', 'MODEL', 'PI', 'PERMISSIONS', 'FOLDER'],
+    row: ({ name, model, pi, permissions, cwd }, { profile }) => [
+      name === profile ? `${name} (default)` : name,
+      model,
+      pi ?? 'default',
+      permissions,
+      cwd ?? '',
+    ],
     problems: ({ problems }) => problems,
   },
   installs: {
@@ -56,9 +63,10 @@ const TABLES: { [L in List]: Table<Topics[L][number]> } = {
 export async function list(what: List, { json }: { json?: boolean }): Promise<void> {
   const client = await connect();
   const entries: unknown[] = await (what === 'installs' ? client.call('installs.scan', {}) : client.read(what));
+  const settings = await client.read('settings');
   const table: Table<unknown> = TABLES[what];
   for (const problem of entries.flatMap((entry) => table.problems?.(entry) ?? [])) noteProblem(problem);
   if (json) printJson(entries);
   else if (entries.length === 0) note(`There are no ${what} yet.`);
-  else printTable([table.head, ...entries.map(table.row)]);
+  else printTable([table.head, ...entries.map((entry) => table.row(entry, settings))]);
 }

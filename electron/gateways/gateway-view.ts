@@ -10,7 +10,7 @@ import type { Gateway } from './gateway-store.ts';
 const PLACES = { literal: 'file', variables: 'variable', command: 'command' } as const;
 
 function isLost(value: StoredValue, keychain: Keychain): boolean {
-  return value.kind === 'keychain' && keychain.fault !== undefined && !keychain.isInMemoryOnly(value.account);
+  return value.kind === 'keychain' && keychain.fault !== undefined && !keychain.holds(value.account);
 }
 
 function lostSecrets({ id, provider }: Gateway, keychain: Keychain): Problem[] {

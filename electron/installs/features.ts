@@ -5,7 +5,7 @@ export const OLDEST_PI = '0.84.0';
 /** All the ways in which the versions of pi that Pier runs differ. `without` says what a user of an older one gets. */
 const FEATURES = {
   defaultTools: { since: '0.84.2', without: undefined },
-  priming: { since: '0.86.0', without: 'The first request of a conversation takes a little longer.' },
+  priming: { since: '0.86.0', without: 'It cannot be warmed up, which would shorten a conversation’s first request.' },
   disposition: { since: '0.99.0', without: undefined },
   mcp: { since: '0.99.0', without: 'It has no MCP client, so MCP servers are left out.' },
   sharedLogins: {

@@ -1,4 +1,4 @@
-import { splitModel } from '../../shared/models.ts';
+import { modelNames, splitModel } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Gateway, GatewayStore } from '../gateways/gateway-store.ts';
@@ -20,7 +20,7 @@ export function brokeredGateways(store: GatewayStore, profile: Restriction): Map
 
 export function usableModels(store: GatewayStore, profile: Restriction): string[] {
   return permittedGateways(store, profile).flatMap(({ id, provider, signIn }) =>
-    ((provider ?? signIn)?.models ?? []).map((model) => `${id}/${model.id}`),
+    modelNames(id, (provider ?? signIn)?.models ?? []),
   );
 }
 

@@ -16,6 +16,7 @@ import { requireModel } from './models.ts';
 import { applyDraft } from './profile-draft.ts';
 import { parseProfile } from './profile-file.ts';
 import type { ProfileStore } from './profile-store.ts';
+import { requireNewPaths } from './resource-paths.ts';
 import { parseToml, patchToml, type TomlTable } from './toml.ts';
 
 /** What belongs to the profile's past and not to its definition. A copied sign-in would sign one of the two out. */
@@ -141,7 +142,9 @@ export class ProfileEditor {
     const { home, gateways, installs, keychain } = this.#parts;
     const { name } = draft;
     const path = home.profileFile(name);
-    const { document, secrets } = applyDraft(parseToml(path, before, { section: 'profiles', id: name }), draft);
+    const stored = parseToml(path, before, { section: 'profiles', id: name });
+    requireNewPaths(home.profileFolder(name), stored, draft);
+    const { document, secrets } = applyDraft(stored, draft);
     const text = patchToml(before, document);
 
     // Only what the draft touches is checked, so that one thing can be mended while another is still wrong.

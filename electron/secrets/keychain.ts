@@ -63,6 +63,11 @@ export class Keychain {
     });
   }
 
+  /** Whether it can be had with no keychain. */
+  holds(account: string): boolean {
+    return this.#secrets.has(account);
+  }
+
   isInMemoryOnly(account: string): boolean {
     return this.#unsaved.has(account);
   }

@@ -127,6 +127,10 @@ export class ElectronDesktop implements Desktop {
     return this.#choose(['openFile', 'showHiddenFiles']);
   }
 
+  revealFolder(path: string): void {
+    shell.showItemInFolder(path);
+  }
+
   openLink(url: string): void {
     if (!isSafeLink(url) || !/^http/i.test(url)) {
       throw new PierError({

@@ -14,6 +14,8 @@ import { Logo } from '../ui/logo.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
 import { UndoOffers } from '../ui/undo.tsx';
+import { useFocusKeeper } from '../ui/use-focus-keeper.ts';
+import { WarningLine } from '../ui/warning-line.tsx';
 import { UserPiDialog } from '../welcome/user-pi-offer.tsx';
 import { startConversation } from './start-conversation.ts';
 
@@ -29,6 +31,7 @@ export function Manager(): ReactNode {
   const place = useTopic('place');
   const problems = useTopic('status')?.problems ?? [];
   useShortcut(SHORTCUTS.newConversation, () => void startConversation());
+  useFocusKeeper();
   if (!place) return null;
 
   const { View } = SECTIONS[place.section];
@@ -36,33 +39,38 @@ export function Manager(): ReactNode {
     <div className="flex h-screen">
       <nav
         aria-label="Sections"
-        className="flex w-48 shrink-0 flex-col gap-0.5 border-r border-line bg-panel px-2 pb-2"
+        className="flex w-48 shrink-0 max-lg:w-12 flex-col gap-0.5 border-r border-line bg-panel px-2 pb-2"
       >
         <div className="flex h-12 items-center gap-2 px-1.5 text-base font-semibold">
-          <Logo className="size-5" /> Pier
+          <Logo className="size-5 shrink-0" /> <span className="max-lg:sr-only">Pier</span>
         </div>
-        <Button className="mb-2 w-full px-2!" onClick={() => void startConversation()}>
-          <SquarePen className="mr-0.5 text-muted" /> New conversation
+        <Button title="New conversation" className="mb-2 w-full px-2!" onClick={() => void startConversation()}>
+          <SquarePen className="mr-0.5 text-muted" /> <span className="max-lg:sr-only">New conversation</span>
         </Button>
         {Object.entries(SECTIONS).map(([section, { icon: Icon }]) => (
           <button
             key={section}
             type="button"
             aria-current={section === place.section ? 'page' : undefined}
-            className="flex h-7 items-center gap-2 rounded-md px-2 font-medium text-muted hover:bg-hover aria-[current]:bg-selected aria-[current]:text-ink"
+            title={capitalized(section)}
+            className="relative flex h-7 items-center gap-2 rounded-md px-2 font-medium text-muted hover:bg-hover aria-[current]:bg-selected aria-[current]:text-ink"
             onClick={() => goTo({ section: section as Place['section'] })}
           >
-            <Icon /> {capitalized(section)}
+            <Icon /> <span className="max-lg:sr-only">{capitalized(section)}</span>
             {section === 'installs' && <NewReleaseMark />}
           </button>
         ))}
       </nav>
       <main className="flex min-w-0 flex-1 flex-col">
-        {problems.map((problem) => (
-          <div key={problem.message} className="border-b border-line p-2">
-            <ProblemCard problem={problem} here={problem.place?.section === place.section} />
-          </div>
-        ))}
+        {problems.map((problem) =>
+          problem.code === 'key' ? (
+            <WarningLine key={problem.message} problem={problem} />
+          ) : (
+            <div key={problem.message} className="border-b border-line p-2">
+              <ProblemCard problem={problem} here={problem.place?.section === place.section} />
+            </div>
+          ),
+        )}
         <View id={place.id} />
         <UndoOffers />
         <UserPiDialog />

@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { Place } from '../../shared/problem.ts';
-import { goTo, NEW } from '../pier.ts';
+import { goTo, NEW, pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { capitalized } from '../ui/format.ts';
 
@@ -41,6 +41,8 @@ export function ListDetail({ section, rows, selected, addLabel, children }: List
         Loading {section}…
       </p>
     );
+  // The list is one stop for Tab, and the arrows move within it.
+  const tabStop = rows.slice(0, shown).find(({ id }) => id === selected) ?? rows[0];
   return (
     <div className="flex min-h-0 flex-1">
       {rows.length === 0 ? (
@@ -61,6 +63,7 @@ export function ListDetail({ section, rows, selected, addLabel, children }: List
                 key={id}
                 type="button"
                 aria-current={id === selected || undefined}
+                tabIndex={id === tabStop?.id ? 0 : -1}
                 className="block w-full rounded-md px-2 py-1.5 text-left -outline-offset-2 hover:bg-hover aria-[current]:bg-selected"
                 onClick={() => goTo({ section, id })}
                 onKeyDown={moveWithArrows}
@@ -88,7 +91,7 @@ export function ListDetail({ section, rows, selected, addLabel, children }: List
 export function DetailHeader({ title, children }: { title: string; children?: ReactNode }): ReactNode {
   return (
     <header className="flex h-12 shrink-0 items-center gap-2 border-b border-line pr-3 pl-6">
-      <h2 className="mr-auto truncate font-semibold">{title}</h2>
+      <h2 className="mr-auto min-w-16 truncate font-semibold">{title}</h2>
       {children}
     </header>
   );
@@ -104,8 +107,11 @@ export function DetailBody({ children }: { children: ReactNode }): ReactNode {
 
 export function StoredIn({ path }: { path: string }): ReactNode {
   return (
-    <p className="border-t border-line pt-4 text-xs wrap-anywhere text-muted">
-      Stored in <span className="select-text">{path}</span>
-    </p>
+    <div className="flex items-center justify-between gap-3 border-t border-line pt-3">
+      <p className="text-xs wrap-anywhere text-muted">
+        Stored in <span className="select-text">{path}</span>
+      </p>
+      <Button onClick={() => void pier.call('desktop.showFile', { path })}>Show file</Button>
+    </div>
   );
 }

@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isCredentialName } from '../../shared/credentials.ts';
+import { isCredentialName, isPlainSetting } from '../../shared/credentials.ts';
 import type { Entry } from '../../shared/profile.ts';
 import { Button } from './button.tsx';
 import { CONTROL } from './form.tsx';
@@ -28,7 +28,8 @@ export function EntryRows({ kind, entries, takesReferences, onChange }: Props): 
       {entries.map((entry, index) => {
         const change = (fields: Partial<Entry>): void => onChange(entries.with(index, { ...entry, ...fields }));
         const isReference = takesReferences && /^!|\$\{?[A-Z_]|\{env:/.test(entry.value ?? '');
-        const isAlwaysSecret = isCredentialName(entry.name) && !isReference;
+        const isSetting = takesReferences && isPlainSetting(entry.value ?? '');
+        const isAlwaysSecret = isCredentialName(entry.name) && !isReference && !isSetting;
         const isSecret = entry.secret || isAlwaysSecret;
         return (
           <div key={index} className="flex items-center gap-2">

@@ -5,7 +5,6 @@ import type { Place } from '../../shared/problem.ts';
 import { goTo, pier } from '../pier.ts';
 import { Button } from './button.tsx';
 import { useAttempt } from './use-attempt.ts';
-import { useFocusKeeper } from './use-focus-keeper.ts';
 
 interface Deleted {
   /** Such as “Deleted the gateway “work”.” */
@@ -51,7 +50,6 @@ function UndoOffer({ deleted: { text, token, place } }: { deleted: Deleted }): R
 
 export function UndoOffers(): ReactNode {
   const { deleted } = useDeleted();
-  useFocusKeeper();
   return (
     <div className="fixed right-4 bottom-16 z-10 flex flex-col items-end gap-2">
       {deleted.slice(-3).map((entry) => (

@@ -7,5 +7,7 @@ export const settingsMethods = {
   'settings.set': method()('windows', z.object({ theme: z.enum(THEMES), checksForUpdates: z.boolean() }).partial()),
   'settings.setStartsAtLogin': method()('windows', z.object({ isOn: z.boolean() })),
   'settings.placeCommand': method<PlacedCommand>()('windows', nothing),
+  /** In the system's file manager. Only a file of the data folder. */
+  'desktop.showFile': method()('windows', z.object({ path: z.string() })),
   'desktop.chooseFile': method<string | undefined>()('windows', nothing),
 };

@@ -72,7 +72,9 @@ afterAll(async () => {
 test('by keyboard alone: a new release is read about, installed, made the default, and gone back from', async () => {
   await pressWithKeys(button('Installs'));
   await see(row(BUILT_IN_PI, 'Built in')).toContainText('Default');
-  await pressWithKeys(row('9.1.0', 'Not installed'));
+  await see(row('9.1.0', 'Not installed')).toBeVisible();
+  await pressWithKeys(row(BUILT_IN_PI, 'Built in'));
+  await page.keyboard.press('ArrowUp');
   const changelog = page.getByRole('region', { name: 'Changelog' });
   await see(changelog.locator('strong')).toHaveText('faster');
   await see(changelog).toContainText('<img src=x');

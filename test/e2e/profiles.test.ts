@@ -70,7 +70,8 @@ test('by keyboard alone: a profile from a template on pi’s default, edited, du
   await keyboard.press('Enter');
   await see(heading('reader-copy')).toBeVisible();
   expect(readFileSync(pier.app.cli.home.instructionsFile('reader-copy', 'instructions'), 'utf8')).toContain('review');
-  await pressOn(/^reader Default work/);
+  await tabTo('button', /^reader-copy work/);
+  await keyboard.press('ArrowUp');
   await see(heading('reader')).toBeVisible();
   await pressOn('Rename profile');
   await keyboard.type('reader-copy\n');
@@ -145,6 +146,7 @@ test('the default profile is marked, and another takes its place with one press'
   await add('chosen');
   await click('Make default');
   await see(manager.page.getByRole('button', { name: / Default / })).toHaveText(/^chosen/);
+  expect((await pier.app.cli.exec(['list', 'profiles'])).stdout).toMatch(/chosen \(default\) +work\/m1 +default/);
   const { conversation } = await pier.app.cli.json(['run', 'hi']);
   expect(await pier.app.cli.json(['list', 'conversations'])).toContainEqual(
     expect.objectContaining({ id: conversation, profile: 'chosen' }),
@@ -212,6 +214,8 @@ test('instructions, tools, the install and the advanced fields apply, and the pr
   await manager.page.getByRole('checkbox', { name: 'bash' }).uncheck();
   await field('Install').selectOption({ label: 'pi 0.84.0 · Added by path' });
   await save();
+  await tab('MCP');
+  await see(manager.page.getByText('It has no MCP client')).toBeVisible();
   await tab('Instructions');
   await field('Add to pi’s prompt').fill('Say "$HOME" and `this` as they are.');
   await field('Replace pi’s prompt').fill('You are a harbour pilot.');
@@ -301,7 +305,9 @@ test('MCP servers show their live status, and a secret header stays in the keych
   await add('served', { permissions: 'auto' });
   await tab('MCP');
   await click('Add a server');
-  await manager.type(`tides\t${server.url}`);
+  await manager.type(`tides\t${server.url.replace('http://', '')}\n`);
+  await see(manager.page.getByRole('alert')).toContainText(`Enter ${server.url}`);
+  await field('URL or command').fill(server.url);
   await click('Add header');
   await manager.type('Authorization\tBearer wrong');
   await isAccessible();
@@ -346,6 +352,15 @@ test('an extension is shown before it runs, and a change comes with its diff', a
   const path = join(pier.machine.folder('user/ext', { 'say.js': source('first') }), 'say.js');
   await add('extended');
   await tab('Extensions');
+  for (const [label, typed, advice] of [
+    ['New package', 'pi-tools', 'enter npm:pi-tools'],
+    ['New skill', '~/nope', 'Check the path'],
+  ]) {
+    await field(label).fill(typed);
+    await manager.page.keyboard.press('Enter');
+    await see(manager.page.getByRole('alert').filter({ hasText: `“${typed}”` })).toContainText(advice);
+    expect(textOf('extended')).not.toContain(typed);
+  }
   await field('New extension').fill('~/ext/say.js');
   await manager.page.keyboard.press('Enter');
   const review = manager.page.getByRole('region', { name: 'Review' });

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { hasKeyInQuery } from '../../../shared/credentials.ts';
+import { withScheme } from '../../../shared/gateway-url.ts';
 import { PierError } from '../../../shared/problem.ts';
 import type { ServerDraft } from '../../../shared/profile.ts';
 import { joinWords } from '../../../shared/shell-words.ts';
@@ -15,6 +16,9 @@ const EXPOSURES = [
   { value: 'deferred', label: 'Search', summary: 'It searches for the tools that it needs' },
   { value: 'codemode', label: 'Scripts', summary: 'It calls them from scripts' },
 ] as const;
+
+/** A host with a port, or a host's name before a path. */
+const BARE_ADDRESS = /^(([\w.-]+|\[[\da-f:]+\]):\d+(\/|$)|(localhost|[\w-]+(\.[\w-]+)+)\/)/i;
 
 const BLANK: ServerDraft = { name: '', args: [], headers: [], env: [], enabled: true, exposure: 'direct' };
 
@@ -41,6 +45,13 @@ export function ServerDialog({ stored, onSave, onClose }: Props): ReactNode {
         code: 'invalid',
         message: 'This is empty.',
         hint: 'Enter a URL or a command.',
+        field: 'target',
+      });
+    if (command && BARE_ADDRESS.test(command))
+      throw new PierError({
+        code: 'invalid',
+        message: 'This looks like a web address, but has no http:// or https://.',
+        hint: `Enter ${withScheme(command)}, or for a program start its path with ./`,
         field: 'target',
       });
     const url = isRemote ? target.trim() : undefined;

@@ -43,6 +43,8 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
   const [editing, setEditing] = useState<ServerDraft | null>();
   const [saves, setSaves] = useState(0); // A new secret changes nothing that a window can see.
   const { problem, run } = useAttempt();
+  const install = useTopic('installs')?.find(({ id, isDefault }) => (pi ? id === pi : isDefault));
+  const lack = install?.lacks.find((sentence) => sentence.includes('MCP'));
   const version = JSON.stringify([mcp, pi, saves, useTopic('trusted')]);
   const { value: report, problem: failure } = useAnswer(async (signal) => {
     const statuses = mcp.length > 0 ? await pier.call('profiles.serverStatus', { name }, { signal }) : [];
@@ -67,6 +69,11 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
     <>
       {mcp.length === 0 && (
         <p className="text-muted">An MCP server gives the model more tools. They ask as any other tool does.</p>
+      )}
+      {mcp.length === 0 && lack && (
+        <p className="text-warn">
+          This profile runs pi {install?.version}. {lack}
+        </p>
       )}
       <ul className={`${BOX} empty:hidden`}>
         {mcp.map((server) => {
