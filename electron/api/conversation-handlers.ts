@@ -15,7 +15,7 @@ export function conversationHandlers(core: Core): Pick<Handlers, keyof typeof co
   const files = new FolderFiles(core.resources);
 
   /** A profile that keeps no conversations keeps no drafts either. */
-  const mayBeKept = (box: string): boolean => {
+  const mayBeKept = (box: string) => (): boolean => {
     const id = box === QUICK_BOX ? quick.state.conversation : box;
     const profile = conversations.open.find((open) => open.id === id)?.profile || quick.state.target.profile;
     return profiles.view(profile).history;
@@ -60,7 +60,7 @@ export function conversationHandlers(core: Core): Pick<Handlers, keyof typeof co
     },
     'drafts.handOver'({ conversation: box }): void {
       drafts.write(box, joinPrompts([drafts.read(box), drafts.read(QUICK_BOX)]), mayBeKept(box));
-      drafts.write(QUICK_BOX, textPrompt(''), false);
+      drafts.write(QUICK_BOX, textPrompt(''), () => false);
       quick.type('');
     },
 

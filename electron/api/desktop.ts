@@ -19,7 +19,7 @@ export interface Desktop {
   chooseFolder(): Promise<string | undefined>;
   chooseFile(): Promise<string | undefined>;
   chooseSavePath(name: string): Promise<string | undefined>;
-  /** Shows a folder in the system's file manager. */
+  /** Shows a file or folder in the system's file manager. */
   revealFolder(path: string): void;
   /** In the system's browser. Throws unless it is an http or https address. */
   openLink(url: string): void;

@@ -13,7 +13,7 @@ export class Drafts {
   readonly #parts: Pick<Core, 'home' | 'log'>;
   readonly #drafts = new Map<string, Prompt>();
   /** With whether each may be written to disk. */
-  readonly #unsaved = new Map<string, boolean>();
+  readonly #unsaved = new Map<string, () => boolean>();
   readonly #saves = new Serial();
   readonly #saveSoon = coalesced(() => void this.save(), SAVE_AFTER_MS);
 
@@ -29,7 +29,7 @@ export class Drafts {
     );
   }
 
-  write(box: string, draft: Prompt, mayBeKept: boolean): void {
+  write(box: string, draft: Prompt, mayBeKept: () => boolean): void {
     this.#drafts.set(box, draft);
     this.#unsaved.set(box, mayBeKept);
     this.#saveSoon();
@@ -41,7 +41,7 @@ export class Drafts {
         for (const [box, mayBeKept] of this.#unsaved) {
           this.#unsaved.delete(box);
           const draft = this.read(box);
-          if (mayBeKept && !isBlank(draft)) await writeText(this.#path(box), JSON.stringify(draft));
+          if (!isBlank(draft) && mayBeKept()) await writeText(this.#path(box), JSON.stringify(draft));
           else rmSync(this.#path(box), { force: true });
         }
       })

@@ -9,10 +9,10 @@ import { Markdown } from '../markdown/markdown.tsx';
 import { goTo } from '../pier.ts';
 import { ProblemOrReview } from '../trust/review-panel.tsx';
 import { folderName } from '../ui/format.ts';
+import { Remark } from '../ui/remark.tsx';
 import { Folded } from './folded.tsx';
 import { Images } from './images.tsx';
 import { LongText } from './long-text.tsx';
-import { Remark } from './remark.tsx';
 import { Spending } from './spending.tsx';
 import { ToolCard } from './tool-card.tsx';
 
@@ -137,4 +137,3 @@ export const ItemView = memo(({ item, ...where }: Where & { item: Item }): React
       return <Ending ending={item} {...where} />;
   }
 });
-export { Remark };

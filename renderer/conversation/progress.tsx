@@ -2,8 +2,8 @@ import { Ellipsis, RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { headline } from '../../shared/conversation.ts';
 import type { Transcript } from '../../shared/transcript.ts';
+import { Remark } from '../ui/remark.tsx';
 import { Countdown } from './countdown.tsx';
-import { Remark } from './remark.tsx';
 import { Spending } from './spending.tsx';
 
 /** What a running turn is doing, where its last item does not show it. */

@@ -1,13 +1,13 @@
 import { Info, LogIn } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { SignInStep, SignIns } from '../../shared/sign-in.ts';
-import { Remark } from '../conversation/item-view.tsx';
 import { pier } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
 import { BOX } from '../ui/choices.tsx';
 import { Dialog, DialogBody } from '../ui/dialog.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
+import { Remark } from '../ui/remark.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { useJob } from '../ui/use-job.ts';

@@ -5,13 +5,13 @@ import { counted } from '../../shared/gateway-text.ts';
 import { freeName } from '../../shared/gateway-url.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import type { Adoption, UserPiReview } from '../../shared/user-pi.ts';
-import { Remark } from '../conversation/item-view.tsx';
 import { goTo, pier, useTopic } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogActions, DialogBody } from '../ui/dialog.tsx';
 import { OfferCard } from '../ui/offer-card.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
+import { Remark } from '../ui/remark.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 

@@ -41,7 +41,8 @@ test('shows live output, diffs, images, code and cost, and carries on in the man
   const { call, release } = waitingCommand('go-1');
   const edit = { tool: 'edit', input: { path: 'tide.ts', edits: [{ oldText: '1', newText: '2' }] } };
   const steps = [call, bash('echo broken; exit 2'), edit, write('new.txt', 'fresh\n'), read('dot.png')];
-  pier.gateway.script = () => steps.length > 0 ? { calls: [steps.shift()] } : { text: 'It is now:\n\n```ts\nconst tide = 2;\n```' };
+  pier.gateway.script = () =>
+    steps.length > 0 ? { calls: [steps.shift()] } : { text: 'It is now:\n\n```ts\nconst tide = 2;\n```' };
   await quick.send('Raise the tide');
   await see(quick.log().locator('pre')).toHaveText('started');
   await quick.prompt().fill('half a thought');
