@@ -13,7 +13,7 @@ export function reportTerminalNeeds(pi: ExtensionAPI): void {
     // All extensions share this object, whose own `custom` returns at once without a word.
     if (ctx.mode === 'rpc') ctx.ui.custom = async () => void refuse(ctx, 'draw its own screen') as never;
   });
-  // A conversation is one session file. A sub-agent's pi may do as it likes.
+  // A conversation is one session file.
   pi.on('session_before_switch', (_event, ctx) => (ctx.mode === 'rpc' ? refuse(ctx, 'switch sessions') : undefined));
   pi.on('session_before_fork', (_event, ctx) => (ctx.mode === 'rpc' ? refuse(ctx, 'fork the session') : undefined));
 }

@@ -25,7 +25,7 @@ import { parseJsonLine } from '../platform/lines.ts';
 import { Signal } from '../platform/signal.ts';
 import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
 import { ErrandChannel } from '../rpc/errand-channel.ts';
-import { questionIn } from '../rpc/extension-ui.ts';
+import { askedTooEarly, questionIn } from '../rpc/extension-ui.ts';
 import { explainRefusal } from '../rpc/model-errors.ts';
 import { PiProcess, type Success } from '../rpc/pi-process.ts';
 import type { PiRecord } from '../rpc/records.ts';
@@ -100,6 +100,8 @@ export class Agent {
   #isRunning = false;
   #settled = Promise.withResolvers<void>();
   #isStopping = false;
+  /** pi reads no answer until it has started, and leaves if an extension waits for one. */
+  #earlyQuestion: string | undefined;
   /** Why Pier itself ended the process. */
   #fault: Problem | undefined;
 
@@ -315,7 +317,8 @@ export class Agent {
     try {
       return await work();
     } catch (error) {
-      throw this.#fault ? new PierError(this.#fault) : error;
+      const fault = this.#fault ?? (this.#earlyQuestion === undefined ? undefined : askedTooEarly(this.#earlyQuestion));
+      throw fault ? new PierError(fault) : error;
     }
   }
 
@@ -336,11 +339,12 @@ export class Agent {
     if (this.#errands.receive(record)) return;
     if (record.type === 'extension_ui_request') {
       if (record.method === 'setStatus' && record.statusKey === PROOF_KEY) return this.#receiveProof(record.statusText);
+      const question = questionIn(record);
+      if (question && !this.#proof && !this.#model) this.#earlyQuestion = question.title;
       if (!this.owner && this.options.sessionFile) {
         this.#unheard.splice(0, this.#unheard.push(record) - MAX_UNHEARD);
         return;
       }
-      const question = questionIn(record);
       if (question) return void this.#answerDialog(question);
     }
     if (record.type === 'bash_execution_update') this.shellOutput.emit(record.delta);
@@ -374,5 +378,6 @@ export class Agent {
     const { plan, sessionFile } = this.options;
     const holds = proof?.nonce === this.#nonce && proof.cwd === plan.cwd && proof.sessionFile === sessionFile;
     this.#proof = holds ? proof : undefined;
+    this.#earlyQuestion = undefined;
   }
 }

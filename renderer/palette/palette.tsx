@@ -54,8 +54,8 @@ export function Palette(): ReactNode {
   useShortcut(SHORTCUTS.palette, () => setShown(shown ? undefined : 'palette'));
   return (
     <>
-      <Button look="quiet" className="mt-auto w-full gap-2! font-medium" onClick={() => setShown('palette')}>
-        <CommandIcon /> <span className="mr-auto">Commands</span> <Kbd chord={SHORTCUTS.palette} />
+      <Button look="quiet" title="Commands" className="mt-auto w-full gap-2! font-medium" onClick={() => setShown('palette')}>
+        <CommandIcon /> <span className="flex flex-1 items-center justify-between max-lg:sr-only">Commands <Kbd chord={SHORTCUTS.palette} /></span>
       </Button>
       {shown === 'palette' && (
         <PaletteDialog onChoose={choose} onQuit={runningTurns > 0 ? () => setShown('quit') : quit} onClose={close} />

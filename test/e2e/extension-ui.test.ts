@@ -39,6 +39,18 @@ const EXTENSION = `export default function (pi) {
   pi.on('tool_call', async (_event, { ui }) => ({ block: !(await ui.confirm('Really run it?', '')) }));
 }`;
 
+test('a dialog that an extension opens as pi starts is named as the cause, and the prompt is kept', async () => {
+  const { cli, machine } = pier.app;
+  const code = `export default (pi) => pi.on('session_start', async (_event, { ui }) => ui.notify('Chose ' + await ui.select('Which crew?', ['Day', 'Night'])));`;
+  await cli.addProfile('early', pier.gateway.url);
+  cli.editProfile('early', { extensions: [join(machine.folder('early', { 'crew.js': code }), 'crew.js')] });
+  await cli.trust('early');
+  await pier.app.startOn('early');
+  await pier.app.send('hello');
+  await see(log()).toContainText('An extension asks “Which crew?” as pi starts');
+  await see(prompt()).toHaveValue('hello');
+});
+
 describe.each([BUILT_IN_PI, OLD_PIS.at(-1)])('on pi %s', (version) => {
   beforeAll(async () => {
     const { cli, machine } = pier.app;
