@@ -1,5 +1,147 @@
-import type { ReactNode } from 'react';
+import { ChartColumn } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { create } from 'zustand';
+import { type Problem, problemOf } from '../../shared/problem.ts';
+import type { Totals, UsageReport } from '../../shared/usage.ts';
+import { useAction } from '../palette/actions.ts';
+import { pier } from '../pier.ts';
+import { Busy } from '../ui/busy.tsx';
+import { Button } from '../ui/button.tsx';
+import { EmptyState } from '../ui/empty-state.tsx';
+import { ProblemCard } from '../ui/problem-card.tsx';
+import { DayChart } from './day-chart.tsx';
+import { COST, compact, counted, fullDay, TOKENS } from './figures.ts';
+import { GatewaysTable, TotalsTable } from './tables.tsx';
+
+const PERIODS = new Map([
+  [1, 'Today'],
+  [7, '7 days'],
+  [30, '30 days'],
+  [90, '90 days'],
+  [365, '365 days'],
+]);
+
+/** Outside the page, so that a look at another does not reset it. */
+const usePeriod = create(() => ({ days: 30 }));
+
+function useReport(days: number): { report?: UsageReport; problem?: Problem; retry(): void } {
+  const [state, setState] = useState<{ report?: UsageReport; problem?: Problem }>({});
+  const [attempt, setAttempt] = useState(0);
+  useEffect(() => {
+    const canceller = new AbortController();
+    const { signal } = canceller;
+    setState({});
+    pier
+      .call('usage.watch', { days }, { signal, onUpdate: (report) => signal.aborted || setState({ report }) })
+      .catch((error) => signal.aborted || setState({ problem: problemOf(error) }));
+    return () => canceller.abort();
+  }, [days, attempt]);
+  return { ...state, retry: () => setAttempt(attempt + 1) };
+}
+
+function PeriodButton({ days, label }: { days: number; label: string }): ReactNode {
+  const choose = (): void => usePeriod.setState({ days });
+  useAction(`Show usage: ${label}`, choose);
+  return (
+    <Button
+      look="quiet"
+      aria-pressed={usePeriod((period) => period.days === days)}
+      className="font-medium aria-pressed:bg-selected aria-pressed:text-ink"
+      onClick={choose}
+    >
+      {label}
+    </Button>
+  );
+}
+
+function Summary({ total }: { total: Totals }): ReactNode {
+  const { input, output, cacheRead, cacheWrite, unpriced, requests } = total;
+  const figures = [
+    {
+      title: `Tokens in ${counted(requests, 'request')}`,
+      figure: TOKENS.describe(total),
+      detail: `${compact(input)} in · ${compact(output)} out · ${compact(cacheRead + cacheWrite)} cached`,
+    },
+    {
+      title: 'Cost',
+      figure: COST.describe(total),
+      detail:
+        unpriced > 0
+          ? `Leaves out ${counted(unpriced, 'request')} with no known price`
+          : 'At the prices in your gateways’ files',
+    },
+  ];
+  return (
+    <dl className="grid grid-cols-2 gap-4 select-text">
+      {figures.map(({ title, figure, detail }) => (
+        <div key={title}>
+          <dt className="text-muted">{title}</dt>
+          <dd className="text-2xl font-semibold tabular-nums">{figure}</dd>
+          <dd className="text-xs text-muted">{detail}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Report({ report: { total, days, profiles, models, gateways } }: { report: UsageReport }): ReactNode {
+  const [showsDays, setShowsDays] = useState(false);
+  const toggleDays = (): void => setShowsDays(!showsDays);
+  const daysLabel = `${showsDays ? 'Hide' : 'Show'} the table of days`;
+  useAction(daysLabel, toggleDays);
+  const usedDays = days.filter(({ requests }) => requests > 0).reverse();
+  return (
+    <div className="overflow-y-auto p-6">
+      <div className="mx-auto max-w-4xl space-y-6">
+        <Summary total={total} />
+        <div className="space-y-1.5">
+          <div className="grid grid-cols-2 gap-4">
+            <DayChart days={days} measure={TOKENS} />
+            <DayChart days={days} measure={COST} />
+          </div>
+          <Button look="quiet" className="-ml-2" aria-expanded={showsDays} onClick={toggleDays}>
+            {daysLabel}
+          </Button>
+          {showsDays && <TotalsTable caption="By day" heading="Day" rows={usedDays} nameOf={fullDay} />}
+        </div>
+        <TotalsTable caption="By profile" heading="Profile" rows={profiles} />
+        <TotalsTable caption="By model" heading="Model" rows={models} nameOf={(name) => name || 'Used by tools'} />
+        {gateways.length > 0 && <GatewaysTable rows={gateways} />}
+      </div>
+    </div>
+  );
+}
 
 export function UsageView(): ReactNode {
-  return null;
+  const { days } = usePeriod();
+  const { report, problem, retry } = useReport(days);
+  return (
+    <>
+      <header className="flex h-12 shrink-0 items-center gap-0.5 border-b border-line pr-3 pl-6">
+        <h1 className="mr-auto font-semibold">Usage</h1>
+        {[...PERIODS].map(([length, label]) => (
+          <PeriodButton key={length} days={length} label={label} />
+        ))}
+      </header>
+      {problem && (
+        <div className="space-y-3 p-6">
+          <ProblemCard problem={problem} />
+          <Button onClick={retry}>Try again</Button>
+        </div>
+      )}
+      {!report && !problem && (
+        <div className="m-auto opacity-100 transition-opacity delay-300 starting:opacity-0">
+          <Busy>Adding up…</Busy>
+        </div>
+      )}
+      {report?.total.requests === 0 && (
+        <EmptyState
+          icon={<ChartColumn />}
+          title={days === 1 ? 'No requests today' : `No requests in ${days} days`}
+          text="Tokens, cost and each gateway’s speed appear here as your conversations use a model. The Tour does not count."
+        />
+      )}
+      {report && report.total.requests > 0 && <Report report={report} />}
+    </>
+  );
 }
