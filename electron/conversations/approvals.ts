@@ -1,15 +1,26 @@
 import { randomUUID } from 'node:crypto';
 import { addAbortListener } from 'node:events';
+import type { Answer, Approval } from '../../shared/approval.ts';
 import type { PierEvent } from '../../shared/events.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
-import type { GateRequest, Verdict } from '../companion/protocol.ts';
+import { PierError } from '../../shared/problem.ts';
+import type { Rule } from '../../shared/rules.ts';
+import { TOUR } from '../../shared/tour.ts';
+import { Grants } from '../approvals/grants.ts';
+import { offersFor } from '../approvals/offers.ts';
+import { previewOf } from '../approvals/preview.ts';
+import { decideWithRules, savedRules } from '../approvals/standing.ts';
+import { type GateRequest, type Verdict, WRITING_TOOLS } from '../companion/protocol.ts';
 import type { Core } from '../core.ts';
-import { type Decision, decide, lacksItsFile } from './permissions.ts';
+import { revisionOf } from '../platform/paths.ts';
+import { type Bounds, type Decision, isGuarded, lacksItsFile } from './permissions.ts';
 
 export type ApprovalParts = Pick<Core, 'home' | 'profiles'>;
 
 /** The conversation whose calls are judged. */
 export interface Asker {
+  /** Without it, what is allowed for the conversation lasts only as long as its `Approvals`. */
+  id?: string;
   profile: string;
   mode(): PermissionMode;
   /** A real path. */
@@ -17,13 +28,21 @@ export interface Asker {
   emit(event: PierEvent): void;
 }
 
+interface Asking {
+  fromSubAgent: boolean;
+  withdrawn: AbortSignal;
+}
+
 interface Waiting {
   request: GateRequest;
+  approval: Approval;
   close(verdict: Verdict): void;
 }
 
 const refusal = (reason: string): Verdict => ({ allow: false, reason });
 const notFound = (request: GateRequest): Verdict => refusal(`No such file or directory: ${request.target?.path}`);
+const STOPPED = refusal('The turn was stopped.');
+const CHANGED = 'The file changed while you were deciding, so this is asked again.';
 
 /** What the model reads for a call that nobody has to be asked about. */
 export function verdictFor(decision: Decision, request: GateRequest): Verdict {
@@ -37,56 +56,114 @@ export function verdictFor(decision: Decision, request: GateRequest): Verdict {
 export class Approvals {
   readonly #parts: ApprovalParts;
   readonly #asker: Asker;
-  readonly #emit: (event: PierEvent) => void;
+  readonly #grants: Grants;
   readonly #waiting = new Map<string, Waiting>();
 
   constructor(parts: ApprovalParts, asker: Asker) {
     this.#parts = parts;
     this.#asker = asker;
-    this.#emit = asker.emit;
+    this.#grants = asker.id ? Grants.of(asker.id) : new Grants();
   }
 
   /** With no `asking`, there is nobody to ask. */
-  async judge(request: GateRequest, asking?: { fromSubAgent: boolean; withdrawn: AbortSignal }): Promise<Verdict> {
+  async judge(request: GateRequest, asking?: Asking): Promise<Verdict> {
     const decision = this.#decide(request);
-    if (decision !== 'ask' || !asking) return verdictFor(decision, request);
-    return this.#ask(request, asking.fromSubAgent, asking.withdrawn);
+    return decision === 'ask' && asking ? this.#ask(request, asking) : verdictFor(decision, request);
   }
 
-  #decide(request: GateRequest): Decision {
-    const { path: pierHome, scratch } = this.#parts.home;
-    return decide(this.#asker.mode(), request, { cwd: this.#asker.cwd(), pierHome, scratch });
-  }
-
-  #ask(request: GateRequest, fromSubAgent: boolean, withdrawn: AbortSignal): Promise<Verdict> {
-    const id = randomUUID();
-    return new Promise((resolve) => {
-      const listener = addAbortListener(withdrawn, () => close(refusal('The turn was stopped.')));
-      const close = (verdict: Verdict): void => {
-        listener[Symbol.dispose]();
-        this.#waiting.delete(id);
-        this.#emit({ type: 'approval_closed', id });
-        resolve(verdict);
-      };
-      this.#waiting.set(id, { request, close });
-      const input = request.target ? { ...request.input, path: request.target.path } : request.input;
-      this.#emit({ type: 'approval_requested', approval: { id, tool: request.tool, input, fromSubAgent } });
-    });
+  /** The rules that an answer would save in the profile. None, once the approval has closed. */
+  rulesToSave(id: string, offer = 0): string[] {
+    const approval = this.#waiting.get(id)?.approval;
+    if (!approval) return [];
+    const rules = approval.offers[offer];
+    if (rules && approval.savesIn) return rules;
+    throw new PierError({ code: 'invalid', message: 'No such rule was offered.', hint: 'Allow the call once.' });
   }
 
   /** An answer that comes after the approval has closed changes nothing. */
-  answer(id: string, allow: boolean): void {
+  answer(id: string, { allow, keep, offer = 0, reason }: Answer): void {
     const waiting = this.#waiting.get(id);
     if (!waiting) return;
-    if (!allow) waiting.close(refusal('The user refused this call.'));
-    else waiting.close(lacksItsFile(waiting.request) ? notFound(waiting.request) : { allow: true });
+    const { request, approval, close } = waiting;
+    if (!allow) return close(refusal(`The user refused this call${reason?.trim() ? `: ${reason.trim()}` : '.'}`));
+    if (keep === 'conversation' && approval.canRepeat) this.#grants.add(request, approval.offers[offer]);
+    close(verdictFor(lacksItsFile(request) ? 'missing' : 'allow', request));
+    this.reconsider();
   }
 
-  /** After a change of mode, settles the calls that the new mode would not have asked about. */
+  /** After a change of mode or of rules, settles the calls that would no longer be asked about. */
   reconsider(): void {
     for (const { request, close } of [...this.#waiting.values()]) {
       const decision = this.#decide(request);
       if (decision !== 'ask') close(verdictFor(decision, request));
     }
+  }
+
+  get #bounds(): Bounds {
+    const { path: pierHome, scratch } = this.#parts.home;
+    return { cwd: this.#asker.cwd(), pierHome, scratch };
+  }
+
+  get #saved(): ReturnType<typeof savedRules> {
+    return savedRules(this.#parts.profiles, this.#asker.profile);
+  }
+
+  get #rules(): Rule[] {
+    return [...this.#saved.rules, ...this.#grants.rules];
+  }
+
+  #decide(request: GateRequest): Decision {
+    const decision = decideWithRules(this.#asker.mode(), request, this.#bounds, this.#rules);
+    if (decision !== 'ask' || !this.#grants.hasCall(request)) return decision;
+    return lacksItsFile(request) ? 'missing' : 'allow';
+  }
+
+  /** A yes is to the diff that was shown, so it does not hold for a file that has changed since. */
+  async #ask(request: GateRequest, asking: Asking, isRepeated = false): Promise<Verdict> {
+    const { tool, target } = request;
+    const revision = (): string => (target && WRITING_TOOLS.includes(tool) ? revisionOf(target.path) : '');
+    const shown = revision();
+    const approval = await this.#describe(request, asking.fromSubAgent);
+    if (approval.preview && isRepeated) approval.preview.remark = `${CHANGED} ${approval.preview.remark ?? ''}`.trim();
+
+    // Reading the file took a moment.
+    if (asking.withdrawn.aborted) return STOPPED;
+    const decision = this.#decide(request);
+    if (decision !== 'ask') return verdictFor(decision, request);
+
+    const verdict = await this.#wait(request, approval, asking.withdrawn);
+    return verdict.allow && revision() !== shown ? this.#ask(request, asking, true) : verdict;
+  }
+
+  async #describe(request: GateRequest, fromSubAgent: boolean): Promise<Approval> {
+    const { tool, input, target } = request;
+    const { profile } = this.#asker;
+    const preview = await previewOf(request, this.#bounds);
+    // What is allowed only for this conversation is not counted on, since an offer may be saved for good.
+    const { rules, mistakes } = this.#saved;
+    const offers = offersFor(request, rules, this.#bounds);
+    return {
+      ...{ id: randomUUID(), tool, fromSubAgent, preview, offers, mistakes },
+      input: target ? { ...input, path: target.path } : input,
+      canRepeat: !isGuarded(request, this.#bounds),
+      savesIn: offers.length > 0 && profile !== TOUR ? profile : undefined,
+    };
+  }
+
+  #wait(request: GateRequest, approval: Approval, withdrawn: AbortSignal): Promise<Verdict> {
+    const { id } = approval;
+    return new Promise((resolve) => {
+      const listener = addAbortListener(withdrawn, () => close(STOPPED));
+      const unsubscribe = this.#parts.profiles.changed.subscribe(() => this.reconsider());
+      const close = (verdict: Verdict): void => {
+        if (!this.#waiting.delete(id)) return;
+        listener[Symbol.dispose]();
+        unsubscribe();
+        this.#asker.emit({ type: 'approval_closed', id });
+        resolve(verdict);
+      };
+      this.#waiting.set(id, { request, approval, close });
+      this.#asker.emit({ type: 'approval_requested', approval });
+    });
   }
 }

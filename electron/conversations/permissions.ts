@@ -1,4 +1,5 @@
 import type { PermissionMode } from '../../shared/permissions.ts';
+import { namesCodeFolder } from '../../shared/rules.ts';
 import { type GateRequest, READING_TOOLS, WRITING_TOOLS } from '../companion/protocol.ts';
 import { isWithin } from '../platform/paths.ts';
 
@@ -12,24 +13,31 @@ export interface Bounds {
 
 export type Decision = 'allow' | 'ask' | 'refuse' | 'missing';
 
-/** Files in these run as code later, as git hooks and pi extensions. */
-const CODE_FOLDER = /(^|[\\/])\.(git|pi)([\\/]|$)/i;
+export function isPiersOwn(path: string, { pierHome, scratch }: Bounds): boolean {
+  return isWithin(pierHome, path) && !isWithin(scratch, path);
+}
+
+/** Whether a file tool's call is one that only the user, or `auto`, can let through. */
+export function isGuarded({ tool, input, target }: GateRequest, bounds: Bounds): boolean {
+  if (!target) return false;
+  // The written path counts too, for a `.git` that is a link to another name.
+  const isCode = [target.path, String(input.path)].some(namesCodeFolder);
+  return isPiersOwn(target.path, bounds) || (WRITING_TOOLS.includes(tool) && isCode);
+}
 
 /** What the mode says of a tool call. Pure: the companion has already followed the path. */
-export function decide(mode: PermissionMode, { tool, input, target }: GateRequest, bounds: Bounds): Decision {
+export function decide(mode: PermissionMode, request: GateRequest, bounds: Bounds): Decision {
+  const { tool, target } = request;
   if (mode === 'auto') return 'allow';
   const otherwise = mode === 'deny' ? 'refuse' : 'ask';
   if (!target) return otherwise;
 
-  const isPiersOwn = isWithin(bounds.pierHome, target.path) && !isWithin(bounds.scratch, target.path);
-  const isInFolder = isWithin(bounds.cwd, target.path) && !isPiersOwn;
+  const isInFolder = isWithin(bounds.cwd, target.path) && !isPiersOwn(target.path, bounds);
   const isReadable = isInFolder || target.isInSkill;
   if (isReadable && lacksItsFile({ tool, target })) return 'missing';
   if (READING_TOOLS.includes(tool)) return isReadable ? 'allow' : otherwise;
-
-  // The written path counts too, for a `.git` that is a link to another name.
-  const isCode = CODE_FOLDER.test(target.path) || CODE_FOLDER.test(String(input.path));
-  return mode === 'edit' && WRITING_TOOLS.includes(tool) && isInFolder && !isCode ? 'allow' : otherwise;
+  const isPlainEdit = WRITING_TOOLS.includes(tool) && isInFolder && !isGuarded(request, bounds);
+  return mode === 'edit' && isPlainEdit ? 'allow' : otherwise;
 }
 
 /** Given a missing file, pi would try other spellings of its name, and might find one that nobody judged. */

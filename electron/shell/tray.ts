@@ -1,6 +1,8 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron';
+import type { Approval } from '../../shared/approval.ts';
 import { type ConversationSummary, headline } from '../../shared/conversation.ts';
+import { describeCall } from '../../shared/tool-text.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Core } from '../core.ts';
 import { coalesced } from '../platform/async.ts';
@@ -22,23 +24,33 @@ export interface TrayActions {
 }
 
 /** In a label, `&` marks the next letter as a shortcut. */
-function label(text: string): string {
-  return headline(text, 48).replaceAll('&', '&&');
+function label(text: string, length = 48): string {
+  return headline(text, length).replaceAll('&', '&&');
+}
+
+/** A menu has room only for the start of a command and the end of a path. */
+function describeApproval(approval: Approval): string {
+  const { verb, subject } = describeCall(approval);
+  return label(`${verb} ${subject === approval.input.path ? basename(subject) : subject.slice(0, 200)}`);
 }
 
 interface Shown {
   hotkey: string;
   profiles: string[];
   profile: string;
-  turns: Pick<ConversationSummary, 'id' | 'title' | 'state'>[];
+  turns: (Pick<ConversationSummary, 'id' | 'title' | 'state'> & { asks: string[] })[];
 }
 
 /** Everything is in the menu, because a click on the icon is not reported on every Linux desktop. */
 function menuFor({ hotkey, profiles, profile, turns }: Shown, core: Core, actions: TrayActions): Menu {
-  const turnItems = turns.map(({ id, title, state }) => ({
-    label: `${TURN_LABELS[state]}: ${label(title)}`,
-    click: () => actions.openQuick(id),
-  }));
+  const turnItems = turns
+    .toSorted((one, other) => Number(other.asks.length > 0) - Number(one.asks.length > 0))
+    .flatMap(({ id, title, state, asks }) =>
+      (asks.length > 0 ? asks.map((ask) => `${ask} · ${label(title, 24)}`) : [label(title)]).map((text) => ({
+        label: `${TURN_LABELS[state]}: ${text}`,
+        click: () => actions.openQuick(id),
+      })),
+    );
   const template: MenuItemConstructorOptions[] = [
     { label: 'Quick Prompt', accelerator: hotkey, registerAccelerator: false, click: () => actions.openQuick() },
     {
@@ -71,8 +83,8 @@ export function createTray(core: Core, icons: string, actions: TrayActions): Tra
       hotkey: core.settings.read().value.hotkey,
       profiles: core.profiles.names(),
       profile: core.quick.state.target.profile,
-      turns: core.conversations.open.flatMap(({ summary: { id, title, state } }) =>
-        state === 'idle' ? [] : [{ id, title, state }],
+      turns: core.conversations.open.flatMap(({ summary: { id, title, state }, transcript }) =>
+        state === 'idle' ? [] : [{ id, title, state, asks: transcript.approvals.map(describeApproval) }],
       ),
     };
     if (JSON.stringify(shown) === drawn) return;

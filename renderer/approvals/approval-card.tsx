@@ -1,12 +1,19 @@
 import { ShieldQuestion } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { Approval } from '../../shared/approval.ts';
+import { type ReactNode, useRef, useState } from 'react';
+import type { Answer, Approval } from '../../shared/approval.ts';
 import type { ConversationSnapshot } from '../../shared/conversation.ts';
-import { describeCall, describeChange } from '../../shared/tool-text.ts';
+import { describeCall, revealHidden } from '../../shared/tool-text.ts';
+import { useAction } from '../palette/actions.ts';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
+import { DiffView } from '../ui/diff-view.tsx';
+import { Kbd } from '../ui/kbd.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
 import { useArmed } from '../ui/use-armed.ts';
+import { useAttempt } from '../ui/use-attempt.ts';
+import { LastingAnswers } from './lasting-answers.tsx';
+
+const GIVE_REASON = 'Mod+Shift+D';
 
 interface Props {
   conversation: string;
@@ -14,21 +21,40 @@ interface Props {
   othersWaiting: number;
 }
 
-/** It never takes the focus, and no plain key answers it. */
+/** It never takes the focus, and no plain key answers it from elsewhere. */
 function ApprovalCard({ conversation, approval, othersWaiting }: Props): ReactNode {
   const isArmed = useArmed();
-  const answer = (allow: boolean) => (): void =>
-    void pier.call('approvals.answer', { conversation, approval: approval.id, allow });
-  useShortcut(SHORTCUTS.allow, isArmed ? answer(true) : undefined);
-  useShortcut(SHORTCUTS.refuse, isArmed ? answer(false) : undefined);
+  const { problem, run } = useAttempt();
+  const [reason, setReason] = useState('');
+  const reasonBox = useRef<HTMLInputElement>(null);
+  const cameFrom = useRef<EventTarget>(null);
+
+  const answer = (given: Answer): void => {
+    // The card is about to go, and the keyboard would be left nowhere.
+    if (cameFrom.current instanceof HTMLElement) cameFrom.current.focus();
+    run(() => pier.call('approvals.answer', { conversation, approval: approval.id, ...given }));
+  };
+  const allow = isArmed ? (): void => answer({ allow: true }) : undefined;
+  const refuse = isArmed ? (): void => answer({ allow: false, reason }) : undefined;
+  const giveReason = (): void => reasonBox.current?.focus();
+  useShortcut(SHORTCUTS.allow, allow);
+  useShortcut(SHORTCUTS.refuse, refuse);
+  useShortcut(GIVE_REASON, giveReason);
+  useAction('Allow once', allow, SHORTCUTS.allow);
+  useAction('Refuse', refuse, SHORTCUTS.refuse);
+  useAction('Refuse with a reason', giveReason, GIVE_REASON);
 
   const { verb, subject } = describeCall(approval);
+  const { preview, mistakes } = approval;
   const lines = subject.split('\n').length;
-  const change = describeChange(approval);
+  const hasOtherInput = !preview && (approval.tool === 'write' || approval.tool === 'edit');
   return (
     <section
       aria-label="Approval"
-      className="mx-auto mb-3 flex max-h-56 min-h-20 w-[calc(100%-2rem)] max-w-184 shrink-[0.01] flex-col overflow-hidden rounded-lg border border-warn/40 bg-warn/5"
+      className="mx-auto mb-3 flex max-h-84 min-h-36 w-[calc(100%-2rem)] max-w-184 shrink-[0.01] flex-col divide-y divide-warn/25 overflow-hidden rounded-lg border border-warn/40 bg-warn/5"
+      onFocus={({ currentTarget, relatedTarget }) => {
+        if (relatedTarget && !currentTarget.contains(relatedTarget)) cameFrom.current = relatedTarget;
+      }}
     >
       <header className="flex items-center gap-2 py-2 pr-2 pl-3">
         <ShieldQuestion className="text-warn" />
@@ -40,25 +66,46 @@ function ApprovalCard({ conversation, approval, othersWaiting }: Props): ReactNo
             {othersWaiting > 0 && ` · ${othersWaiting} more waiting`}
           </span>
         </h2>
-        <Button chord={SHORTCUTS.refuse} disabled={!isArmed} onClick={answer(false)}>
+        <Button chord={SHORTCUTS.refuse} disabled={!refuse} onClick={refuse}>
           Refuse
         </Button>
-        <Button look="primary" chord={SHORTCUTS.allow} disabled={!isArmed} onClick={answer(true)}>
+        <Button look="primary" chord={SHORTCUTS.allow} disabled={!allow} onClick={allow}>
           Allow
         </Button>
       </header>
-      <pre
+      <div
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a long command must be scrollable from the keyboard
         tabIndex={0}
-        className="overflow-y-auto border-t border-warn/25 px-3 py-2 text-xs leading-5 wrap-anywhere whitespace-pre-wrap -outline-offset-2"
+        className="min-h-9 grow space-y-1.5 overflow-y-auto bg-page px-3 py-2 text-xs leading-5 wrap-anywhere -outline-offset-2"
       >
-        {subject}
-        {change.map(({ sign, text }, index) => (
-          <span key={index} className={`block ${sign === '+' ? 'text-good' : 'text-bad'}`}>
-            {text}
-          </span>
+        <pre className="whitespace-pre-wrap">{subject}</pre>
+        {preview?.remark && <p className="font-medium text-warn">{revealHidden(preview.remark)}</p>}
+        {preview?.patch && <DiffView patch={preview.patch} />}
+        {hasOtherInput && <pre className="whitespace-pre-wrap">{revealHidden(JSON.stringify(approval.input))}</pre>}
+        {mistakes.map((mistake) => (
+          <p key={mistake} className="text-bad">
+            {mistake}.
+          </p>
         ))}
-      </pre>
+      </div>
+      {approval.canRepeat && <LastingAnswers approval={approval} answer={isArmed ? answer : undefined} />}
+      {problem && (
+        <p role="alert" className="px-3 py-1.5 text-xs wrap-anywhere text-bad">
+          {problem.message} {problem.hint}
+        </p>
+      )}
+      <div className="flex shrink-0 items-center gap-2 pr-3 text-muted focus-within:bg-page">
+        <input
+          ref={reasonBox}
+          aria-label="Reason for refusing"
+          placeholder="Or refuse, and tell the model why…"
+          className="h-8 min-w-0 flex-1 px-3 text-ink outline-none"
+          value={reason}
+          onChange={({ target }) => setReason(target.value)}
+          onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && refuse?.()}
+        />
+        <Kbd chord={reason ? 'Enter' : GIVE_REASON} />
+      </div>
     </section>
   );
 }

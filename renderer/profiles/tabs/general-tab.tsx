@@ -2,10 +2,12 @@ import type { ReactNode } from 'react';
 import { describeSource } from '../../../shared/install.ts';
 import { splitModel } from '../../../shared/models.ts';
 import { PERMISSION_MODES, PERMISSION_SUMMARIES } from '../../../shared/permissions.ts';
+import { PierError } from '../../../shared/problem.ts';
 import { TOOLS } from '../../../shared/profile.ts';
+import { parseRules } from '../../../shared/rules.ts';
 import type { ThinkingLevel } from '../../../shared/thinking.ts';
 import { useTopic } from '../../pier.ts';
-import { Group, Radios, Ticks } from '../../ui/choices.tsx';
+import { Group, Radios, Tick, Ticks } from '../../ui/choices.tsx';
 import { Field, Form } from '../../ui/form.tsx';
 import { capitalized } from '../../ui/format.ts';
 import { FolderField, ModelField } from '../common-fields.tsx';
@@ -69,21 +71,52 @@ function InstallField(select: SelectProps): ReactNode {
   );
 }
 
+function ruleLines(text: string): string[] {
+  return text.split('\n').flatMap((line) => line.trim() || []);
+}
+
+/** A mistake that is in the file already does not stand in the way of saving another field. */
+function checkedRules(text: string, stored: string[]): string[] {
+  const rules = ruleLines(text);
+  const [mistake] = parseRules(rules.filter((rule) => !stored.includes(rule))).mistakes;
+  if (!mistake) return rules;
+  throw new PierError({ code: 'invalid', message: `${mistake}.`, hint: 'Correct it or remove it.', field: 'allow' });
+}
+
+function RulesField({ stored, ...area }: SelectProps & { stored: string[] }): ReactNode {
+  const [mistake] = parseRules(stored).mistakes;
+  const help = 'One rule a line: `bash(git status)`, `bash(npm test *)`, `write(docs/**)` or a tool’s name.';
+  return (
+    <Field name="allow" label="Always allowed" help={mistake ? `${mistake}, so it allows nothing.` : help}>
+      {({ className, ...control }) => (
+        <textarea
+          {...control}
+          {...area}
+          spellCheck={false}
+          placeholder="No rules yet"
+          className={`${className} block field-sizing-content max-h-48 min-h-13 resize-none font-mono text-xs`}
+        />
+      )}
+    </Field>
+  );
+}
+
 export function GeneralTab({ profile }: TabProps): ReactNode {
-  const { model, thinking = '', cwd = '', permissions, tools, pi = '' } = profile;
+  const { model, thinking = '', cwd = '', permissions, tools, pi = '', allow, history } = profile;
   const { values, set, bind, save } = useProfileForm(
     profile,
-    { model, thinking, cwd, permissions, tools, pi },
+    { model, thinking, cwd, permissions, tools, pi, allow: allow.join('\n'), history },
     (form) => ({
       ...form,
       model: form.model.trim() || null,
       thinking: (form.thinking as ThinkingLevel) || null,
       cwd: form.cwd.trim() || null,
       pi: form.pi || null,
+      allow: checkedRules(form.allow, allow),
     }),
   );
   return (
-    <Form fields={['model', 'cwd', 'pi']} submitLabel="Save" onSubmit={save}>
+    <Form fields={['model', 'cwd', 'pi', 'allow']} submitLabel="Save" onSubmit={save}>
       <ModelField
         profile={profile.name}
         models={profile.models}
@@ -101,8 +134,14 @@ export function GeneralTab({ profile }: TabProps): ReactNode {
         value={values.permissions}
         onChange={(mode) => set('permissions', mode)}
       />
+      <RulesField stored={allow} {...bind('allow')} />
       <Group label="Tools">
         <Ticks all={TOOLS} chosen={values.tools} onChange={(chosen) => set('tools', chosen)} />
+      </Group>
+      <Group label="History">
+        <Tick isOn={values.history} onChange={(isOn) => set('history', isOn)}>
+          Keep conversations
+        </Tick>
       </Group>
     </Form>
   );

@@ -1,0 +1,29 @@
+import { createInterface } from 'node:readline/promises';
+
+/** What is typed in the first `skipMs` is thrown away. */
+export async function readLine(
+  question: string,
+  options: { echo: boolean; signal?: AbortSignal; skipMs?: number },
+): Promise<string> {
+  const terminal = createInterface({
+    input: process.stdin,
+    output: options.echo ? process.stderr : undefined,
+    terminal: true,
+  });
+  terminal.on('SIGINT', () => {
+    terminal.close();
+    process.kill(process.pid, 'SIGINT');
+  });
+  try {
+    return await new Promise((resolve) => {
+      terminal.on('close', () => resolve(''));
+      setTimeout(() => {
+        terminal.write(null, { ctrl: true, name: 'u' });
+        if (!options.echo) process.stderr.write(question);
+        terminal.question(question, { signal: options.signal }).then(resolve, () => resolve(''));
+      }, options.skipMs ?? 0);
+    });
+  } finally {
+    terminal.close();
+  }
+}
