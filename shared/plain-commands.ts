@@ -2,7 +2,7 @@ import { type AndOr, type Command, type PipelineNode, parse, type Word } from 'u
 import { revealHidden } from './tool-text.ts';
 
 /** Parsing is synchronous, and nobody writes a rule for a longer command. */
-const MAX_LENGTH = 10_000;
+const MAX_LENGTH = 4000;
 
 /** Characters that mean nothing to the shell, escaped ones, and quotes within which nothing expands. */
 const LITERAL = /^(?:[\p{L}\p{M}\p{N}_@%+=:,./^-]|(?<=[^=:])~|\\[ -~]|'[^']*'|"(?:[^"$`\\]|\\[ -~])*")+$/u;

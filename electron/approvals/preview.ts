@@ -15,7 +15,7 @@ import { hunksBetween, patchOf } from './patch.ts';
 /** Comparing more would hold up the main process. */
 const MAX_BYTES = 500_000;
 /** pi's matching goes through the whole file for each edit. */
-const MAX_MATCHED_CHARACTERS = 2_000_000;
+const MAX_MATCHED_CHARACTERS = 1_000_000;
 
 /** `obstacle` describes a file whose text cannot be compared. With neither, there is no file. */
 interface Present {

@@ -1,5 +1,5 @@
 import { ShieldQuestion } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import type { Answer, Approval } from '../../shared/approval.ts';
 import type { ConversationSnapshot } from '../../shared/conversation.ts';
 import { describeCall, revealHidden } from '../../shared/tool-text.ts';
@@ -37,6 +37,13 @@ function ApprovalCard({ conversation, approval, othersWaiting }: Props): ReactNo
   const allow = isArmed ? (): void => answer({ allow: true }) : undefined;
   const refuse = isArmed ? (): void => answer({ allow: false, reason }) : undefined;
   const giveReason = (): void => reasonBox.current?.focus();
+  const onReasonKey = (event: KeyboardEvent): void => {
+    // The quick prompt sends every typed letter to its own box.
+    if (event.key !== 'Escape' && !event.ctrlKey && !event.metaKey) event.stopPropagation();
+    if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    refuse?.();
+  };
   useShortcut(SHORTCUTS.allow, allow);
   useShortcut(SHORTCUTS.refuse, refuse);
   useShortcut(GIVE_REASON, giveReason);
@@ -51,7 +58,7 @@ function ApprovalCard({ conversation, approval, othersWaiting }: Props): ReactNo
   return (
     <section
       aria-label="Approval"
-      className="mx-auto mb-3 flex max-h-84 min-h-36 w-[calc(100%-2rem)] max-w-184 shrink-[0.01] flex-col divide-y divide-warn/25 overflow-hidden rounded-lg border border-warn/40 bg-warn/5"
+      className="mx-auto mb-3 flex max-h-88 min-h-36 w-[calc(100%-2rem)] max-w-184 shrink-[0.01] flex-col divide-y divide-warn/25 overflow-hidden rounded-lg border border-warn/40 bg-warn/5"
       onFocus={({ currentTarget, relatedTarget }) => {
         if (relatedTarget && !currentTarget.contains(relatedTarget)) cameFrom.current = relatedTarget;
       }}
@@ -94,7 +101,7 @@ function ApprovalCard({ conversation, approval, othersWaiting }: Props): ReactNo
           {problem.message} {problem.hint}
         </p>
       )}
-      <div className="flex shrink-0 items-center gap-2 pr-3 text-muted focus-within:bg-page">
+      <div className="flex shrink-0 items-center gap-2 pr-3 rounded-b-lg text-muted -outline-offset-2 outline-accent focus-within:bg-page focus-within:outline-2">
         <input
           ref={reasonBox}
           aria-label="Reason for refusing"
@@ -102,7 +109,7 @@ function ApprovalCard({ conversation, approval, othersWaiting }: Props): ReactNo
           className="h-8 min-w-0 flex-1 px-3 text-ink outline-none"
           value={reason}
           onChange={({ target }) => setReason(target.value)}
-          onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && refuse?.()}
+          onKeyDown={onReasonKey}
         />
         <Kbd chord={reason ? 'Enter' : GIVE_REASON} />
       </div>

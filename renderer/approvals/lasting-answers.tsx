@@ -25,36 +25,38 @@ export function LastingAnswers({ approval: { offers, savesIn }, answer }: Props)
   useAction(`Always allow ${offers[offer]?.join(', ')}`, always);
 
   return (
-    <div className="flex shrink-0 items-center gap-2 py-1.5 pr-2 pl-3">
-      <span id={name} className="text-muted">
-        Allow
-      </span>
-      {offers.length === 0 ? (
-        <span className="mr-auto -ml-1 text-muted">exactly this again</span>
-      ) : (
-        <div role="radiogroup" aria-labelledby={name} className="mr-auto max-h-20 min-w-0 overflow-y-auto p-1">
-          {offers.map((rules, index) => (
-            <label key={String(rules)} className="flex items-start gap-1.5">
-              <input
-                type="radio"
-                name={name}
-                className="mt-1 shrink-0 accent-accent"
-                checked={index === offer}
-                onChange={() => setOffer(index)}
-              />
-              <code className="text-xs leading-5 wrap-anywhere whitespace-pre-wrap">{rules.join('\n')}</code>
-            </label>
-          ))}
-        </div>
-      )}
-      <Button chord={FOR_CONVERSATION} disabled={!forConversation} onClick={forConversation}>
-        For this conversation
-      </Button>
-      {savesIn && (
-        <Button title={`Saves the rule in the profile “${savesIn}”`} disabled={!always} onClick={always}>
-          Always
+    <div className="flex shrink-0 flex-wrap items-center justify-end gap-x-2 gap-y-1 py-1.5 pr-2 pl-3">
+      <div className="flex min-w-0 grow items-baseline gap-1">
+        <span id={name} className="text-muted">
+          {offers.length > 0 ? 'Allow' : 'Allow exactly this again'}
+        </span>
+        {offers.length > 0 && (
+          <div role="radiogroup" aria-labelledby={name} className="max-h-22 min-w-0 overflow-y-auto p-1">
+            {offers.map((rules, index) => (
+              <label key={String(rules)} className="flex items-baseline gap-1.5">
+                <input
+                  type="radio"
+                  name={name}
+                  className="shrink-0 translate-y-0.5 accent-accent"
+                  checked={index === offer}
+                  onChange={() => setOffer(index)}
+                />
+                <code className="text-xs leading-5 wrap-anywhere whitespace-pre-wrap">{rules.join(', ')}</code>
+              </label>
+            ))}
+          </div>
+        )}
+      </div>
+      <div className="flex gap-2">
+        <Button chord={FOR_CONVERSATION} disabled={!forConversation} onClick={forConversation}>
+          For this conversation
         </Button>
-      )}
+        {savesIn && (
+          <Button title={`Saves the rule in the profile “${savesIn}”`} disabled={!always} onClick={always}>
+            Always
+          </Button>
+        )}
+      </div>
     </div>
   );
 }

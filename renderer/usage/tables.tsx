@@ -26,7 +26,7 @@ function Table<Row extends { name: string }>(props: TableProps<Row> & { columns:
         <tr className="border-b border-line text-xs text-muted [&>th]:pb-1.5">
           <th className="text-left text-sm font-medium text-ink">{heading}</th>
           {columns.map(({ title, amount }) => (
-            <th key={title} className={`pl-4 text-right font-normal ${amount ? 'w-[27%]' : 'w-[13%]'}`}>
+            <th key={title} className={`pl-4 text-right font-normal ${amount ? 'w-[20%] last:w-[30%]' : 'w-[13%]'}`}>
               {title}
             </th>
           ))}
@@ -42,7 +42,7 @@ function Table<Row extends { name: string }>(props: TableProps<Row> & { columns:
               <td key={title} className="pl-4 text-right whitespace-nowrap">
                 {text(row)}
                 {amount && (
-                  <span className="ml-2 inline-block h-1.5 w-[32%] overflow-hidden rounded-full bg-selected align-middle">
+                  <span className="ml-2 inline-block h-1.5 w-16 overflow-hidden rounded-full bg-selected align-middle">
                     <span
                       className="block h-full rounded-full bg-accent"
                       style={{ width: `${(amount(row) / (highest[index] || 1)) * 100}%` }}
@@ -70,7 +70,7 @@ const HEALTH: Column<GatewayHealth>[] = [
   { title: 'First token', text: ({ firstTokenMs: wait }) => (wait ? duration(wait.median) : '–') },
   { title: 'Slowest 5%', text: ({ firstTokenMs: wait }) => (wait ? duration(wait.p95) : '–') },
   {
-    title: 'Tokens a second',
+    title: 'Tokens/s',
     text: ({ tokensPerSecond: speed }) => (speed ? compact(Math.round(speed * 10) / 10) : '–'),
   },
   { title: 'Errors', text: ({ failures, requests }) => percent(failures / requests) },

@@ -24,13 +24,15 @@ async function timePeriods(state: string) {
     await app.inMain(() => {
       globalThis.delays = process.getBuiltinModule('perf_hooks').monitorEventLoopDelay({ resolution: 1 });
       globalThis.delays.enable();
+      globalThis.cpu = process.cpuUsage();
     });
     const start = performance.now();
     await press(button);
     await manager.waitForFunction((source) => new RegExp(source).test(document.body.textContent), shown.source);
     const ms = Math.round(performance.now() - start);
     const stall = await app.inMain(() => globalThis.delays.disable() && Math.round(globalThis.delays.max / 1e6));
-    console.log(`${state}, ${name}: ${ms} ms, and the main process stalled for at most ${stall} ms`);
+    const cpu = await app.inMain(() => Math.round(process.cpuUsage(globalThis.cpu).user / 1000));
+    console.log(`${state}, ${name}: ${ms} ms; main process: ${cpu} ms of CPU, longest stall ${stall} ms`);
   }
 }
 

@@ -84,18 +84,24 @@ function checkedRules(text: string, stored: string[]): string[] {
 }
 
 function RulesField({ stored, ...area }: SelectProps & { stored: string[] }): ReactNode {
-  const [mistake] = parseRules(stored).mistakes;
   const help = 'One rule a line: `bash(git status)`, `bash(npm test *)`, `write(docs/**)` or a tool’s name.';
   return (
-    <Field name="allow" label="Always allowed" help={mistake ? `${mistake}, so it allows nothing.` : help}>
+    <Field name="allow" label="Always allowed" help={help}>
       {({ className, ...control }) => (
-        <textarea
-          {...control}
-          {...area}
-          spellCheck={false}
-          placeholder="No rules yet"
-          className={`${className} block field-sizing-content max-h-48 min-h-13 resize-none font-mono text-xs`}
-        />
+        <>
+          <textarea
+            {...control}
+            {...area}
+            spellCheck={false}
+            placeholder="No rules yet"
+            className={`${className} block field-sizing-content max-h-48 min-h-13 resize-none font-mono text-xs`}
+          />
+          {parseRules(stored).mistakes.map((mistake) => (
+            <p key={mistake} className="text-xs wrap-anywhere text-bad">
+              {mistake}. It allows nothing.
+            </p>
+          ))}
+        </>
       )}
     </Field>
   );
