@@ -42,7 +42,7 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
     ...approvalHandlers(core),
     ...historyHandlers(core, desktop),
     ...changeHandlers(core, desktop),
-    ...usageHandlers(core, desktop),
+    ...usageHandlers(core),
     'trash.restore': ({ token }) => core.trash.restore(token),
 
     'turns.run': (input, call) => runTurn(core, input, call),

@@ -1,7 +1,7 @@
 import type { ParsedInputOf, UpdateOf } from '../../shared/contract.ts';
 import { PierError } from '../../shared/problem.ts';
 import { verdictFor } from '../conversations/approvals.ts';
-import { decide } from '../conversations/permissions.ts';
+import { decideInProfile } from '../approvals/standing.ts';
 import { TerminalClaims } from '../conversations/terminal-claims.ts';
 import type { Core } from '../core.ts';
 import { makePrivateFolder } from '../home/home.ts';
@@ -38,7 +38,7 @@ export async function openTerminal(
     checkIn: (checkIn) => claims.claim(checkIn),
     needsGate: () => mode !== 'auto',
     async judge(request) {
-      const decision = decide(mode, request, bounds);
+      const decision = decideInProfile(core.profiles, profile.name, mode, request, bounds);
       return { ...verdictFor(decision, request), mayAsk: decision === 'ask' };
     },
   });

@@ -3,12 +3,11 @@ import type { usageMethods } from '../../shared/methods/usage.ts';
 import type { Core } from '../core.ts';
 import { whenAborted } from '../platform/async.ts';
 import type { Handlers } from './connection.ts';
-import type { Desktop } from './desktop.ts';
 
 /** A busy turn adds requests faster than anyone can read a chart. */
 const PAUSE_MS = 1000;
 
-export function usageHandlers({ ledger }: Core, _desktop: Desktop): Pick<Handlers, keyof typeof usageMethods> {
+export function usageHandlers({ ledger }: Core): Pick<Handlers, keyof typeof usageMethods> {
   return {
     'usage.report': ({ days }) => ledger.report(days),
 

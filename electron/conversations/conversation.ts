@@ -77,6 +77,7 @@ export class Conversation implements AgentOwner {
     this.#title = stored.title;
     this.#modes = { chosen: chosenMode, profile: transcript.permissions };
     this.approvals = new Approvals(parts, {
+      id,
       profile,
       mode: () => this.transcript.permissions,
       cwd: () => this.agent?.options.plan.cwd ?? cwd, // The stored path may since have become a link.

@@ -9,6 +9,7 @@ import {
   TOOLS,
   variableNameSchema,
 } from '../../shared/profile.ts';
+import { parseRules } from '../../shared/rules.ts';
 import { validate } from '../platform/validate.ts';
 import { sortArguments } from './pi-arguments.ts';
 import { lineOf, parseToml } from './toml.ts';
@@ -72,6 +73,7 @@ export function parseProfile(name: string, path: string, text: string): Profile 
   const unknown = Object.keys(document).filter((field) => field !== 'format' && !(field in profileSchema.shape));
   const flaws = [
     ...unknown.map((field) => flaw(field, `Pier does not know the field “${field}”`, 'It is kept, but has no effect')),
+    ...parseRules(profile.allow).mistakes.map((fault) => flaw('allow', fault, 'It allows nothing')),
     ...sortArguments(profile.args, 'profile').refused.map((fault) => flaw('args', fault, 'It is left out')),
   ];
   return { name, flaws, ...profile };
