@@ -48,6 +48,7 @@ export async function bundle(): Promise<void> {
     nodeProgram('electron/preload.ts', 'preload.cjs'),
     nodeProgram('electron/cli/main.ts', 'pier.cjs'),
     nodeProgram('electron/processes/reaper.ts', 'reaper.cjs'),
+    nodeProgram('electron/history/worker.ts', 'history-worker.cjs'),
     installer,
     nodeProgram('electron/companion/extension.ts', 'companion.js'),
     pages,

@@ -1,3 +1,4 @@
+import type { Client } from '../../shared/client.ts';
 import { describeSource } from '../../shared/install.ts';
 import type { Problem } from '../../shared/problem.ts';
 import type { Settings } from '../../shared/settings.ts';
@@ -53,16 +54,21 @@ const TABLES: { [L in List]: Table<Topics[L][number]> } = {
     row: ({ id, updatedAt, profile, state, title }) => [
       id,
       new Date(updatedAt).toLocaleString(),
-      profile,
+      profile || '(terminal)',
       state,
       title,
     ],
   },
 };
 
+function read(client: Client, what: List): Promise<unknown[]> {
+  if (what === 'installs') return client.call('installs.scan', {});
+  return what === 'conversations' ? client.call('history.list', {}) : client.read(what);
+}
+
 export async function list(what: List, { json }: { json?: boolean }): Promise<void> {
   const client = await connect();
-  const entries: unknown[] = await (what === 'installs' ? client.call('installs.scan', {}) : client.read(what));
+  const entries = await read(client, what);
   const settings = await client.read('settings');
   const table: Table<unknown> = TABLES[what];
   for (const problem of entries.flatMap((entry) => table.problems?.(entry) ?? [])) noteProblem(problem);

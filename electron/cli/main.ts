@@ -12,6 +12,7 @@ import { exitCodeFor, noteProblem } from './output.ts';
 import { addPiCommand } from './pi-command.ts';
 import { addProfileCommands } from './profile-commands.ts';
 import { run } from './run.ts';
+import { addSearchCommand } from './search-command.ts';
 import { addTrustCommand } from './trust-command.ts';
 
 function seconds(text: string): number {
@@ -47,6 +48,7 @@ addTrustCommand(program);
 addPiCommand(program);
 addDoctorCommand(program);
 addInstallCommands(program);
+addSearchCommand(program);
 
 program
   .command('list')

@@ -86,6 +86,16 @@ export class Home {
     return join(this.scratch, '.worktrees');
   }
 
+  /** A cache, which is rebuilt from the session files. */
+  get searchIndex(): string {
+    return join(this.path, 'search');
+  }
+
+  /** The titles and pins of the sessions of the user's own pi, to whose folder Pier never writes. */
+  get terminalChoices(): string {
+    return join(this.path, 'terminal-sessions');
+  }
+
   get logs(): string {
     return join(this.path, 'logs');
   }
@@ -132,10 +142,6 @@ export class Home {
 
   sessionFile(profile: string, conversation: string): string {
     return join(this.sessions(profile), `${conversation}.jsonl`);
-  }
-
-  conversationChoices(profile: string, conversation: string): string {
-    return join(this.sessions(profile), `${conversation}.json`);
   }
 
   scratchFolder(profile: string): string {

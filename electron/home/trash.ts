@@ -9,6 +9,10 @@ import { type Home, makePrivateFolder } from './home.ts';
 interface Deletion {
   /** Missing for a part of a file. */
   path?: string;
+  /** Files that go and come back with it, if they exist. */
+  companions?: string[];
+  /** Where it waits, if it must stay out of Pier's data. Whoever names this folder also clears it. */
+  holder?: string;
   /** Tells whoever lists the path that it is back, or puts the part back. */
   onRestored(): void | Promise<void>;
   /** Removes what belonged to it outside its files, such as keys. */
@@ -18,7 +22,7 @@ interface Deletion {
 /** Holds what the user deleted until Pier quits, so that the deletion can be undone. */
 export class Trash {
   readonly #folder: string;
-  readonly #deletions = new Map<string, Deletion>();
+  readonly #deletions = new Map<string, Deletion & { moves: { path: string; held: string }[] }>();
 
   constructor(home: Home) {
     this.#folder = home.trash;
@@ -27,9 +31,14 @@ export class Trash {
   /** Returns the token that undoes it. */
   put(deletion: Deletion): string {
     const token = randomUUID();
-    makePrivateFolder(this.#folder);
-    if (deletion.path) renameSync(deletion.path, join(this.#folder, token));
-    this.#deletions.set(token, deletion);
+    const { path, companions = [], holder = this.#folder } = deletion;
+    const moves = [...(path ? [path] : []), ...companions.filter(existsSync)].map((path, index) => ({
+      path,
+      held: join(holder, `${token}.${index}`),
+    }));
+    makePrivateFolder(holder);
+    for (const { path, held } of moves) renameSync(path, held);
+    this.#deletions.set(token, { ...deletion, moves });
     return token;
   }
 
@@ -43,9 +52,9 @@ export class Trash {
         hint: 'Delete or rename that first, and then undo again.',
       });
     }
-    if (deletion.path) {
-      makePrivateFolder(dirname(deletion.path));
-      renameSync(join(this.#folder, token), deletion.path);
+    for (const { path, held } of deletion.moves) {
+      makePrivateFolder(dirname(path));
+      renameSync(held, path);
     }
     await deletion.onRestored();
     this.#deletions.delete(token);

@@ -1,7 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { dirname } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
 import type { Status } from '../../shared/topics.ts';
 import { LEASE_VARIABLE } from '../companion/protocol.ts';
+import { sessionFileFor } from '../history/folders.ts';
+import { passForeignTail } from '../history/foreign-tail.ts';
 import { closeTornLine } from '../history/session-file.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import { Signal } from '../platform/signal.ts';
@@ -39,10 +42,10 @@ export class Supervisor {
 
   /** Resumes the conversation if its session file exists. */
   start(launch: Launch, conversation: string = randomUUID()): Agent {
-    const { profile } = launch.plan;
-    const sessionFile = this.#home.sessionFile(profile, conversation);
-    makePrivateFolder(this.#home.sessions(profile));
+    const sessionFile = sessionFileFor(this.#home, launch.profile, conversation);
+    makePrivateFolder(dirname(sessionFile));
     closeTornLine(sessionFile);
+    passForeignTail(sessionFile);
     return this.#start(launch, conversation, sessionFile);
   }
 

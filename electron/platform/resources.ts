@@ -5,6 +5,7 @@ export interface Resources {
   root: string;
   companion: string;
   reaper: string;
+  historyWorker: string;
   preload: string;
   pages: string;
   /** pi's providers and models, as the build read them from pi. */
@@ -24,6 +25,7 @@ export function locateResources(root: string): Resources {
     root,
     companion: join(dist, 'companion.js'),
     reaper: join(dist, 'reaper.cjs'),
+    historyWorker: join(dist, 'history-worker.cjs'),
     preload: join(dist, 'preload.cjs'),
     catalogue: join(dist, 'catalogue.json'),
     installer: join(dist, 'installer.cjs'),

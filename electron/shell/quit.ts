@@ -25,6 +25,7 @@ export function handleQuitting(core: Core, canAsk: boolean, beforeExit: () => vo
     for (const { turn } of core.conversations.running) turn?.interrupt();
     void core.supervisor
       .close()
+      .finally(() => core.history.close())
       .then(() => core.trash.empty())
       .catch(core.log)
       .then(() => {

@@ -1,15 +1,20 @@
-import { MessagesSquare } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { MessagesSquare, Pin } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { ConversationSummary } from '../../shared/conversation.ts';
+import { type Found, MAX_FOUND, splitAtMarks } from '../../shared/history.ts';
 import { ConversationDetail } from '../conversation/conversation-detail.tsx';
-import { ListDetail } from '../manager/panes.tsx';
+import { ListDetail, type Row } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
 import { useTopic } from '../pier.ts';
+import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
-import { shortMoment } from '../ui/format.ts';
+import { folderName, shortMoment } from '../ui/format.ts';
 import { chordLabel } from '../ui/kbd.tsx';
+import { ProblemCard } from '../ui/problem-card.tsx';
 import { Welcome } from '../welcome/welcome.tsx';
+import { SearchField } from './search-field.tsx';
+import { useListed, useSearch, useSelected } from './use-conversations.ts';
 
 const MARKS: Record<ConversationSummary['state'], ReactNode> = {
   idle: null,
@@ -37,22 +42,71 @@ function NothingSelected({ hasAny }: { hasAny: boolean }): ReactNode {
   );
 }
 
-export function ConversationsView({ id }: { id?: string }): ReactNode {
-  const conversations = useTopic('conversations');
-  const selected = conversations?.find((conversation) => conversation.id === id);
-  const rows = conversations?.map(({ id, title, profile, updatedAt, state }) => ({
+function Excerpt({ snippet }: Pick<Found, 'snippet'>): ReactNode {
+  return (
+    <span className="my-0.5 line-clamp-2 text-xs wrap-anywhere">
+      {splitAtMarks(snippet).map((piece, index) =>
+        index % 2 ? (
+          <mark key={index} className="rounded-xs bg-accent/20 font-medium text-ink">
+            {piece}
+          </mark>
+        ) : (
+          piece
+        ),
+      )}
+    </span>
+  );
+}
+
+function rowOf(summary: ConversationSummary | Found): Row {
+  const { id, title, profile, cwd, updatedAt, state, isPinned, isFromTerminal } = summary;
+  const pin = isPinned && <Pin role="img" aria-label="Pinned" className="text-muted" />;
+  return {
     id,
     title,
-    detail: `${profile} · ${shortMoment(updatedAt)}`,
-    mark: MARKS[state],
-  }));
+    detail: [...(isFromTerminal ? ['Terminal', folderName(cwd)] : [profile]), shortMoment(updatedAt)].join(' · '),
+    mark: MARKS[state] ?? pin,
+    excerpt: 'snippet' in summary && <Excerpt snippet={summary.snippet} />,
+  };
+}
+
+function SearchOutcome({ found, problem }: ReturnType<typeof useSearch>): ReactNode {
+  if (problem) return <ProblemCard problem={problem} />;
+  if (!found) return <Busy>Searching…</Busy>;
+  const { length } = found;
+  const count = length === MAX_FOUND ? `The first ${length}. Add a word to narrow them down.` : `${length} found`;
+  return (
+    <p role="status" className="px-2 py-1.5 text-xs text-muted">
+      {length === 0 ? 'No conversation holds all of those words.' : count}
+    </p>
+  );
+}
+
+export function ConversationsView({ id }: { id?: string }): ReactNode {
+  const [query, setQuery] = useState('');
+  const isSearching = /\S/.test(query);
+  const { listed, showMore } = useListed();
+  const search = useSearch(query);
+  const selected = useSelected(id);
+  const rows = isSearching ? (search.found ?? []) : listed;
+  const more = showMore && (
+    <Button look="quiet" onClick={showMore}>
+      Show more
+    </Button>
+  );
   // Nothing is selected unasked, because showing a conversation marks it as read.
   return (
-    <ListDetail section="conversations" rows={rows} selected={id}>
+    <ListDetail
+      section="conversations"
+      rows={rows?.map(rowOf)}
+      selected={id}
+      filter={(isSearching || Boolean(listed?.length)) && <SearchField query={query} onChange={setQuery} />}
+      footer={isSearching ? <SearchOutcome {...search} /> : more}
+    >
       {selected ? (
         <ConversationDetail key={selected.id} summary={selected} />
       ) : (
-        <NothingSelected hasAny={Boolean(rows?.length)} />
+        <NothingSelected hasAny={Boolean(listed?.length)} />
       )}
     </ListDetail>
   );

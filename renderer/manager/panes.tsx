@@ -1,11 +1,9 @@
 import { Plus } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import type { Place } from '../../shared/problem.ts';
 import { goTo, NEW, pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { capitalized } from '../ui/format.ts';
-
-const PAGE = 200;
 
 export interface Row {
   id: string;
@@ -13,6 +11,8 @@ export interface Row {
   detail: string;
   /** At the end of the title's line. */
   mark?: ReactNode;
+  /** Between the title and the detail. */
+  excerpt?: ReactNode;
 }
 
 interface ListDetailProps {
@@ -21,6 +21,10 @@ interface ListDetailProps {
   rows: Row[] | undefined;
   selected: string | undefined;
   addLabel?: string;
+  /** Above the rows. With it, the list stays even when it has none. */
+  filter?: ReactNode;
+  /** Below the rows. */
+  footer?: ReactNode;
   children: ReactNode;
 }
 
@@ -28,12 +32,19 @@ function moveWithArrows({ key, currentTarget }: KeyboardEvent<HTMLElement>): voi
   const neighbour = { ArrowDown: currentTarget.nextElementSibling, ArrowUp: currentTarget.previousElementSibling }[key];
   if (!(neighbour instanceof HTMLElement)) return;
   neighbour.focus();
-  neighbour.click();
+  if (neighbour.matches('[data-row]')) neighbour.click();
 }
 
 /** A section's entries, beside the one that is selected. With no entries, the detail has the whole width. */
-export function ListDetail({ section, rows, selected, addLabel, children }: ListDetailProps): ReactNode {
-  const [shown, setShown] = useState(PAGE);
+export function ListDetail({
+  section,
+  rows,
+  selected,
+  addLabel,
+  filter,
+  footer,
+  children,
+}: ListDetailProps): ReactNode {
   const title = capitalized(section);
   if (!rows)
     return (
@@ -45,7 +56,7 @@ export function ListDetail({ section, rows, selected, addLabel, children }: List
   const tabStop = rows.slice(0, shown).find(({ id }) => id === selected) ?? rows[0];
   return (
     <div className="flex min-h-0 flex-1">
-      {rows.length === 0 ? (
+      {rows.length === 0 && !filter ? (
         <h1 className="sr-only">{title}</h1>
       ) : (
         <div className="flex w-60 shrink-0 flex-col border-r border-line">
@@ -57,11 +68,13 @@ export function ListDetail({ section, rows, selected, addLabel, children }: List
               </Button>
             )}
           </header>
+          {filter}
           <div className="space-y-0.5 overflow-y-auto p-2">
-            {rows.slice(0, shown).map(({ id, title, detail, mark }) => (
+            {rows.map(({ id, title, detail, mark, excerpt }) => (
               <button
                 key={id}
                 type="button"
+                data-row
                 aria-current={id === selected || undefined}
                 tabIndex={id === tabStop?.id ? 0 : -1}
                 className="block w-full rounded-md px-2 py-1.5 text-left -outline-offset-2 hover:bg-hover aria-[current]:bg-selected"
@@ -72,14 +85,11 @@ export function ListDetail({ section, rows, selected, addLabel, children }: List
                   <span className="truncate font-medium">{title}</span>
                   {mark}
                 </span>
+                {excerpt}
                 <span className="block truncate text-xs text-muted">{detail}</span>
               </button>
             ))}
-            {rows.length > shown && (
-              <Button look="quiet" onClick={() => setShown(shown + PAGE)}>
-                Show more
-              </Button>
-            )}
+            {footer}
           </div>
         </div>
       )}

@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync, readSync } from 'node:fs';
+import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
+
+const CHUNK_BYTES = 64 * 1024;
+const MAX_LINE_BYTES = 256 * 1024 * 1024;
+
+/** What a line of a session file holds. Anyone may have written it, so no field is sure to be there. */
+export type Fields = Record<string, unknown>;
+
+export interface Entry extends Fields {
+  type: string;
+  id: string;
+  parentId: string | null;
+}
+
+export interface Batch {
+  lines: Fields[];
+  /** Where to go on from. It is never within a line, so one that is still being written is read again. */
+  end: number;
+}
+
+/** Reads forward from a byte offset. It blocks, so whole files are for the worker. A torn line costs only itself. */
+export function* readBatches(path: string, start = 0): Generator<Batch> {
+  const splitter = new LineSplitter(MAX_LINE_BYTES, () => {});
+  const parse = (line: string): Fields[] => [parseJsonLine(line) ?? []].flat() as Fields[];
+  const file = openSync(path, 'r');
+  try {
+    let position = start;
+    for (;;) {
+      const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+      const chunk = buffer.subarray(0, readSync(file, buffer, 0, CHUNK_BYTES, position));
+      if (chunk.length === 0) break;
+      const lines = [...splitter.split(chunk)].flatMap(parse);
+      const lastBreak = chunk.lastIndexOf('\n');
+      if (lastBreak !== -1) yield { lines, end: position + lastBreak + 1 };
+      position += chunk.length;
+    }
+    const lines = parse(splitter.takeRest());
+    if (lines.length > 0) yield { lines, end: position };
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function* readLines(path: string, start = 0): Generator<Fields> {
+  for (const { lines } of readBatches(path, start)) yield* lines;
+}
+
+export function isHeader(line: Fields): line is Fields & { cwd: string } {
+  return line.type === 'session' && typeof line.cwd === 'string';
+}
+
+export function isEntry(line: Fields): line is Entry {
+  const { type, id, parentId } = line;
+  return typeof type === 'string' && typeof id === 'string' && (parentId === null || typeof parentId === 'string');
+}
+
+export function newEntry(type: string, parentId: string | null, fields: Fields): Entry {
+  return { type, id: randomUUID(), parentId, timestamp: new Date().toISOString(), ...fields };
+}
+
+/** pi resumes at a file's last entry, and shows the model nothing of a custom one. */
+export function leafAt(parentId: string | null): Entry {
+  return newEntry('custom', parentId, { customType: 'pier.leaf' });
+}
+
+export function toLines(lines: Fields[]): string {
+  return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+}

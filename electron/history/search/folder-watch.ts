@@ -1,0 +1,52 @@
+import { existsSync, type FSWatcher, watch } from 'node:fs';
+import { join } from 'node:path';
+import { coalesced } from '../../platform/async.ts';
+import { identityOf } from '../../platform/paths.ts';
+
+/** pi appends many lines in a turn. */
+const SETTLE_MS = 500;
+
+/** A folder that is replaced needs a new watch. */
+const keyOf = (folder: string): string => `${identityOf(folder)} ${folder}`;
+
+/** Names the session files that changed, so that one line in one of them does not cost a look at thousands. */
+export class FolderWatch {
+  readonly #watchers = new Map<string, FSWatcher>();
+  readonly #changed = new Set<string | undefined>();
+  readonly #report: () => void;
+
+  /** `onChange` gets no paths when it was something other than a session file that changed. */
+  constructor(onChange: (paths?: string[]) => void) {
+    this.#report = coalesced(() => {
+      const paths = [...this.#changed];
+      this.#changed.clear();
+      onChange(paths.every((path) => path !== undefined) ? paths : undefined);
+    }, SETTLE_MS);
+  }
+
+  follows(folder: string): boolean {
+    return existsSync(folder) && this.#watchers.has(keyOf(folder));
+  }
+
+  follow(folders: string[]): void {
+    const wanted = new Map(folders.filter(existsSync).map((folder) => [keyOf(folder), folder]));
+    for (const [key, watcher] of this.#watchers) {
+      if (!wanted.has(key) && this.#watchers.delete(key)) watcher.close();
+    }
+    for (const [key, folder] of wanted) {
+      try {
+        if (!this.#watchers.has(key)) this.#watchers.set(key, this.#watch(folder));
+      } catch {
+        // The system allows no more watches. Every search and every full listing looks at the disk anyway.
+      }
+    }
+  }
+
+  #watch(folder: string): FSWatcher {
+    return watch(folder, (_event, name) => {
+      if (name && /\.jsonl?\.\d+$/.test(name)) return; // On its way to being written atomically.
+      this.#changed.add(name && /\.jsonl?$/.test(name) ? join(folder, name.replace(/\.json$/, '.jsonl')) : undefined);
+      this.#report();
+    }).on('error', () => {});
+  }
+}

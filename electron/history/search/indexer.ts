@@ -1,0 +1,85 @@
+import { dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { Found } from '../../../shared/history.ts';
+import { Database } from './database.ts';
+import { FolderWatch } from './folder-watch.ts';
+import { Library, type Listing } from './library.ts';
+import { type Source, withProjectFolders } from './sources.ts';
+
+export interface ListChange {
+  listings: Listing[];
+  /** They replace all earlier ones. */
+  isWhole: boolean;
+}
+
+/** Keeps the library up to date in the background, and starts afresh when its database fails. */
+export class Indexer {
+  readonly #folder: string;
+  readonly #onChange: (change: ListChange) => void;
+  readonly #watch = new FolderWatch((paths) => (paths ? this.lookAt(paths) : this.scan(this.#sources)));
+  #sources: Source[] = [];
+  #database: Database | undefined;
+  #library: Library | undefined;
+  #reading: Promise<void> | undefined;
+
+  constructor(folder: string, onChange: (change: ListChange) => void) {
+    this.#folder = folder;
+    this.#onChange = onChange;
+  }
+
+  scan(sources: Source[]): void {
+    this.#sources = sources;
+    this.#use((library, isNew) => isNew || this.#scan(library));
+  }
+
+  lookAt(paths: string[]): void {
+    // A profile's first session comes in a folder that is not watched yet.
+    const isWatched = paths.every((path) => this.#watch.follows(dirname(path)));
+    this.#use((library) => (isWatched ? library.lookAt(paths) : this.#scan(library)));
+  }
+
+  /** Waits until all that the last scan found has been read. */
+  async search(query: string): Promise<Found[]> {
+    for (;;) {
+      await this.#reading;
+      const found = this.#use((library) => (library.hasUnread ? undefined : library.search(query)));
+      if (found) return found;
+    }
+  }
+
+  #scan(library: Library): void {
+    const sources = this.#sources.flatMap(withProjectFolders);
+    this.#watch.follow(sources.map(({ folder }) => folder));
+    library.scan(sources);
+  }
+
+  /** A failure costs the file. Where no new one can be written either, the index lives in memory until Pier quits. */
+  #use<T>(work: (library: Library, isNew: boolean) => T, failures = 0): T {
+    try {
+      const isNew = !this.#library;
+      if (failures === 1) Database.erase(this.#folder);
+      this.#database ??= new Database(failures < 2 ? this.#folder : undefined);
+      this.#library ??= new Library(this.#database);
+      if (isNew) this.#scan(this.#library);
+      const result = work(this.#library, isNew);
+      const listings = this.#library.takeListings();
+      if (isNew || listings.length > 0) this.#onChange({ listings, isWhole: isNew });
+      if (this.#library.hasUnread) this.#reading ??= this.#readAll();
+      return result;
+    } catch (error) {
+      this.#database?.close();
+      this.#database = undefined;
+      this.#library = undefined;
+      if (failures === 2) throw error;
+      return this.#use(work, failures + 1);
+    }
+  }
+
+  async #readAll(): Promise<void> {
+    do {
+      await setImmediate();
+      this.#use((library) => library.readSome());
+    } while (this.#library?.hasUnread);
+    this.#reading = undefined;
+  }
+}

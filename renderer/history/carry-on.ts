@@ -1,0 +1,12 @@
+import type { Continuation } from '../../shared/history.ts';
+import { editDraft } from '../conversation/drafts.ts';
+import { goTo, pier } from '../pier.ts';
+import { QUICK_BOX } from '../quick/use-kept-draft.ts';
+
+/** Shows the conversation in this window, with its prompt in the box ahead of whatever was typed there. */
+export async function carryOn({ conversation, draft }: Continuation): Promise<void> {
+  const isQuick = location.pathname.endsWith('/quick.html');
+  if (draft) editDraft(isQuick ? QUICK_BOX : conversation, (typed) => [draft, typed].filter(Boolean).join('\n\n'));
+  if (isQuick) await pier.call('quick.open', { conversation });
+  else goTo({ section: 'conversations', id: conversation });
+}

@@ -1,0 +1,44 @@
+import { Search } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { MAX_QUERY_LENGTH } from '../../shared/history.ts';
+import { useAction } from '../palette/actions.ts';
+import { CONTROL } from '../ui/form.tsx';
+import { useShortcut } from '../ui/shortcuts.ts';
+import { usePlaceAction } from './use-place-action.ts';
+
+const CHORD = 'Mod+F';
+
+function enterList(event: KeyboardEvent): void {
+  if (event.nativeEvent.isComposing || (event.key !== 'ArrowDown' && event.key !== 'Enter')) return;
+  event.preventDefault();
+  const first = document.querySelector<HTMLElement>('[data-row]');
+  first?.focus();
+  first?.click();
+}
+
+export function SearchField({ query, onChange }: { query: string; onChange(query: string): void }): ReactNode {
+  const field = useRef<HTMLInputElement>(null);
+  const focus = (): void => {
+    field.current?.focus();
+    field.current?.select();
+  };
+  useShortcut(CHORD, focus);
+  useAction('Search conversations', focus, CHORD);
+  usePlaceAction({ search: focus });
+  return (
+    <search className="relative mx-2 mt-2">
+      <Search className="pointer-events-none absolute top-2.25 left-2 text-muted" />
+      <input
+        ref={field}
+        type="search"
+        aria-label="Search conversations"
+        placeholder="Search"
+        maxLength={MAX_QUERY_LENGTH}
+        className={`${CONTROL} pl-7! [&::-webkit-search-cancel-button]:hidden`}
+        value={query}
+        onChange={({ target }) => onChange(target.value)}
+        onKeyDown={enterList}
+      />
+    </search>
+  );
+}
