@@ -9,6 +9,8 @@ import type { Reading } from './reading.ts';
 /** Raise it with any change to the tables, the readings, the passages or the folding. */
 const VERSION = 1;
 const MAX_TRIGRAMS = 24;
+/** Wiping a passage's trigrams in place is slow. Past this many, writing the trigrams anew is quicker. */
+const MAX_WIPED_IN_PLACE = 40;
 
 // Trigrams find any part of a word in any script. With no positions the index is a fraction of the size, and only
 // narrows a search down to the passages that are then compared.
@@ -20,7 +22,6 @@ const SCHEMA = `
   CREATE VIRTUAL TABLE trigrams USING fts5 (
     folded, content = texts, content_rowid = id, tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0
   );
-  INSERT INTO trigrams (trigrams, rank) VALUES ('secure-delete', 1);
   PRAGMA user_version = ${VERSION};
 `;
 
@@ -89,15 +90,21 @@ export class Database {
     }
   }
 
-  remove(path: string): void {
-    const own = 'id IN (SELECT id FROM passages WHERE path = ?)';
+  /** Leaves nothing of them in the file, where FTS5 by itself would only note that they are gone. */
+  remove(paths: string[]): void {
+    const list = JSON.stringify(paths);
+    const ofFiles = 'path IN (SELECT value FROM json_each(?))';
+    const ofPassages = `id IN (SELECT id FROM passages WHERE ${ofFiles})`;
+    const isInPlace = this.#sql(`SELECT id FROM passages WHERE ${ofFiles}`).all(list).length <= MAX_WIPED_IN_PLACE;
+    this.#sqlite.exec(`INSERT INTO trigrams (trigrams, rank) VALUES ('secure-delete', ${Number(isInPlace)})`);
     const statements = [
-      `INSERT INTO trigrams (trigrams, rowid, folded) SELECT 'delete', id, folded FROM texts WHERE ${own}`,
-      `DELETE FROM texts WHERE ${own}`,
-      'DELETE FROM passages WHERE path = ?',
-      'DELETE FROM files WHERE path = ?',
+      `INSERT INTO trigrams (trigrams, rowid, folded) SELECT 'delete', id, folded FROM texts WHERE ${ofPassages}`,
+      `DELETE FROM texts WHERE ${ofPassages}`,
+      `DELETE FROM passages WHERE ${ofFiles}`,
+      `DELETE FROM files WHERE ${ofFiles}`,
     ];
-    for (const statement of statements) this.#sql(statement).run(path);
+    for (const statement of statements) this.#sql(statement).run(list);
+    if (!isInPlace) this.#sqlite.exec("INSERT INTO trigrams (trigrams) VALUES ('optimize')");
   }
 
   /** For a folded word, gives what finds the best passage of a file that holds it. */

@@ -53,6 +53,8 @@ export class Library {
   readonly #known = new Map<string, Known>();
   readonly #unread = new Set<Known>();
   readonly #touched = new Set<string>();
+  /** Their text is still to be removed. */
+  readonly #stale: string[] = [];
   #sources: Source[] = [];
 
   constructor(database: Database) {
@@ -78,7 +80,7 @@ export class Library {
   scan(sources: Source[]): void {
     this.#sources = sources;
     const present = new Set<string>();
-    this.#database.transaction(() => {
+    this.#change(() => {
       for (const source of sources) {
         for (const name of namesIn(source)) {
           const file = this.#known.get(join(source.folder, name)) ?? sessionFileIn(source, name);
@@ -92,7 +94,7 @@ export class Library {
   }
 
   lookAt(paths: string[]): void {
-    this.#database.transaction(() => {
+    this.#change(() => {
       for (const path of paths) {
         const source = this.#sources.find(({ folder }) => folder === dirname(path));
         const file = source && sessionFileIn(source, basename(path));
@@ -104,7 +106,7 @@ export class Library {
   /** Indexes for a moment, newest first. */
   readSome(): void {
     const deadline = performance.now() + SLICE_MS;
-    this.#database.transaction(() => {
+    this.#change(() => {
       for (const known of [...this.#unread].sort((a, b) => b.updatedAt - a.updatedAt)) {
         if (performance.now() > deadline) break;
         this.#readOn(known);
@@ -136,6 +138,14 @@ export class Library {
       found.push({ ...summary, snippet: snippetOf(passage, [...needed.map(({ word }) => word), ...words]) });
     }
     return found;
+  }
+
+  /** Removals go together, since many cost little more than a few. */
+  #change(work: () => void): void {
+    this.#database.transaction(() => {
+      work();
+      if (this.#stale.length > 0) this.#database.remove(this.#stale.splice(0));
+    });
   }
 
   #look(file: SessionFile): void {
@@ -190,6 +200,6 @@ export class Library {
   }
 
   #forgetText(path: string): void {
-    if (this.#stored.delete(path)) this.#database.remove(path);
+    if (this.#stored.delete(path)) this.#stale.push(path);
   }
 }
