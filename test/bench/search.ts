@@ -43,7 +43,10 @@ try {
   for (let number = 0; number < CONVERSATIONS; number++) {
     const session = new Session(cwd);
     for (let turn = 0; turn < TURNS; turn++)
-      session.prompt(text(150)).tool('bash', { command: text(60) }, text(1500)).reply(text(800));
+      session
+        .prompt(text(150))
+        .tool('bash', { command: text(60) }, text(1500))
+        .reply(text(800));
     session.turn(`needle${number}`, number % 100 === 0 ? '数据库连接失败' : 'Done.').write(file(number));
     bytes += statSync(file(number)).size;
   }

@@ -49,16 +49,33 @@ test('search finds any part of what was said or done, in any script, and starts 
   };
   for (const [query, match] of Object.entries(marked)) {
     const found = await search(query);
-    expect(found.map(({ snippet }) => splitAtMarks(snippet)[1]), query).toEqual([match]);
+    expect(
+      found.map(({ snippet }) => splitAtMarks(snippet)[1]),
+      query,
+    ).toEqual([match]);
   }
   expect(await idsFor('login refreshtoken done')).toEqual([code]);
-  for (const query of ['cafe econnreset', '接连', 'cafe OR bug', 'ca*', '"', '_%', 'buried', '31m', '\0', ' ', '\ud800'])
+  for (const query of [
+    'cafe econnreset',
+    '接连',
+    'cafe OR bug',
+    'ca*',
+    '"',
+    '_%',
+    'buried',
+    '31m',
+    '\0',
+    ' ',
+    '\ud800',
+  ])
     expect(await idsFor(query), query).toEqual(query === '"' ? [code] : []);
 
   expect(await pier.cli.json(['search', 'ECONNRESET', 'bug'])).toMatchObject([
     { conversation: code, title: 'Login trouble', excerpt: expect.stringMatching(/^ECONNRESET filler/) },
   ]);
-  expect((await pier.cli.exec(['search', '数据库'])).stdout).toMatch(/^Où est.*\n {2}scripts {2}work.*\n {2}数据库连接失败/);
+  expect((await pier.cli.exec(['search', '数据库'])).stdout).toMatch(
+    /^Où est.*\n {2}scripts {2}work.*\n {2}数据库连接失败/,
+  );
   expect(await pier.cli.processes()).toEqual([]);
   if (isLinux) expect(statSync(index()).mode & 0o777).toBe(0o600);
 });

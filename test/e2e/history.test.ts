@@ -162,7 +162,11 @@ test('a session of the terminal pi is only read, and goes on in a copy with the 
   expect(await seriousFindings(manager.page)).toEqual([]);
   await manager.field('Profile').selectOption('work');
   await manager.click('Continue in Pier');
-  expect(await followUp('more')).toEqual(['user: Tidy the parser', 'assistant: It now has one tokenizer.', 'user: more']);
+  expect(await followUp('more')).toEqual([
+    'user: Tidy the parser',
+    'assistant: It now has one tokenizer.',
+    'user: more',
+  ]);
   await see(title('Parser work')).toBeVisible();
   expect(readdirSync(folder)).toHaveLength(1);
   expect(readFileSync(path, 'utf8')).toBe(original);

@@ -5,10 +5,12 @@ import { afterAll, expect, test } from 'vitest';
 import { describeTree, moveLeaf } from '../../electron/history/branches.ts';
 import { copySession } from '../../electron/history/copy.ts';
 import { toLines } from '../../electron/history/entries.ts';
+import { Database } from '../../electron/history/search/database.ts';
 import { fold, wordsOf } from '../../electron/history/search/fold.ts';
 import { snippetOf } from '../../electron/history/search/snippet.ts';
 import { activeBranch, readTree } from '../../electron/history/session-tree.ts';
 import { splitAtMarks } from '../../shared/history.ts';
+import { filesHolding } from '../support/files.ts';
 import { Machine } from '../support/machine.ts';
 import '../support/seed.ts';
 import { Session } from '../support/sessions.ts';
@@ -38,7 +40,10 @@ test('a fork finds its message by role and time, keeps a call’s result, and br
 
   expect(await copySession({ from, to, upTo: { from: 'assistant', at: times[3] } })).toBeUndefined();
   expect(branchOf(to)).toEqual(['model_change', 'one', 'two', 'calls', 'files']);
-  const [, ...entries] = readFileSync(to, 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+  const [, ...entries] = readFileSync(to, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   expect(entries.map(({ parentId }) => parentId)).toEqual([null, ...entries.slice(0, -1).map(({ id }) => id)]);
 
   expect(await copySession({ from, to, upTo: { from: 'user', at: times[2] } })).toBe('two');
@@ -67,4 +72,24 @@ test('going back to a branch keeps the summary that ended it, in a tree of any d
     { text: 'right', depth: 1, startsBranch: true, isActive: false },
     { text: 'right done', isActive: false },
   ]);
+});
+
+test.for([0, 10, 2000])('removed text leaves no trigram in the file, beside %i passages that stay', (count) => {
+  const folder = machine.folder(`index-${count}`);
+  const database = new Database(folder);
+  const save = (path: string, texts: string[]) =>
+    database.transaction(() =>
+      database.save(
+        path,
+        { offset: 0, seal: '' },
+        texts.map((text) => ({ text, isFromTool: false })),
+      ),
+    );
+  save('going', ['𐌰𐌱𐌲']);
+  save('staying', Array(count).fill('ordinary words'));
+  expect(filesHolding(folder, '𐌱𐌲')).toHaveLength(1);
+  database.transaction(() => database.remove(['going']));
+  expect(filesHolding(folder, '𐌱𐌲')).toEqual([]);
+  expect(database.finder('ordinary').passageIn('staying')).toBe(count ? 'ordinary words' : undefined);
+  database.close();
 });

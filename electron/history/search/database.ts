@@ -9,8 +9,8 @@ import type { Reading } from './reading.ts';
 /** Raise it with any change to the tables, the readings, the passages or the folding. */
 const VERSION = 1;
 const MAX_TRIGRAMS = 24;
-/** Wiping a passage's trigrams in place is slow. Past this many, writing the trigrams anew is quicker. */
-const MAX_WIPED_IN_PLACE = 40;
+/** Wiping one passage's trigrams in place takes about as long as writing those of this many anew. */
+const WIPE_COST = 1500;
 
 // Trigrams find any part of a word in any script. With no positions the index is a fraction of the size, and only
 // narrows a search down to the passages that are then compared.
@@ -95,16 +95,17 @@ export class Database {
     const list = JSON.stringify(paths);
     const ofFiles = 'path IN (SELECT value FROM json_each(?))';
     const ofPassages = `id IN (SELECT id FROM passages WHERE ${ofFiles})`;
-    const isInPlace = this.#sql(`SELECT id FROM passages WHERE ${ofFiles}`).all(list).length <= MAX_WIPED_IN_PLACE;
-    this.#sqlite.exec(`INSERT INTO trigrams (trigrams, rank) VALUES ('secure-delete', ${Number(isInPlace)})`);
-    const statements = [
-      `INSERT INTO trigrams (trigrams, rowid, folded) SELECT 'delete', id, folded FROM texts WHERE ${ofPassages}`,
-      `DELETE FROM texts WHERE ${ofPassages}`,
-      `DELETE FROM passages WHERE ${ofFiles}`,
-      `DELETE FROM files WHERE ${ofFiles}`,
-    ];
-    for (const statement of statements) this.#sql(statement).run(list);
-    if (!isInPlace) this.#sqlite.exec("INSERT INTO trigrams (trigrams) VALUES ('optimize')");
+    const going = this.#sql(`SELECT id FROM passages WHERE ${ofFiles}`).all(list).length;
+    const staying = Number(this.#sql('SELECT count(*) AS count FROM passages').get()?.count) - going;
+    const rewrite = going > staying ? 'rebuild' : going * WIPE_COST > staying && 'optimize';
+    this.#sqlite.exec(`INSERT INTO trigrams (trigrams, rank) VALUES ('secure-delete', ${Number(!rewrite)})`);
+    if (rewrite !== 'rebuild')
+      this.#sql(
+        `INSERT INTO trigrams (trigrams, rowid, folded) SELECT 'delete', id, folded FROM texts WHERE ${ofPassages}`,
+      ).run(list);
+    this.#sql(`DELETE FROM texts WHERE ${ofPassages}`).run(list);
+    for (const table of ['passages', 'files']) this.#sql(`DELETE FROM ${table} WHERE ${ofFiles}`).run(list);
+    if (rewrite) this.#sql('INSERT INTO trigrams (trigrams) VALUES (?)').run(rewrite);
   }
 
   /** For a folded word, gives what finds the best passage of a file that holds it. */
