@@ -24,7 +24,7 @@ const branchOf = (path: string) =>
 test('a snippet marks the word, wherever it stands and however the text before it folds', () => {
   const text = (characters: string, length: object) => fc.string({ unit: fc.constantFrom(...characters), ...length });
   const around = text('aB ßİΣéﬃ猫が한😀\u0301\n', { maxLength: 700, size: 'max' });
-  fc.assert(
+  return fc.assert(
     fc.property(around, text('xÑЖ犬𠮷', { minLength: 1, maxLength: 8 }), around, (before, word, after) => {
       const pieces = splitAtMarks(snippetOf(before + word + after, wordsOf(word.toLowerCase())));
       expect(pieces.filter((_, index) => index % 2).map(fold)).toEqual([fold(word)]);
