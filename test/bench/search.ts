@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../build/paths.ts';
 import { Cli } from '../support/cli.ts';
+import { startGateway } from '../support/gateway.ts';
 import { Machine } from '../support/machine.ts';
 import { Session } from '../support/sessions.ts';
 
@@ -35,9 +36,10 @@ async function time(name: string, rounds: number, work: () => Promise<unknown[]>
 }
 
 const machine = await Machine.start();
+const gateway = await startGateway();
 const cli = new Cli(machine);
 try {
-  const cwd = await cli.addProfile('work', 'http://127.0.0.1:9/v1');
+  const cwd = await cli.addProfile('work', gateway.url);
   const file = (number: number) => cli.home.sessionFile('work', `c${number}`);
   let bytes = 0;
   for (let number = 0; number < CONVERSATIONS; number++) {
@@ -77,5 +79,6 @@ try {
   console.log(`${CONVERSATIONS} conversations: ${megabytes(bytes)}. Index: ${megabytes(indexBytes)}.`);
 } finally {
   await cli.exec(['quit']);
+  gateway.close();
   await machine.stop();
 }
