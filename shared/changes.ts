@@ -50,7 +50,3 @@ export interface UnmergedWork {
 
 export const LINK_MODE = '120000';
 export const EXECUTABLE_MODE = '100755';
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}

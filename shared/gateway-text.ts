@@ -1,9 +1,6 @@
 import type { Refresh } from './gateway.ts';
 import type { Problem } from './problem.ts';
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
+import { counted } from './text.ts';
 
 export function describeRefresh({ added, unlisted, note }: Refresh): string {
   const names = unlisted.slice(0, 5).join(', ') + (unlisted.length > 5 ? ', …' : '');

@@ -70,6 +70,8 @@ export interface Transcript extends Page {
   /** Unset while pi's own default applies. */
   thinking?: ThinkingLevel;
   permissions: PermissionMode;
+  /** How often its file has been read anew. */
+  restorations: number;
   running: boolean;
   /** The prompt that is on its way to pi. */
   sending?: string;
@@ -90,6 +92,7 @@ export const EMPTY_TRANSCRIPT: Transcript = {
   model: '',
   permissions: 'ask',
   items: [],
+  restorations: 0,
   running: false,
   approvals: [],
   questions: [],
@@ -160,6 +163,7 @@ function applyToItems(draft: Transcript, event: PierEvent): void {
       break;
     case 'restored':
       Object.assign(draft, { items: event.items.slice(), earlier: event.earlier, contextTokens: event.contextTokens });
+      draft.restorations++;
       break;
     case 'settled':
       closeTurn(items, { status: event.status, problem: event.problem }, draft.tally);

@@ -1,4 +1,4 @@
-import { counted } from './gateway-text.ts';
+import { counted } from './text.ts';
 
 /** `own` is trust that outlasts changes to the code. */
 export const TRUST_DECISIONS = ['trusted', 'own', 'declined'] as const;

@@ -1,7 +1,7 @@
 import type { ParsedInputOf, UpdateOf } from '../../shared/contract.ts';
 import { PierError } from '../../shared/problem.ts';
-import { verdictFor } from '../conversations/approvals.ts';
 import { decideInProfile } from '../approvals/standing.ts';
+import { verdictFor } from '../conversations/approvals.ts';
 import { TerminalClaims } from '../conversations/terminal-claims.ts';
 import type { Core } from '../core.ts';
 import { makePrivateFolder } from '../home/home.ts';

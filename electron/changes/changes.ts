@@ -53,6 +53,7 @@ export class Changes {
   readonly swept: Promise<void>;
   readonly #home: Home;
   readonly #log: Log;
+  readonly #history: Core['history'];
   readonly #pool: SnapshotPool;
   readonly #running = new Set<RunningTurn>();
   readonly #reverts = new Serial();
@@ -62,10 +63,11 @@ export class Changes {
     const git = new Git(environment, mark, { cwd: home.path });
     this.#home = home;
     this.#log = log;
+    this.#history = history;
     this.#pool = new SnapshotPool(home, git);
     this.records = new TurnRecords(home.changes, git);
     this.worktrees = new Worktrees(home, git, this.#pool, (folder) => this.#requireQuiet(folder));
-    this.swept = this.#sweep((id) => history.locate(id) !== undefined).catch(log);
+    this.swept = this.#sweep().catch(log);
   }
 
   begin({ id, cwd }: { id: string; profile: string; cwd: string }): TurnWatch {
@@ -157,10 +159,16 @@ export class Changes {
   }
 
   /** Only at a start, when no deletion of a conversation can be undone any more. */
-  async #sweep(exists: (conversation: string) => boolean): Promise<void> {
+  /** Drops the records of those among these conversations that have gone. */
+  async forgetGone(conversations: string[] = this.records.conversations): Promise<void> {
+    for (const id of conversations)
+      await (this.#history.locate(id) ? new Promise(setImmediate) : this.records.remove(id));
+  }
+
+  async #sweep(): Promise<void> {
     const { conversations } = this.records;
     await this.worktrees.clearUnclaimed();
-    for (const id of conversations) await (exists(id) ? new Promise(setImmediate) : this.records.remove(id));
+    await this.forgetGone(conversations);
     await this.#pool.clearLeftovers();
   }
 }

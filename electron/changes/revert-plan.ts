@@ -1,8 +1,9 @@
 import type { Stats } from 'node:fs';
 import { mkdtemp, readdir, readFile, readlink, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { counted, EXECUTABLE_MODE, LINK_MODE, type Version } from '../../shared/changes.ts';
+import { EXECUTABLE_MODE, LINK_MODE, type Version } from '../../shared/changes.ts';
 import { PierError } from '../../shared/problem.ts';
+import { counted } from '../../shared/text.ts';
 import type { FileChange } from './compare.ts';
 import { onDisk, parentsOf, type RawPath, shownPath } from './git.ts';
 import type { ObjectStore } from './object-store.ts';

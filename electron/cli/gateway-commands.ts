@@ -1,9 +1,10 @@
 import { type Command, Option } from 'commander';
 import type { Client } from '../../shared/client.ts';
 import type { KeyEntry } from '../../shared/gateway.ts';
-import { counted, describeRefresh, profilesUsing, unknownPreset } from '../../shared/gateway-text.ts';
+import { describeRefresh, profilesUsing, unknownPreset } from '../../shared/gateway-text.ts';
 import { API_KINDS, type ApiKind, DEFAULT_API_KIND } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
+import { counted } from '../../shared/text.ts';
 import { connect } from './connect.ts';
 import { readSecret } from './input.ts';
 import { jsonOption } from './options.ts';

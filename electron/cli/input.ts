@@ -1,6 +1,6 @@
 import { fstatSync } from 'node:fs';
-import { createInterface } from 'node:readline/promises';
 import { PierError } from '../../shared/problem.ts';
+import { readLine } from './read-line.ts';
 
 const MAX_STDIN_BYTES = 16 * 1024 * 1024;
 
@@ -28,33 +28,6 @@ export async function readStdin(): Promise<string> {
     chunks.push(chunk);
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
-}
-
-async function readLine(
-  question: string,
-  options: { echo: boolean; signal?: AbortSignal; skipMs?: number },
-): Promise<string> {
-  const terminal = createInterface({
-    input: process.stdin,
-    output: options.echo ? process.stderr : undefined,
-    terminal: true,
-  });
-  terminal.on('SIGINT', () => {
-    terminal.close();
-    process.kill(process.pid, 'SIGINT');
-  });
-  try {
-    return await new Promise((resolve) => {
-      terminal.on('close', () => resolve(''));
-      setTimeout(() => {
-        terminal.write(null, { ctrl: true, name: 'u' });
-        if (!options.echo) process.stderr.write(question);
-        terminal.question(question, { signal: options.signal }).then(resolve, () => resolve(''));
-      }, options.skipMs ?? 0);
-    });
-  } finally {
-    terminal.close();
-  }
 }
 
 /** Piped in, or typed at a terminal without being shown. */

@@ -20,7 +20,7 @@ export type ApprovalParts = Pick<Core, 'home' | 'profiles'>;
 /** The conversation whose calls are judged. */
 export interface Asker {
   /** Without it, what is allowed for the conversation lasts only as long as its `Approvals`. */
-  id?: string;
+  id: string;
   profile: string;
   mode(): PermissionMode;
   /** A real path. */
@@ -62,7 +62,7 @@ export class Approvals {
   constructor(parts: ApprovalParts, asker: Asker) {
     this.#parts = parts;
     this.#asker = asker;
-    this.#grants = asker.id ? Grants.of(asker.id) : new Grants();
+    this.#grants = Grants.of(asker.id);
   }
 
   /** With no `asking`, there is nobody to ask. */

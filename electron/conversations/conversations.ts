@@ -26,6 +26,10 @@ export class Conversations {
   constructor(parts: ConversationParts, spares: Spares) {
     this.#parts = parts;
     this.#spares = spares;
+    // So that a session which a terminal is writing can be watched.
+    parts.history.changed.subscribe(() => {
+      for (const conversation of this.open) conversation.noticeViewers();
+    });
   }
 
   get open(): Conversation[] {

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { draftSchema, isBlank, type Prompt, textPrompt } from '../../shared/prompt.ts';
 import type { Core } from '../core.ts';
-import { readText, writeText } from '../home/files.ts';
+import { listFolder, readText, writeText } from '../home/files.ts';
 import { coalesced, Serial } from '../platform/async.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 
@@ -15,7 +15,7 @@ export class Drafts {
   /** With whether each may be written to disk. */
   readonly #unsaved = new Map<string, () => boolean>();
   readonly #saves = new Serial();
-  readonly #saveSoon = coalesced(() => void this.save(), SAVE_AFTER_MS);
+  readonly #saveSoon = coalesced(() => void this.#save(), SAVE_AFTER_MS);
 
   constructor(parts: Pick<Core, 'home' | 'log'>) {
     this.#parts = parts;
@@ -35,7 +35,14 @@ export class Drafts {
     this.#saveSoon();
   }
 
-  save(): Promise<void> {
+  /** Saves the drafts whose box still exists, and deletes the others. */
+  close(exists: (box: string) => boolean): Promise<void> {
+    const stored = listFolder(this.#parts.home.drafts).map((name) => basename(name, '.json'));
+    for (const box of [...stored, ...this.#unsaved.keys()]) if (!exists(box)) this.#unsaved.set(box, () => false);
+    return this.#save();
+  }
+
+  #save(): Promise<void> {
     return this.#saves
       .run(async () => {
         for (const [box, mayBeKept] of this.#unsaved) {

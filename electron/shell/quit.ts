@@ -1,4 +1,5 @@
 import { app, dialog } from 'electron';
+import { closeCore } from '../close-core.ts';
 import type { Core } from '../core.ts';
 
 async function userAgrees(turns: number): Promise<boolean> {
@@ -22,11 +23,7 @@ export function handleQuitting(core: Core, canAsk: boolean, beforeExit: () => vo
   const quit = (): void => {
     if (isQuitting) return;
     isQuitting = true;
-    for (const { turn } of core.conversations.running) turn?.interrupt();
-    void core.supervisor
-      .close()
-      .finally(() => core.history.close())
-      .then(() => core.trash.empty())
+    void closeCore(core)
       .catch(core.log)
       .then(() => {
         beforeExit();

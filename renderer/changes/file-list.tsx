@@ -4,10 +4,10 @@ import {
   type ChangedFile,
   type ChangeList,
   type ChangeSource,
-  counted,
   EXECUTABLE_MODE,
   LINK_MODE,
 } from '../../shared/changes.ts';
+import { counted } from '../../shared/text.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { counted, type WorktreeView } from '../../shared/changes.ts';
+import type { WorktreeView } from '../../shared/changes.ts';
+import { counted } from '../../shared/text.ts';
 import { pier } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';

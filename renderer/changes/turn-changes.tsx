@@ -1,6 +1,7 @@
 import { FileDiff, Redo2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { counted, type TurnChangeList } from '../../shared/changes.ts';
+import type { TurnChangeList } from '../../shared/changes.ts';
+import { counted } from '../../shared/text.ts';
 import { useAction } from '../palette/actions.ts';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';

@@ -1,6 +1,7 @@
 import { GitBranch, SquareArrowOutUpRight, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { counted, type WorktreeView } from '../../shared/changes.ts';
+import type { WorktreeView } from '../../shared/changes.ts';
+import { counted } from '../../shared/text.ts';
 import { useAction } from '../palette/actions.ts';
 import { pier } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';

@@ -61,7 +61,7 @@ export function TranscriptView({ conversation }: { conversation: ConversationSna
     >
       <div>
         {/* The earlier pages of a file that was read anew may be another branch's. */}
-        <Log key={conversation.transcript.earlier?.offset} conversation={conversation} />
+        <Log key={conversation.transcript.restorations} conversation={conversation} />
       </div>
     </div>
   );

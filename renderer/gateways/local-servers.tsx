@@ -1,7 +1,7 @@
 import { Server } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Discovery, LocalServer } from '../../shared/gateway.ts';
-import { counted } from '../../shared/gateway-text.ts';
+import { counted } from '../../shared/text.ts';
 import { pier, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { OFFER_ROW, OfferCard } from '../ui/offer-card.tsx';

@@ -1,9 +1,10 @@
 import { Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Discovery, HeaderRow, KeyEntry, Preset } from '../../shared/gateway.ts';
-import { counted, typedModelIds } from '../../shared/gateway-text.ts';
+import { typedModelIds } from '../../shared/gateway-text.ts';
 import { freeName, nameFromUrl, URL_PLACEHOLDER, withScheme } from '../../shared/gateway-url.ts';
 import type { ApiKind } from '../../shared/models.ts';
+import { counted } from '../../shared/text.ts';
 import { goTo, pier, useTopic } from '../pier.ts';
 import { filledRows } from '../ui/entry-rows.tsx';
 import { CONTROL, Field, Form } from '../ui/form.tsx';

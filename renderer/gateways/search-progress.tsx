@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { counted } from '../../shared/gateway-text.ts';
+import { counted } from '../../shared/text.ts';
 import { Busy } from '../ui/busy.tsx';
 import type { Job } from '../ui/use-job.ts';
 

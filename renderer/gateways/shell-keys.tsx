@@ -1,6 +1,6 @@
 import { KeyRound } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
-import { counted } from '../../shared/gateway-text.ts';
+import { counted } from '../../shared/text.ts';
 import { pier, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { OFFER_ROW, OfferCard } from '../ui/offer-card.tsx';

@@ -1,7 +1,7 @@
+import { QUICK_BOX } from '../../shared/conversation.ts';
 import type { Continuation } from '../../shared/history.ts';
 import { editDraft } from '../conversation/drafts.ts';
 import { goTo, pier } from '../pier.ts';
-import { QUICK_BOX } from '../quick/use-kept-draft.ts';
 
 /** Shows the conversation in this window, with its prompt in the box ahead of whatever was typed there. */
 export async function carryOn({ conversation, draft }: Continuation): Promise<void> {

@@ -3,10 +3,8 @@ import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import { MAX_QUERY_LENGTH } from '../../shared/history.ts';
 import { useAction } from '../palette/actions.ts';
 import { CONTROL } from '../ui/form.tsx';
-import { useShortcut } from '../ui/shortcuts.ts';
+import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
 import { usePlaceAction } from './use-place-action.ts';
-
-const CHORD = 'Mod+F';
 
 function enterList(event: KeyboardEvent): void {
   if (event.nativeEvent.isComposing || (event.key !== 'ArrowDown' && event.key !== 'Enter')) return;
@@ -22,8 +20,8 @@ export function SearchField({ query, onChange }: { query: string; onChange(query
     field.current?.focus();
     field.current?.select();
   };
-  useShortcut(CHORD, focus);
-  useAction('Search conversations', focus, CHORD);
+  useShortcut(SHORTCUTS.search, focus);
+  useAction('Search conversations', focus, SHORTCUTS.search);
   usePlaceAction({ search: focus });
   return (
     <search className="relative mx-2 mt-2">

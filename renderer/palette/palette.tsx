@@ -1,7 +1,7 @@
 import { Command as CommandIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { createPortal, flushSync } from 'react-dom';
-import { counted } from '../../shared/changes.ts';
+import { counted } from '../../shared/text.ts';
 import { pier, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogActions, DialogBody } from '../ui/dialog.tsx';
@@ -54,8 +54,16 @@ export function Palette(): ReactNode {
   useShortcut(SHORTCUTS.palette, () => setShown(shown ? undefined : 'palette'));
   return (
     <>
-      <Button look="quiet" title="Commands" className="mt-auto w-full gap-2! font-medium" onClick={() => setShown('palette')}>
-        <CommandIcon /> <span className="flex flex-1 items-center justify-between max-lg:sr-only">Commands <Kbd chord={SHORTCUTS.palette} /></span>
+      <Button
+        look="quiet"
+        title="Commands"
+        className="mt-auto w-full gap-2! font-medium"
+        onClick={() => setShown('palette')}
+      >
+        <CommandIcon />{' '}
+        <span className="flex flex-1 items-center justify-between max-lg:sr-only">
+          Commands <Kbd chord={SHORTCUTS.palette} />
+        </span>
       </Button>
       {shown === 'palette' && (
         <PaletteDialog onChoose={choose} onQuit={runningTurns > 0 ? () => setShown('quit') : quit} onClose={close} />

@@ -9,6 +9,7 @@ import { startConversation } from '../manager/start-conversation.ts';
 import { goTo, NEW, pier, useTopic } from '../pier.ts';
 import { capitalized, folderName } from '../ui/format.ts';
 import { SHORTCUTS } from '../ui/shortcuts.ts';
+import { useAnswer } from '../ui/use-answer.ts';
 import { useActions } from './actions.ts';
 
 export interface Command {
@@ -44,7 +45,8 @@ export function useCommands(quit: () => void): Command[] {
   const profiles = useTopic('profiles') ?? [];
   const gateways = useTopic('gateways') ?? [];
   const installs = useTopic('installs') ?? [];
-  const summaries = useTopic('conversations');
+  // The topic has only the recent ones.
+  const { value: summaries } = useAnswer((signal) => pier.call('history.list', {}, { signal }));
   const conversations = useMemo(
     () =>
       (summaries ?? []).map(({ id, title, profile, cwd, updatedAt }) => ({

@@ -1,6 +1,6 @@
 import { Copy, Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { counted } from '../../shared/gateway-text.ts';
+import { counted } from '../../shared/text.ts';
 import { goTo, pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { DeleteButton } from '../ui/delete-button.tsx';

@@ -11,6 +11,7 @@ export const SHORTCUTS = {
   permissions: 'Mod+E',
   worktree: 'Mod+B',
   palette: 'Mod+K',
+  search: 'Mod+F',
   stop: 'Mod+.',
   newConversation: 'Mod+N',
   copyReply: 'Mod+Shift+C',

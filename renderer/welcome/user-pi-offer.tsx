@@ -1,8 +1,8 @@
 import { Info, Terminal } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { create } from 'zustand';
-import { counted } from '../../shared/gateway-text.ts';
 import { freeName } from '../../shared/gateway-url.ts';
+import { counted } from '../../shared/text.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import type { Adoption, UserPiReview } from '../../shared/user-pi.ts';
 import { goTo, pier, useTopic } from '../pier.ts';

@@ -1,9 +1,9 @@
 // Opens long conversations in the manager, and streams 200 Markdown deltas a second into each.
 import { setTimeout } from 'node:timers/promises';
 import { App } from '../support/app.ts';
+import { setModels } from '../support/conversation.ts';
 import { startGateway } from '../support/gateway.ts';
 import { Machine } from '../support/machine.ts';
-import { setModels } from '../support/conversation.ts';
 import { Session } from '../support/sessions.ts';
 
 const SIZES = [2000, 20_000];
@@ -16,7 +16,9 @@ const section = (n: number) =>
   `\`\`\`ts\nexport function tide${n}(hour: number): number {\n  return Math.sin(hour / 2) * ${n}; // metres\n}\n\`\`\`\n\n`;
 
 async function* stream() {
-  const words = Array.from({ length: DELTAS / 20 }, (_, n) => section(n)).join('').match(/\S+\s*/g);
+  const words = Array.from({ length: DELTAS / 20 }, (_, n) => section(n))
+    .join('')
+    .match(/\S+\s*/g);
   const started = performance.now();
   for (const [index, word] of words.slice(0, DELTAS).entries()) {
     await setTimeout(Math.max(started + index * DELTA_MS - performance.now(), 0));
@@ -35,7 +37,10 @@ try {
   for (const size of SIZES) {
     const session = new Session(cwd);
     for (let n = 0; n < size / 4; n++)
-      session.prompt(`Question ${n}`).tool('bash', { command: `make ${n}` }, 'ok\n'.repeat(40)).reply(`${section(n)}End ${n}.`);
+      session
+        .prompt(`Question ${n}`)
+        .tool('bash', { command: `make ${n}` }, 'ok\n'.repeat(40))
+        .reply(`${section(n)}End ${n}.`);
     session.write(app.cli.home.sessionFile('work', `long-${size}`));
   }
   const page = await app.openManager();
@@ -45,7 +50,11 @@ try {
     page.evaluate(
       async ([id, awaited]) => {
         const started = performance.now();
-        window.pier.send({ id: -Math.ceil(started), method: 'manager.open', input: { place: { section: 'conversations', id } } });
+        window.pier.send({
+          id: -Math.ceil(started),
+          method: 'manager.open',
+          input: { place: { section: 'conversations', id } },
+        });
         while (!document.querySelector('main').textContent.includes(awaited)) await new Promise(requestAnimationFrame);
         await new Promise((drawn) => requestAnimationFrame(() => window.setTimeout(drawn)));
         return performance.now() - started;
@@ -53,7 +62,9 @@ try {
       [id, awaited],
     );
 
-  console.log('| Messages | Opening, median ms | First | Tasks over 50 ms while streaming | Longest |\n|--:|--:|--:|--:|--:|');
+  console.log(
+    '| Messages | Opening, median ms | First | Tasks over 50 ms while streaming | Longest |\n|--:|--:|--:|--:|--:|',
+  );
   for (const size of SIZES) {
     const times = [];
     for (let round = 0; round < ROUNDS; round++) {
@@ -68,7 +79,9 @@ try {
     await arrival;
     const tasks = await page.evaluate(async () => {
       const durations = [];
-      const observer = new PerformanceObserver((list) => durations.push(...list.getEntries().map(({ duration }) => duration)));
+      const observer = new PerformanceObserver((list) =>
+        durations.push(...list.getEntries().map(({ duration }) => duration)),
+      );
       observer.observe({ type: 'longtask' });
       const pause = () => new Promise((resume) => window.setTimeout(resume, 500));
       while (!document.querySelector('[role=log]').textContent.includes('All streamed.')) await pause();
@@ -78,7 +91,9 @@ try {
     });
     const median = times.toSorted((a, b) => a - b)[Math.floor(ROUNDS / 2)];
     const longest = tasks.length > 0 ? Math.max(...tasks).toFixed(0) : '';
-    console.log(`| ${size.toLocaleString('en')} | ${median.toFixed(0)} | ${times[0].toFixed(0)} | ${tasks.length} | ${longest} |`);
+    console.log(
+      `| ${size.toLocaleString('en')} | ${median.toFixed(0)} | ${times[0].toFixed(0)} | ${tasks.length} | ${longest} |`,
+    );
   }
 } finally {
   await app.quit();

@@ -1,10 +1,10 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { App } from '../support/app.ts';
 import { seriousFindings } from '../support/axe.ts';
 import { conversationIn, itemsInFile, latestConversation, PNG, setModels } from '../support/conversation.ts';
-import { echo } from '../support/gateway.ts';
+import { echo, holding } from '../support/gateway.ts';
 import { isLinux, until } from '../support/machine.ts';
 import { inTerminal } from '../support/terminal.ts';
 import { see, useWindowedPier } from '../support/windowed.ts';
@@ -211,13 +211,22 @@ test.runIf(isLinux)('continuing in a terminal and back never leaves two writers'
   expect(new Set(parents).size).toBe(parents.length);
 });
 
-test('a draft and its attachments survive a restart', async () => {
+test('a draft, its attachments and the queue survive a restart', async () => {
+  pier.gateway.script = holding().script;
+  await send('first');
+  await see(log()).toContainText('First part.');
+  await send('queued');
   await prompt().fill('unsent');
   await give('paste', 'shot.png', 'image/png', PNG);
   await see(button('Remove Image 1')).toBeVisible();
   await pier.app.quit();
-  expect(readdirSync(pier.app.cli.home.drafts)).toEqual(['quick.json']);
   pier.app = await App.launch(pier.machine);
   await see(prompt()).toHaveValue('unsent');
   await see(button('Remove Image 1')).toBeAttached();
+  const manager = await pier.app.openManager();
+  await manager
+    .getByRole('button', { name: /^first/ })
+    .first()
+    .click();
+  await see(conversationIn(() => manager).prompt()).toHaveValue('queued');
 });

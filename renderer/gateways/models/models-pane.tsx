@@ -1,7 +1,8 @@
 import { Plus, RefreshCw } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { GatewayView, ModelRow } from '../../../shared/gateway.ts';
-import { counted, describeRefresh } from '../../../shared/gateway-text.ts';
+import { describeRefresh } from '../../../shared/gateway-text.ts';
+import { counted } from '../../../shared/text.ts';
 import { pier } from '../../pier.ts';
 import { search } from '../../quick/search.ts';
 import { Button } from '../../ui/button.tsx';

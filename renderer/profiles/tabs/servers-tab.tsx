@@ -1,8 +1,8 @@
 import { Plus, RotateCw, ShieldQuestion, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { counted } from '../../../shared/gateway-text.ts';
 import type { ServerStatus } from '../../../shared/launch.ts';
 import type { ServerDraft } from '../../../shared/profile.ts';
+import { counted } from '../../../shared/text.ts';
 import type { UnagreedHeader } from '../../../shared/trust.ts';
 import { pier, useTopic } from '../../pier.ts';
 import { Button } from '../../ui/button.tsx';
