@@ -53,7 +53,7 @@ export function ListDetail({
       </p>
     );
   // The list is one stop for Tab, and the arrows move within it.
-  const tabStop = rows.slice(0, shown).find(({ id }) => id === selected) ?? rows[0];
+  const tabStop = rows.find(({ id }) => id === selected) ?? rows[0];
   return (
     <div className="flex min-h-0 flex-1">
       {rows.length === 0 && !filter ? (
