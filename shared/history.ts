@@ -1,4 +1,5 @@
 import type { ConversationSummary } from './conversation.ts';
+import type { Prompt } from './prompt.ts';
 
 /** How many conversations the topic holds, besides those that are pinned or in use. */
 export const RECENT_CONVERSATIONS = 200;
@@ -34,7 +35,7 @@ export interface TreeRow {
 export interface Continuation {
   conversation: string;
   /** The prompt that it stops short of, for the prompt box. */
-  draft?: string;
+  draft?: Prompt;
 }
 
 /** The snippet's text in order, with every second piece a match. */

@@ -4,6 +4,8 @@ import { decideInProfile } from '../approvals/standing.ts';
 import { verdictFor } from '../conversations/approvals.ts';
 import { TerminalClaims } from '../conversations/terminal-claims.ts';
 import type { Core } from '../core.ts';
+import { sessionFolder } from '../history/folders.ts';
+import { mendSession } from '../history/mend.ts';
 import { makePrivateFolder } from '../home/home.ts';
 import { commandLine, modelArguments } from '../launch/plan.ts';
 import { whenAborted } from '../platform/async.ts';
@@ -29,11 +31,12 @@ export async function openTerminal(
   const mode = input.permissions ?? conversation?.transcript.permissions ?? profile.permissions;
   const bounds = { cwd: plan.cwd, pierHome: home.path, scratch: home.scratch };
 
-  makePrivateFolder(home.sessions(profile.name));
+  makePrivateFolder(sessionFolder(home, profile));
   const claims = new TerminalClaims(conversations, call.cancelled);
   const file = conversation && history.locate(conversation.id)?.path;
   await claims.claim({ pid: 0, sessionFile: file });
-  const session = file ? ['--session', file] : profile.history ? [] : ['--no-session'];
+  if (file) await mendSession(file);
+  const session = file ? ['--session', file] : [];
   const loan = supervisor.lend(plan, {
     checkIn: (checkIn) => claims.claim(checkIn),
     needsGate: () => mode !== 'auto',

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Core } from '../core.ts';
+import { mendSession } from '../history/mend.ts';
 import { lastEntryId } from '../history/session-file.ts';
 import type { Agent } from '../launch/agent.ts';
 import type { Launch } from '../launch/planner.ts';
@@ -44,6 +45,8 @@ export class Seat {
       const { agent } = this;
       if (agent && agent.state !== 'stopping' && isDeepStrictEqual(agent.options.plan, launch.plan)) return agent;
       await agent?.stop();
+      const file = this.#file();
+      if (file) await mendSession(file.path);
       return this.adopt(this.#parts.supervisor.start(launch, this.#occupant.id));
     });
   }

@@ -1,8 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { headline } from '../../shared/conversation.ts';
 import type { TreeRow } from '../../shared/history.ts';
+import { asTyped, type Prompt } from '../../shared/prompt.ts';
 import { leafAt, toLines } from './entries.ts';
-import { closeTornLine } from './session-file.ts';
 import { activeBranch, cutAt, findMessage, readTree, sequelOf, speakerOf, type TreeNode } from './session-tree.ts';
 
 interface Said {
@@ -27,7 +27,11 @@ function whatWasSaid(nodes: TreeNode[]): Said[] {
 
 function labelOf({ message }: TreeNode): string {
   const tools = message?.calls.map(({ tool }) => tool).join(', ');
-  return headline(message?.text ?? '', 160) || (tools && `Used ${tools}`) || (message?.failed ? 'Failed' : 'No text');
+  return (
+    headline(asTyped(message?.text ?? '').text, 160) ||
+    (tools && `Used ${tools}`) ||
+    (message?.failed ? 'Failed' : 'No text')
+  );
 }
 
 /** Each branch in turn, oldest first. It keeps its own stack, since a long conversation is a deep tree. */
@@ -53,12 +57,11 @@ export function describeTree(path: string): TreeRow[] {
 }
 
 /** Only appends, so that every branch stays. No pi may have the file. Returns the prompt that it stops short of. */
-export function moveLeaf(path: string, entry: string): string | undefined {
+export function moveLeaf(path: string, entry: string): Prompt | undefined {
   const { last, additions, draft } = cutAt(findMessage(readTree(path), { entry }));
   let end = last;
   // A summary or a `!` command after the reply belongs to its branch too.
   if (draft === undefined) for (let next = last; next; next = sequelOf(next)) end = next;
-  closeTornLine(path);
   appendFileSync(path, toLines([...additions, leafAt((additions.at(-1) ?? end?.entry)?.id ?? null)]));
   return draft;
 }

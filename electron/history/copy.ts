@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { MessageRef } from '../../shared/history.ts';
 import { splitModel } from '../../shared/models.ts';
+import type { Prompt } from '../../shared/prompt.ts';
 import { writeText } from '../home/files.ts';
 import { newEntry, toLines } from './entries.ts';
 import { activeBranch, branchTo, cutAt, findMessage, readTree, type TreeNode } from './session-tree.ts';

@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
 
 const CHUNK_BYTES = 64 * 1024;
-const MAX_LINE_BYTES = 256 * 1024 * 1024;
+export const MAX_LINE_BYTES = 256 * 1024 * 1024;
 
 /** What a line of a session file holds. Anyone may have written it, so no field is sure to be there. */
 export type Fields = Record<string, unknown>;

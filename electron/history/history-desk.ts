@@ -8,6 +8,7 @@ import { usableModels } from '../profiles/models.ts';
 import type { CopyOrder } from './copy.ts';
 import { sessionFileFor } from './folders.ts';
 import type { Located } from './history.ts';
+import { mendSession } from './mend.ts';
 import type { Choices } from './sidecar.ts';
 
 const EXTENSIONS: Record<ExportFormat, string> = { markdown: 'md', html: 'html' };
@@ -72,7 +73,9 @@ export class HistoryDesk {
     const { history, conversations } = this.#core;
     this.#refuseTerminal(id);
     const { profile, path } = this.#locate(id);
-    const draft = await conversations.rewrite(id, () => history.thread.run('moveLeaf', path, entry));
+    const draft = await conversations.rewrite(id, () =>
+      mendSession(path).then(() => history.thread.run('moveLeaf', path, entry)),
+    );
     history.noticeChange(profile, id);
     return { conversation: id, draft };
   }

@@ -1,11 +1,11 @@
-import { closeSync, createReadStream, existsSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import type { FileEntry, SessionEntry } from '@earendil-works/pi-coding-agent';
 import type { Cursor } from '../../shared/transcript.ts';
 import { linesBackward } from '../platform/backward-lines.ts';
 import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
 import { continuesTurn, eventsOfEntry } from '../rpc/replay.ts';
+import { MAX_LINE_BYTES } from './entries.ts';
 
-const MAX_LINE_BYTES = 256 * 1024 * 1024;
 /** A page holds whole turns, and at least this many entries. */
 const PAGE_ENTRIES = 80;
 
@@ -13,16 +13,6 @@ const PAGE_ENTRIES = 80;
 function entryOn(line: string): FileEntry | undefined {
   const entry = parseJsonLine(line.trimStart());
   return entry && 'type' in entry ? (entry as FileEntry) : undefined;
-}
-
-/** An old pi would append to a torn last line, and so lose the entry that the rest of the conversation hangs on. */
-export function closeTornLine(path: string): void {
-  if (!existsSync(path)) return;
-  const file = openSync(path, 'a+');
-  const last = Buffer.from('\n');
-  readSync(file, last, 0, 1, Math.max(fstatSync(file).size - 1, 0));
-  if (last.toString() !== '\n') writeSync(file, '\n');
-  closeSync(file);
 }
 
 /** Reads only as far as the first prompt. */
@@ -52,7 +42,7 @@ async function* entriesBackward(path: string, before?: number): AsyncGenerator<P
 }
 
 /** Entries form a tree, and pi resumes at the last one. Where a parent's line is lost, the line before stands in. */
-async function* branchBackward(path: string, from?: Cursor): AsyncGenerator<Placed> {
+export async function* branchBackward(path: string, from?: Cursor): AsyncGenerator<Placed> {
   let { offset, entry: wanted } = from ?? {};
   for (;;) {
     for await (const placed of entriesBackward(path, offset)) {

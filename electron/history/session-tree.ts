@@ -1,5 +1,6 @@
 import type { MessageRef } from '../../shared/history.ts';
 import { PierError } from '../../shared/problem.ts';
+import { asTyped, type Prompt } from '../../shared/prompt.ts';
 import { type Entry, type Fields, isEntry, isHeader, newEntry, readLines } from './entries.ts';
 import { type Message, messageIn } from './messages.ts';
 
@@ -22,7 +23,7 @@ export interface Cut {
   last: TreeNode | undefined;
   /** Results for the calls that have none, to follow `last`. */
   additions: Entry[];
-  draft?: string;
+  draft?: Prompt;
 }
 
 /** pi's first format was a plain list. This is how pi itself links one. */
@@ -89,7 +90,8 @@ export function sequelOf({ children }: TreeNode): TreeNode | undefined {
 
 /** Just before a prompt, or just after a reply and the results of its calls. A model refuses a call with no result. */
 export function cutAt(node: TreeNode): Cut {
-  if (node.message?.role === 'user') return { last: node.parent, additions: [], draft: node.message.text };
+  if (node.message?.role === 'user')
+    return { last: node.parent, additions: [], draft: { ...asTyped(node.message.text), images: node.message.images } };
   const unanswered = [...(node.message?.calls ?? [])];
   let last = node;
   for (let next = sequelOf(node); next && unanswered.length > 0; next = sequelOf(next)) {

@@ -1,23 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import type { ImageContent } from '@earendil-works/pi-ai';
 import type { RpcCommand } from '@earendil-works/pi-coding-agent';
-import type { Answer, Question } from '../../shared/extension-ui.ts';
 import { splitModel } from '../../shared/models.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
-import { type Image, messageText, type Prompt, type SlashCommand } from '../../shared/prompt.ts';
+import { type Image, messageText, type SlashCommand } from '../../shared/prompt.ts';
 import type { ThinkingLevel } from '../../shared/thinking.ts';
 import type { ProcessState } from '../../shared/topics.ts';
 import {
   ERRAND_VARIABLE,
   type Errands,
-  type GateRequest,
   LEASE_VARIABLE,
   NONCE_VARIABLE,
   PRIME_COMMAND,
   PROOF_KEY,
   type Proof,
   RETRACT_COMMAND,
-  type Verdict,
 } from '../companion/protocol.ts';
 import { has } from '../installs/features.ts';
 import { endsWithin, Serial, whenAborted } from '../platform/async.ts';
@@ -25,33 +22,22 @@ import { parseJsonLine } from '../platform/lines.ts';
 import { Signal } from '../platform/signal.ts';
 import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
 import { ErrandChannel } from '../rpc/errand-channel.ts';
-import { askedTooEarly, questionIn } from '../rpc/extension-ui.ts';
 import { explainRefusal } from '../rpc/model-errors.ts';
 import { PiProcess, type Success } from '../rpc/pi-process.ts';
 import type { PiRecord } from '../rpc/records.ts';
 import type { Broker, Lease } from '../secrets/broker.ts';
+import type { AgentOwner } from './agent-owner.ts';
+import { ExtensionLine } from './extension-line.ts';
 import { conversationCommand, type LaunchPlan } from './plan.ts';
 
 /** After being killed in mid-refresh of a login, pi waits 30 s for its own lock. */
 const START_TIMEOUT_MS = 60_000;
-const MAX_UNHEARD = 200;
 
 const NO_PROOF: Problem = {
   code: 'gate',
   message: 'Pier’s permission gate did not load in pi, so pi was stopped before any tool could run.',
   hint: 'Send the prompt again. If this keeps happening, reinstall Pier.',
 };
-
-/** The conversation that an agent works for. A spare has none. */
-export interface AgentOwner {
-  onRecord(record: PiRecord): void;
-  judge(request: GateRequest, left: AbortSignal): Promise<Verdict>;
-  needsGate(): boolean;
-  /** Without this, or with no answer, an extension's dialog is cancelled. */
-  answerDialog?(title: string, question: Question): Promise<Answer>;
-  /** A prompt that should join the turn now. */
-  takeSteering?(): Prompt | undefined;
-}
 
 interface Terms {
   model: string;
@@ -92,16 +78,13 @@ export class Agent {
   readonly #nonce = randomUUID();
   readonly #errands = new ErrandChannel();
   readonly #preparations = new Serial();
-  /** What a spare's extensions showed before there was anyone to see it. */
-  readonly #unheard: PiRecord[] = [];
+  readonly #extensions = new ExtensionLine((response) => this.#pi.send(response));
   #proof: Proof | undefined;
   /** The model that pi has confirmed. */
   #model: string | undefined;
   #isRunning = false;
   #settled = Promise.withResolvers<void>();
   #isStopping = false;
-  /** pi reads no answer until it has started, and leaves if an extension waits for one. */
-  #earlyQuestion: string | undefined;
   /** Why Pier itself ended the process. */
   #fault: Problem | undefined;
 
@@ -154,7 +137,7 @@ export class Agent {
 
   workFor(owner: AgentOwner): void {
     this.owner = owner;
-    for (const record of this.#unheard.splice(0)) this.#receive(record);
+    this.#extensions.replay(owner);
   }
 
   async commands(): Promise<SlashCommand[]> {
@@ -317,7 +300,7 @@ export class Agent {
     try {
       return await work();
     } catch (error) {
-      const fault = this.#fault ?? (this.#earlyQuestion === undefined ? undefined : askedTooEarly(this.#earlyQuestion));
+      const fault = this.#fault ?? (this.#proof || this.#model ? undefined : this.#extensions.startProblem);
       throw fault ? new PierError(fault) : error;
     }
   }
@@ -339,13 +322,7 @@ export class Agent {
     if (this.#errands.receive(record)) return;
     if (record.type === 'extension_ui_request') {
       if (record.method === 'setStatus' && record.statusKey === PROOF_KEY) return this.#receiveProof(record.statusText);
-      const question = questionIn(record);
-      if (question && !this.#proof && !this.#model) this.#earlyQuestion = question.title;
-      if (!this.owner && this.options.sessionFile) {
-        this.#unheard.splice(0, this.#unheard.push(record) - MAX_UNHEARD);
-        return;
-      }
-      if (question) return void this.#answerDialog(question);
+      return this.#extensions.receive(record, this.owner);
     }
     if (record.type === 'bash_execution_update') this.shellOutput.emit(record.delta);
     if (record.type === 'agent_start') {
@@ -362,22 +339,11 @@ export class Agent {
     }
   }
 
-  async #answerDialog(question: Question): Promise<void> {
-    const answer = await this.owner?.answerDialog?.(question.title, question);
-    const given = typeof answer === 'boolean' ? { confirmed: answer } : { value: answer ?? '' };
-    this.#pi.send({
-      type: 'extension_ui_response',
-      id: question.id,
-      ...(answer === undefined ? { cancelled: true } : given),
-    });
-  }
-
   /** A proof holds for this launch, this folder and this session. One that is withdrawn arrives empty. */
   #receiveProof(text: string | undefined): void {
     const proof = parseJsonLine(text ?? '') as Proof | undefined;
     const { plan, sessionFile } = this.options;
     const holds = proof?.nonce === this.#nonce && proof.cwd === plan.cwd && proof.sessionFile === sessionFile;
     this.#proof = holds ? proof : undefined;
-    this.#earlyQuestion = undefined;
   }
 }

@@ -7,7 +7,8 @@ import { decide } from '../conversations/permissions.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import { whenAborted } from '../platform/async.ts';
 import { type Profile, profileSchema } from '../profiles/profile-file.ts';
-import type { Agent, AgentOwner } from './agent.ts';
+import type { Agent } from './agent.ts';
+import type { AgentOwner } from './agent-owner.ts';
 import type { Launch, Planner } from './planner.ts';
 import type { Supervisor } from './supervisor.ts';
 

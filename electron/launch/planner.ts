@@ -6,6 +6,7 @@ import type { Install } from '../../shared/install.ts';
 import { splitModel } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { GatewayStore } from '../gateways/gateway-store.ts';
+import { sessionFolder } from '../history/folders.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import { explainLack } from '../installs/features.ts';
 import type { Installs } from '../installs/installs.ts';
@@ -173,7 +174,7 @@ export class Planner {
       ].join(),
       cwd,
       agentDir,
-      sessionDir: home.sessions(profile.name),
+      sessionDir: sessionFolder(home, profile),
       environment,
       secretVariables: [...variables.secret, ...Object.keys(credentialsIn(environment))],
       brokerOrigin: broker.origin,

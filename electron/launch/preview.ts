@@ -1,6 +1,7 @@
 import type { LaunchPreview } from '../../shared/launch.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import { LEASE_VARIABLE, NONCE_VARIABLE } from '../companion/protocol.ts';
+import { sessionFileFor } from '../history/folders.ts';
 import type { Home } from '../home/home.ts';
 import { MARK_VARIABLE } from '../processes/marks.ts';
 import { maskCredentials } from '../trust/mask.ts';
@@ -10,11 +11,11 @@ import type { Launch } from './planner.ts';
 const EACH_TIME = '(new at each launch)';
 
 /** The plan as the supervisor would carry it out. */
-export function previewLaunch({ plan, model }: Launch, home: Home, known: string[]): LaunchPreview {
+export function previewLaunch({ profile, plan, model }: Launch, home: Home, known: string[]): LaunchPreview {
   const mask = (text: string): string => maskCredentials(text, known);
   const env = { ...plan.env, [LEASE_VARIABLE]: EACH_TIME, [NONCE_VARIABLE]: EACH_TIME, [MARK_VARIABLE]: EACH_TIME };
   const lines: string[][] = [];
-  for (const word of conversationCommand(plan, model, home.sessionFile(plan.profile, 'CONVERSATION'))) {
+  for (const word of conversationCommand(plan, model, sessionFileFor(home, profile, 'CONVERSATION'))) {
     if (lines.length < 2 || word.startsWith('--')) lines.push([word]);
     else lines.at(-1)?.push(word);
   }

@@ -4,8 +4,6 @@ import { PierError } from '../../shared/problem.ts';
 import type { Status } from '../../shared/topics.ts';
 import { LEASE_VARIABLE } from '../companion/protocol.ts';
 import { sessionFileFor } from '../history/folders.ts';
-import { passForeignTail } from '../history/foreign-tail.ts';
-import { closeTornLine } from '../history/session-file.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import { Signal } from '../platform/signal.ts';
 import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
@@ -44,8 +42,6 @@ export class Supervisor {
   start(launch: Launch, conversation: string = randomUUID()): Agent {
     const sessionFile = sessionFileFor(this.#home, launch.profile, conversation);
     makePrivateFolder(dirname(sessionFile));
-    closeTornLine(sessionFile);
-    passForeignTail(sessionFile);
     return this.#start(launch, conversation, sessionFile);
   }
 

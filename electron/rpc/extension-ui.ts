@@ -2,7 +2,6 @@ import { stripVTControlCharacters as plain } from 'node:util';
 import type { RpcExtensionUIRequest } from '@earendil-works/pi-coding-agent';
 import type { PierEvent } from '../../shared/events.ts';
 import type { Display, Question } from '../../shared/extension-ui.ts';
-import type { Problem } from '../../shared/problem.ts';
 import { textPrompt } from '../../shared/prompt.ts';
 import { TERMINAL_KEY } from '../companion/protocol.ts';
 
@@ -32,14 +31,6 @@ export function questionIn(request: RpcExtensionUIRequest): Question | undefined
     default:
       return undefined;
   }
-}
-
-export function askedTooEarly(title: string): Problem {
-  return {
-    code: 'crashed',
-    message: `An extension asks “${title}” as pi starts, which works only in pi’s terminal UI.`,
-    hint: 'Open this profile with `pier pi`, or take that extension out of it.',
-  };
 }
 
 function display(place: Display['place'], key: string, text: unknown): PierEvent[] {

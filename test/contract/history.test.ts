@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { beforeAll, expect, test } from 'vitest';
@@ -149,9 +149,22 @@ test('pi resumes with its history although the last line is foreign', async () =
   expect(await idsFor('walrus now?')).toEqual(['foreign']);
 });
 
+test('pi resumes with its history although a line in the middle is lost, which is mended once', async () => {
+  new Session(cwd).turn('remember the otter', 'lost reply').turn('and the seal', 'I will').write(file('gap'));
+  editFile(file('gap'), (text) => text.replace(/lost reply.*/, ''));
+  for (const prompt of ['and now?', 'and then?']) {
+    await pier.cli.run('work', prompt, '--conversation', 'gap');
+    expect(JSON.stringify(pier.gateway.requests.at(-1).body)).toMatch(/remember the otter.*and the seal/);
+    await pier.cli.exec(['quit']);
+  }
+  expect(readFileSync(file('gap'), 'utf8').match(/"mends"/g)).toHaveLength(1);
+});
+
 test('a profile that keeps no history leaves nothing after a quit, nor after a crash', async () => {
   const { cli, gateway } = pier;
   await cli.addProfile('private', gateway.url);
+  await cli.run('private', 'kept');
+  await cli.spare('private'); // It was started to write to Pier's data, so it must not be used.
   cli.editProfile('private', { history: false });
   const folder = temporaryFolder(cli.home);
 

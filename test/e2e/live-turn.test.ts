@@ -81,6 +81,20 @@ test('a window reloaded in mid-stream ends with the transcript that the file giv
   await see(large.log()).toHaveText(live);
 });
 
+test('a prompt’s own button forks the conversation just before it', async () => {
+  for (const text of ['first', 'second']) {
+    await quick.send(text);
+    await see(quick.log()).toContainText(`You said: ${text}`);
+  }
+  await see(quick.button('Copy')).toBeVisible();
+  await quick.button('Fork from this prompt').last().click();
+  await see(quick.prompt()).toHaveValue('second');
+  await see(quick.log()).not.toContainText('second');
+  await quick.send('instead');
+  await see(quick.log()).toContainText('You said: instead');
+  expect(JSON.stringify(pier.gateway.requests.at(-1).body.messages.slice(1))).toMatch(/^(?!.*second).*first.*instead/);
+});
+
 test('a retry counts down, and drops the failed attempt’s text', async () => {
   async function* cutOff() {
     yield 'Half a rep';

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { headline } from '../../../shared/conversation.ts';
+import { asTyped } from '../../../shared/prompt.ts';
 import { type Fields, isHeader, readBatches, readLines } from '../entries.ts';
 import { messageIn } from '../messages.ts';
 import { type Passage, passagesOf } from './passages.ts';
@@ -26,7 +27,7 @@ function learn(reading: Reading, line: Fields): void {
   if (isHeader(line)) reading.cwd ??= line.cwd;
   if (line.type === 'session_info') reading.name = typeof line.name === 'string' ? headline(line.name) : undefined;
   const message = reading.prompt === undefined ? messageIn(line) : undefined;
-  if (message?.role === 'user') reading.prompt = headline(message.text);
+  if (message?.role === 'user') reading.prompt = headline(asTyped(message.text).text);
 }
 
 export function sealOf(path: string, offset: number): string {
