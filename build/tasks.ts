@@ -10,6 +10,7 @@ import { appPackages, testPackages } from './setup/system-packages.ts';
 delete process.env.NODE_COMPILE_CACHE; // It was meant for this process alone.
 
 const cli = join(dist, 'pier.cjs');
+const BENCHMARKS = ['first-request', 'long-conversation', 'search', 'models-table', 'usage-year'];
 
 function runTool(script: string, ...args: string[]): Promise<number> {
   return handOver(process.execPath, [join(root, 'node_modules', script), ...args]);
@@ -55,7 +56,17 @@ const tasks: Record<string, (args: string[]) => Promise<number>> = {
 
   async bench(args): Promise<number> {
     await setUp(testPackages);
-    return handOver(process.execPath, ['test/bench/first-request.ts', ...args]);
+    const named = BENCHMARKS.filter((name) => args.includes(name));
+    const rounds = args.filter((word) => !named.includes(word));
+    for (const name of named.length > 0 ? named : BENCHMARKS) {
+      console.log(`\n## ${name}\n`);
+      const code = await handOver(process.execPath, [
+        `test/bench/${name}.ts`,
+        ...(name === 'first-request' ? rounds : []),
+      ]);
+      if (code !== 0) return code;
+    }
+    return 0;
   },
 
   async make(): Promise<number> {

@@ -21,7 +21,7 @@ function lastModel(branch: TreeNode[]): string {
 }
 
 /** Writes a new session, less any line that pi could not use. Returns the prompt that it stops short of. */
-export async function copySession({ from, to, upTo, models }: CopyOrder): Promise<string | undefined> {
+export async function copySession({ from, to, upTo, models }: CopyOrder): Promise<Prompt | undefined> {
   const tree = readTree(from);
   const cut = upTo && cutAt(findMessage(tree, upTo));
   const branch = cut ? branchTo(cut.last) : activeBranch(tree);

@@ -1,4 +1,4 @@
-// Times the manager with a gateway of 1,000 models. After a build: node test/bench/models-table.ts
+// Times the manager with a gateway of 1,000 models.
 import { App } from '../support/app.ts';
 import { startGateway } from '../support/gateway.ts';
 import { listing, manyModels } from '../support/listings.ts';

@@ -1,4 +1,4 @@
-// Times the index with 5,000 conversations, through the real app. After a build: node test/bench/search.ts
+// Times the index with 5,000 conversations, through the real app.
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../build/paths.ts';

@@ -1,4 +1,4 @@
-// Times the Usage page on a year of 500,000 requests. After a build: node test/bench/usage-year.ts
+// Times the Usage page on a year of 500,000 requests.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { App } from '../support/app.ts';

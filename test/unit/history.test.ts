@@ -46,7 +46,7 @@ test('a fork finds its message by role and time, keeps a call’s result, and br
     .map((line) => JSON.parse(line));
   expect(entries.map(({ parentId }) => parentId)).toEqual([null, ...entries.slice(0, -1).map(({ id }) => id)]);
 
-  expect(await copySession({ from, to, upTo: { from: 'user', at: times[2] } })).toBe('two');
+  expect(await copySession({ from, to, upTo: { from: 'user', at: times[2] } })).toMatchObject({ text: 'two' });
   expect(branchOf(to)).toEqual(['model_change', 'one']);
   await expect(copySession({ from, to, upTo: { from: 'user', at: times[3] } })).rejects.toThrow('not in the');
 });
