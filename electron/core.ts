@@ -101,7 +101,7 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
   const spares = new Spares(planner, supervisor);
   const history = new History({ home, profiles, resources, environment, trash, log });
   const changes = new Changes({ home, environment, log, history, mark });
-  const conversations = new Conversations({ home, profiles, planner, supervisor, changes, history }, spares);
+  const conversations = new Conversations({ home, profiles, planner, supervisor, changes, history, log }, spares);
   const drafts = new Drafts({ home, log });
   const ledger = new Ledger({ home, log, gateways, gatewayDesk, conversations });
   const quick = new QuickPrompt({ home, settings, recents, profiles, planner, spares, conversations, changes, log });

@@ -39,9 +39,11 @@ export function isBlank({ text, images, files }: Prompt): boolean {
   return !/\S/.test(text) && images.length + files.length === 0;
 }
 
+/** Commands go last, or the text after a `!` would be run as a part of it. */
 export function joinPrompts(prompts: Prompt[]): Prompt {
+  const ordered = prompts.toSorted((a, b) => Number(isCommand(a)) - Number(isCommand(b)));
   return {
-    text: prompts.flatMap(({ text }) => text || []).join('\n\n'),
+    text: ordered.flatMap(({ text }) => text || []).join('\n\n'),
     images: prompts.flatMap(({ images }) => images),
     files: prompts.flatMap(({ files }) => files),
   };
@@ -67,12 +69,14 @@ export function asTyped(message: string): Omit<Prompt, 'images'> {
   return { text, files };
 }
 
-export type Habit = { kind: 'shell'; command: string; isPrivate: boolean } | { kind: 'compact'; focus: string };
+export type Habit =
+  { kind: 'reload' } | { kind: 'shell'; command: string; isPrivate: boolean } | { kind: 'compact'; focus: string };
 
 /** What pi's terminal UI would do itself rather than send to the model. */
 export function habitIn(text: string): Habit | undefined {
   const [, marks, command] = /^(!!?)\s*(.*)$/s.exec(text.trim()) ?? [];
   if (marks) return { kind: 'shell', command: command ?? '', isPrivate: marks === '!!' };
+  if (/^\s*\/reload(\s|$)/.test(text)) return { kind: 'reload' };
   const compact = /^\/compact(?:\s+(.*))?$/s.exec(text.trim());
   return compact ? { kind: 'compact', focus: compact[1] ?? '' } : undefined;
 }
@@ -84,9 +88,9 @@ export interface QueuedPrompt {
   steers: boolean;
 }
 
-/** A command runs by itself, between turns. */
-export function canSteer({ text }: Prompt): boolean {
-  return !/^\s*(!|\/[\w-]+(\s|$))/.test(text);
+/** A command runs by itself, between turns, and so cannot steer. */
+export function isCommand({ text }: Prompt): boolean {
+  return /^\s*(!|\/[\w-]+(\s|$))/.test(text);
 }
 
 /** What can follow a slash, besides Pier's own commands. */

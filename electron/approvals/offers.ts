@@ -38,7 +38,7 @@ function candidates(request: GateRequest, present: Rule[], bounds: Bounds): stri
   if (target) return target.path.includes('*') ? [] : pathOffers(tool, target.path);
   if (tool !== 'bash') return tool === OTHER_SHELL || tool.includes('*') ? [] : [[tool]];
   const commands = commandsOf(request, bounds) ?? [];
-  return commandOffers(commands.filter((words) => !present.some((rule) => coversCommand(rule, words))));
+  return commandOffers(commands.filter((words) => !present.some((rule) => coversCommand(rule, words, bounds.cwd))));
 }
 
 /** Sets of rules that would let a call pass, given those that are present, from the narrowest to the widest. */

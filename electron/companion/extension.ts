@@ -59,6 +59,8 @@ function serveConversation(pi: ExtensionAPI, nonce: string): void {
     if (toolResults.length > 0 && ctx.mode === 'rpc')
       await askPier(CHECK_IN_PATH, { pid: process.pid }).catch(() => {});
   });
+  // pi moves in the tree only in its memory, and Pier shows what the file says.
+  pi.on('session_tree', () => pi.appendEntry('pier.leaf'));
   reportTerminalNeeds(pi);
 
   pi.registerCommand(PRIME_COMMAND, { description: 'Used by Pier', handler: (_args, ctx) => prime(pi, ctx) });

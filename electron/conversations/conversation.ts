@@ -10,7 +10,7 @@ import type { PierEvent } from '../../shared/events.ts';
 import type { Answer, Question } from '../../shared/extension-ui.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
-import { habitIn, messageText, type Prompt } from '../../shared/prompt.ts';
+import { habitIn, isCommand, messageText, type Prompt } from '../../shared/prompt.ts';
 import { reduceTranscript, type Transcript } from '../../shared/transcript.ts';
 import type { TurnWatch } from '../changes/changes.ts';
 import { type GateRequest, READING_TOOLS, type Verdict } from '../companion/protocol.ts';
@@ -30,7 +30,16 @@ import type { StoredConversation } from './restore.ts';
 import { Seat } from './seat.ts';
 import { Turn, type TurnRequest } from './turn.ts';
 
-export type ConversationParts = Pick<Core, 'home' | 'profiles' | 'planner' | 'supervisor' | 'changes' | 'history'>;
+export type ConversationParts = Pick<
+  Core,
+  'home' | 'profiles' | 'planner' | 'supervisor' | 'changes' | 'history' | 'log'
+>;
+
+const SHARED_FILE: PierEvent = {
+  type: 'notice',
+  level: 'warning',
+  text: 'Another program wrote to this conversation during the turn. /tree shows its branch.',
+};
 
 export interface Follower {
   onEvent(event: PierEvent): void;
@@ -63,6 +72,8 @@ export class Conversation implements AgentOwner {
   readonly #modes: { turn?: PermissionMode; chosen?: PermissionMode; profile: PermissionMode };
   #title: string | undefined;
   #isUnread = false;
+  /** The file learns of a model or thinking level only from a turn that uses it. */
+  #hasUnusedChoice = false;
   #watch: TurnWatch | undefined;
   /** pi has the last prompt although it went back into its box, so sending it again would say it twice. */
   #mustRetract = false;
@@ -113,7 +124,8 @@ export class Conversation implements AgentOwner {
 
   /** Whether all that it holds is also in its file, and nobody is waiting on it. */
   get canBeForgotten(): boolean {
-    return !this.agent && !this.turn && !this.#isUnread && this.#followers.size === 0;
+    const holdsMore = this.#isUnread || this.#mustRetract || this.#hasUnusedChoice;
+    return !this.agent && !this.turn && !holdsMore && this.#followers.size === 0;
   }
 
   follow(follower: Follower): Unsubscribe {
@@ -136,6 +148,7 @@ export class Conversation implements AgentOwner {
   /** A new mode applies at once, to waiting approvals too. A new model or thinking level applies from the next turn. */
   configure({ permissions, ...others }: Choices): void {
     if (permissions) Object.assign(this.#modes, { turn: undefined, chosen: permissions });
+    this.#hasUnusedChoice ||= Boolean(others.model ?? others.thinking);
     this.#announce(others);
     this.approvals.reconsider();
   }
@@ -179,10 +192,7 @@ export class Conversation implements AgentOwner {
   }
 
   onRecord(record: PiRecord): void {
-    const { agent } = this;
-    // An extension can start a run by itself.
-    if (record.type === 'agent_start' && !this.turn && agent)
-      void this.#conduct({ canApprove: true }, (turn) => agent.attend(turn.interrupted, this.#graceMs));
+    if (record.type === 'agent_start' && !this.turn) this.#attend();
     if (this.turn && record.type === 'message_end' && record.message.role === 'assistant')
       this.turn.afterLastReply = endingAfter(record.message);
     this.records.emit(record);
@@ -212,10 +222,6 @@ export class Conversation implements AgentOwner {
     return this.transcript.permissions !== 'auto';
   }
 
-  get #graceMs(): number {
-    return this.#parts.profiles.view(this.profile).grace_seconds * 1000;
-  }
-
   #announce({ model = this.transcript.model, thinking = this.transcript.thinking }: Choices = {}): void {
     const { turn, chosen, profile } = this.#modes;
     this.emit({ type: 'configured', model, thinking, permissions: turn ?? chosen ?? profile });
@@ -231,11 +237,11 @@ export class Conversation implements AgentOwner {
   }
 
   #restore({ transcript: { items, earlier, contextTokens, model, thinking }, updatedAt }: StoredConversation): void {
-    this.#mustRetract = false;
+    this.#mustRetract &&= items.findLast((item) => item.kind === 'ending')?.status === 'failed';
     this.emit({ type: 'restored', items, earlier, contextTokens });
     if (this.turn) return;
     this.updatedAt = updatedAt;
-    this.#announce({ model, thinking });
+    if (!this.#hasUnusedChoice) this.#announce({ model, thinking });
   }
 
   #conduct(request: TurnRequest, work: (turn: Turn) => Promise<void>): Promise<TurnResult> {
@@ -272,7 +278,32 @@ export class Conversation implements AgentOwner {
     const habit = owner ? undefined : habitIn(prompt.text);
     if (habit) return performHabit(habit, { agent, model, interrupted, graceMs, emit: (event) => this.emit(event) });
     const extras = { images: prompt.images, thinking: this.transcript.thinking };
-    await agent.prompt(messageText(prompt), model, interrupted, graceMs, extras);
+    const isByUser = !owner && isCommand(prompt);
+    await agent.prompt(
+      isByUser ? messageText(prompt).trim() : messageText(prompt),
+      model,
+      interrupted,
+      graceMs,
+      extras,
+    );
+    if (turn.wasDelivered)
+      this.#hasUnusedChoice = model !== this.transcript.model || extras.thinking !== this.transcript.thinking;
+    else if (isByUser && !interrupted.aborted) this.#acceptModel(await agent.currentModel(), model);
+  }
+
+  /** An extension may switch the model only in a command that the user gave, and only to one of the profile's. */
+  #acceptModel(model: string, before: string): void {
+    if (model === before) return;
+    if (this.#parts.profiles.view(this.profile).models.includes(model)) this.configure({ model });
+    else
+      this.emit({ type: 'notice', text: `This profile has no model ${model}, so ${before} stays.`, level: 'warning' });
+  }
+
+  /** An extension can start a run by itself. */
+  #attend(): void {
+    const { agent } = this;
+    const graceMs = this.#parts.profiles.view(this.profile).grace_seconds * 1000;
+    if (agent) void this.#conduct({ canApprove: true }, (turn) => agent.attend(turn.interrupted, graceMs));
   }
 
   async #retract(agent: Agent, model: string): Promise<void> {
@@ -283,19 +314,21 @@ export class Conversation implements AgentOwner {
 
   #settle(turn: Turn, failure?: Problem): TurnResult {
     const { ending, unanswered } = turn.end(failure);
-    const next = ending.status === 'completed' ? this.queue.take() : undefined;
+    const runsOn = this.agent?.state === 'working';
+    const next = ending.status === 'completed' && !runsOn ? this.queue.take() : undefined;
     if (turn.wasDelivered) this.#mustRetract = unanswered.length > 0;
     if (this.#modes.turn) {
       this.#modes.turn = undefined;
       this.#announce();
     }
-    if (turn.reachedPi) this.seat.markRead();
-    if (!next) unanswered.push(...this.queue.takeAll());
+    this.seat.afterTurn(turn.reachedPi).then((wasShared) => wasShared && this.emit(SHARED_FILE), this.#parts.log);
+    if (ending.status !== 'completed') unanswered.push(...this.queue.takeAll());
 
     this.turn = undefined;
-    this.#isUnread = !next && !this.isInView;
+    this.#isUnread = !next && !runsOn && !this.isInView;
     this.emit({ type: 'settled', ...ending, unanswered });
-    if (next) this.submit(next);
+    if (runsOn) this.#attend();
+    else if (next) this.submit(next);
     return { ...ending, conversation: this.id, text: turn.text, usage: turn.usage };
   }
 }

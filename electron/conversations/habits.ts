@@ -33,5 +33,7 @@ async function runShell(command: string, isPrivate: boolean, { agent, emit, ...t
 
 export async function performHabit(habit: Habit, setting: Setting): Promise<void> {
   if (habit.kind === 'shell') return runShell(habit.command, habit.isPrivate, setting);
-  await setting.agent.perform({ type: 'compact', customInstructions: habit.focus || undefined }, setting);
+  const { agent, model, interrupted, graceMs } = setting;
+  if (habit.kind === 'reload') return agent.prompt('/reload', model, interrupted, graceMs);
+  await agent.perform({ type: 'compact', customInstructions: habit.focus || undefined }, setting);
 }

@@ -22,7 +22,8 @@ export function isGuarded({ tool, input, target }: GateRequest, bounds: Bounds):
   if (!target) return false;
   // The written path counts too, for a `.git` that is a link to another name.
   const isCode = [target.path, String(input.path)].some(namesCodeFolder);
-  return isPiersOwn(target.path, bounds) || (WRITING_TOOLS.includes(tool) && isCode);
+  const searchesPiersOwn = tool === 'grep' && isWithin(target.path, bounds.pierHome); // It holds sign-ins' tokens.
+  return isPiersOwn(target.path, bounds) || searchesPiersOwn || (WRITING_TOOLS.includes(tool) && isCode);
 }
 
 /** What the mode says of a tool call. Pure: the companion has already followed the path. */
@@ -33,7 +34,7 @@ export function decide(mode: PermissionMode, request: GateRequest, bounds: Bound
   if (!target) return otherwise;
 
   const isInFolder = isWithin(bounds.cwd, target.path) && !isPiersOwn(target.path, bounds);
-  const isReadable = isInFolder || target.isInSkill;
+  const isReadable = (isInFolder && !(tool === 'grep' && isGuarded(request, bounds))) || target.isInSkill;
   if (isReadable && lacksItsFile({ tool, target })) return 'missing';
   if (READING_TOOLS.includes(tool)) return isReadable ? 'allow' : otherwise;
   const isPlainEdit = WRITING_TOOLS.includes(tool) && isInFolder && !isGuarded(request, bounds);

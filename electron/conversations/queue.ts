@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { PierEvent } from '../../shared/events.ts';
-import { canSteer, type Prompt, type QueuedPrompt } from '../../shared/prompt.ts';
+import { isCommand, type Prompt, type QueuedPrompt } from '../../shared/prompt.ts';
 
 /** The prompts that wait for a turn. Pier holds them until the last moment, since pi's own queue cannot be edited. */
 export class Queue {
@@ -12,11 +12,11 @@ export class Queue {
   }
 
   add(prompt: Prompt, steers: boolean): void {
-    this.#set([...this.#prompts, { id: randomUUID(), prompt, steers: steers && canSteer(prompt) }]);
+    this.#set([...this.#prompts, { id: randomUUID(), prompt, steers: steers && !isCommand(prompt) }]);
   }
 
   steer(id: string, steers: boolean): void {
-    this.#set(this.#prompts.map((one) => (one.id === id && canSteer(one.prompt) ? { ...one, steers } : one)));
+    this.#set(this.#prompts.map((one) => (one.id === id && !isCommand(one.prompt) ? { ...one, steers } : one)));
   }
 
   take(isWanted: (queued: QueuedPrompt) => boolean = () => true): Prompt | undefined {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Core } from '../core.ts';
 import { mendSession } from '../history/mend.ts';
-import { lastEntryId } from '../history/session-file.ts';
+import { lastEntryId, tipsSince } from '../history/session-file.ts';
 import type { Agent } from '../launch/agent.ts';
 import type { Launch } from '../launch/planner.ts';
 import { Serial } from '../platform/async.ts';
@@ -66,9 +66,24 @@ export class Seat {
     return this.#moves.run(() => this.#catchUp());
   }
 
-  /** At a turn's end, when the transcript has seen all that its own pi wrote. */
-  markRead(): void {
-    this.#size = this.#file()?.size ?? 0;
+  /** Reads the file anew if the turn left its branch. Returns whether someone else wrote a branch meanwhile. */
+  afterTurn(reachedPi: boolean): Promise<boolean> {
+    return this.#moves.run(async () => {
+      const { agent } = this;
+      const file = this.#file();
+      if (!file || file.size === this.#size) return false;
+      if (!agent || agent.state === 'stopping') {
+        if (reachedPi) this.#size = file.size;
+        return false;
+      }
+      const tips = await tipsSince(file.path, this.#size);
+      const [ownsLast, ...ownsOthers] = await Promise.all(tips.map((id) => agent.hasEntry(id)));
+      if (agent.state === 'working') return false; // The run that has begun meanwhile will look again.
+      if (!ownsLast) await agent.stop();
+      if (ownsLast && ownsOthers.length === 0) this.#size = file.size;
+      else await this.#readAnew();
+      return ownsOthers.includes(false);
+    });
   }
 
   async #catchUp(): Promise<void> {
@@ -81,6 +96,10 @@ export class Seat {
       return;
     }
     await this.agent?.stop();
+    await this.#readAnew();
+  }
+
+  async #readAnew(): Promise<void> {
     const stored = await readConversation(this.#parts, this.#occupant.id);
     this.#size = stored.size;
     this.#occupant.onRestored(stored);

@@ -63,6 +63,19 @@ export async function lastEntryId(path: string): Promise<string | undefined> {
   return undefined;
 }
 
+/** Among what was appended from an offset on: the last entry, and each one that the next line does not continue. */
+export async function tipsSince(path: string, start: number): Promise<string[]> {
+  const tips: string[] = [];
+  let later: SessionEntry | undefined;
+  for await (const { entry, offset } of entriesBackward(path)) {
+    if (entry.parentId === undefined) continue;
+    if (entry.id !== later?.parentId) tips.push(entry.id);
+    if (offset < start) break;
+    later = entry;
+  }
+  return tips;
+}
+
 /** The last turns of the branch that pi would resume, so that a long conversation opens as fast as a short one. */
 export async function readPage(path: string, before?: Cursor): Promise<{ entries: SessionEntry[]; earlier?: Cursor }> {
   const entries: SessionEntry[] = [];

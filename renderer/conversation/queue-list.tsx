@@ -1,7 +1,7 @@
 import { Clock, CornerDownRight, Pencil, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type ConversationSnapshot, headline } from '../../shared/conversation.ts';
-import { canSteer, type QueuedPrompt } from '../../shared/prompt.ts';
+import { isCommand, type QueuedPrompt } from '../../shared/prompt.ts';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { putBack } from './drafts.ts';
@@ -22,7 +22,7 @@ function Row({ conversation, box, queued }: { conversation: string; box: string;
         {attached > 0 && ` (${attached} attached)`}
       </span>
       <span className="flex shrink-0 text-xs">
-        {canSteer(prompt) && (
+        {!isCommand(prompt) && (
           <Button
             look="quiet"
             title={steers ? 'Send it after this turn' : 'Send it within this turn, after the tools that are running'}

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { ConversationSnapshot } from '../../shared/conversation.ts';
+import { habitIn } from '../../shared/prompt.ts';
 import type { Page } from '../../shared/transcript.ts';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
@@ -42,7 +43,7 @@ function Log({ conversation: { id, cwd, transcript } }: { conversation: Conversa
       {[...fetched.items, ...items].slice(start - oldest).map((item, index) => (
         <ItemView key={start + index} item={item} conversation={id} cwd={cwd} />
       ))}
-      {sending && !/^\s*(!|\/compact\b)/.test(sending) && <PromptBubble text={sending} />}
+      {sending && !habitIn(sending) && <PromptBubble text={sending} />}
       <Progress transcript={transcript} />
     </div>
   );

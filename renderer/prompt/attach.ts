@@ -1,6 +1,8 @@
 import { PierError } from '../../shared/problem.ts';
 import {
+  habitIn,
   IMAGE_TYPES,
+  isCommand,
   MAX_ATTACHMENTS,
   MAX_FILE_KB,
   MAX_IMAGE_MB,
@@ -40,6 +42,12 @@ async function promptFrom(file: File, seesImages: boolean): Promise<Prompt> {
   if (!path)
     refuse(`${file.name} is neither an image nor a text of up to ${MAX_FILE_KB} KB.`, 'Save it, and drop the file.');
   return textPrompt(mention(path));
+}
+
+/** pi would split a file's text into a template's arguments, and a habit sends nothing to the model. */
+export function requireRoomForAttachments(prompt: Prompt): void {
+  if (habitIn(prompt.text) ? prompt.images.length + prompt.files.length : isCommand(prompt) && prompt.files.length)
+    refuse('That command cannot take what is attached.', 'Remove it, or name the file with an @.');
 }
 
 export function mention(path: string): string {

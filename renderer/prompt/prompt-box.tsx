@@ -3,7 +3,7 @@ import { asTyped, isBlank, joinPrompts, type Prompt } from '../../shared/prompt.
 import { changeDraft, draftOf, editDraft, useDraft } from '../conversation/drafts.ts';
 import { useModelFacts } from '../conversation/use-model-facts.ts';
 import type { Attempt } from '../ui/use-attempt.ts';
-import { readAttachments } from './attach.ts';
+import { readAttachments, requireRoomForAttachments } from './attach.ts';
 import { Attachments } from './attachments.tsx';
 import { builtInFor, type Host } from './built-in-commands.ts';
 import { CompletionList } from './completion-list.tsx';
@@ -34,6 +34,7 @@ export function sendDraft({ box, host, attempt, send }: Sender, steers = false):
   if (isBlank(sent)) return;
   const builtIn = builtInFor(sent.text, host);
   attempt.run(async () => {
+    if (!builtIn) requireRoomForAttachments(sent);
     await (builtIn ? builtIn() : send(sent, steers));
     changeDraft(box, ({ text, images, files }) => ({
       text: text.startsWith(sent.text) ? text.slice(sent.text.length) : text,
@@ -68,7 +69,10 @@ export function PromptBox({ placeholder, className, opensUp, onRecall, ref, ...s
   useDroppedFiles((files) =>
     attempt.run(async () => {
       const attached = await readAttachments(files, draft, !model || Boolean(model.seesImages));
-      changeDraft(box, (now) => joinPrompts([now, ...attached]));
+      changeDraft(box, (now) => ({
+        ...joinPrompts([now, ...attached]),
+        text: [now, ...attached].flatMap(({ text }) => text.trimEnd() || []).join(' '),
+      }));
     }),
   );
 

@@ -186,6 +186,8 @@ test('summarizing a long conversation is shown and counted', async () => {
   gateway.script = ({ body }) => ({ text: body.tools ? 'word '.repeat(25_000) : 'A short summary.' });
   const turn = await startTurn(cli, { profile: 'long' });
   const { usage } = await turn.result;
-  expect(turn.events).toContainEqual({ type: 'notice', text: expect.stringContaining('summarizes') });
+  expect(turn.events).toContainEqual(
+    expect.objectContaining({ type: 'summarized', text: expect.stringContaining('A short summary.') }),
+  );
   expect(usage.output).toBe(25_000 + 3 * (gateway.requests.length - 1));
 });

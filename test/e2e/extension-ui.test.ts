@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { seriousFindings } from '../support/axe.ts';
-import { conversationIn } from '../support/conversation.ts';
-import { bash, echo } from '../support/gateway.ts';
+import { conversationIn, setModels } from '../support/conversation.ts';
+import { bash, calling, echo, holding, write } from '../support/gateway.ts';
 import { BUILT_IN_PI, OLD_PIS, piPath } from '../support/pis.ts';
 import { see, useWindowedPier } from '../support/windowed.ts';
 
@@ -35,6 +36,8 @@ const EXTENSION = `export default function (pi) {
   });
   command('game', ({ ui }) => ui.custom(() => ({})));
   command('afresh', (ctx) => ctx.newSession());
+  command('preset', (ctx) => pi.setModel(ctx.modelRegistry.find(ctx.model.provider, 'm2')));
+  command('rewind', (ctx) => ctx.navigateTree(ctx.sessionManager.getBranch().findLast(({ message }) => message?.role === 'user').id));
   command('later', () => void setTimeout(() => pi.sendUserMessage('woken'), 200));
   pi.on('tool_call', async (_event, { ui }) => ({ block: !(await ui.confirm('Really run it?', '')) }));
 }`;
@@ -51,11 +54,31 @@ test('a dialog that an extension opens as pi starts is named as the cause, and t
   await see(prompt()).toHaveValue('hello');
 });
 
+test('a run that an extension starts as a turn ends is a turn too', async () => {
+  const { cli, machine } = pier.app;
+  const code = `let sent; export default (pi) => pi.on('agent_settled', () => void (sent ??= pi.sendUserMessage('and then') ?? true));`;
+  const cwd = await cli.addProfile('eager', pier.gateway.url, { permissions: 'auto' });
+  await execa('git', ['init'], { cwd }); // Its snapshot holds the first turn open while the run begins.
+  cli.editProfile('eager', { extensions: [join(machine.folder('eager', { 'more.js': code }), 'more.js')] });
+  await cli.trust('eager');
+  await pier.app.startOn('eager');
+  const { script, release } = holding();
+  pier.gateway.script = (request) => (request.prompt === 'go' ? calling(write('a.txt'))(request) : script(request));
+  await send('go');
+  await see(button('Revert this turn')).toBeVisible();
+  await see(log()).toContainText('First part.');
+  await see(button('Stop')).toBeVisible();
+  release();
+  await see(button('Copy')).toBeVisible();
+  await see(log()).toContainText('First part. Second part.');
+});
+
 describe.each([BUILT_IN_PI, OLD_PIS.at(-1)])('on pi %s', (version) => {
   beforeAll(async () => {
     const { cli, machine } = pier.app;
     const name = `on-${version}`;
     await cli.addProfile(name, pier.gateway.url, { permissions: 'auto' });
+    setModels(cli, name, [{ id: 'm1' }, { id: 'm2' }]);
     const extensions = [join(machine.folder('code', { 'harbour.js': EXTENSION }), 'harbour.js')];
     cli.editProfile(name, { extensions, pi: version === BUILT_IN_PI ? version : piPath(version) });
     await cli.trust(name);
@@ -109,5 +132,16 @@ describe.each([BUILT_IN_PI, OLD_PIS.at(-1)])('on pi %s', (version) => {
     await see(log()).toContainText('Stopped');
     await send('again');
     await see(log()).toContainText('You said: again');
+  });
+
+  test('a command’s change of model and move in the tree both hold, and show', async () => {
+    await send('/preset');
+    await see(button('Model: m2')).toBeVisible();
+    await send('/rewind');
+    await see(log()).not.toContainText('again');
+    await send('once more');
+    await see(log()).toContainText('You said: once more');
+    expect(pier.gateway.requests.at(-1).body.model).toBe('m2');
+    expect(JSON.stringify(pier.gateway.requests.at(-1).body.messages.slice(1))).not.toContain('again');
   });
 });

@@ -34,6 +34,13 @@ function give(type: 'paste' | 'drop', name: string, mimeType: string, base64: st
   );
 }
 
+async function appendPrompt(content: string) {
+  const { path, entries } = await latestConversation(pier.app.cli);
+  const message = { role: 'user', content, timestamp: Date.now() };
+  const entry = { type: 'message', id: 'feedbeef', parentId: entries().at(-1).id, timestamp: new Date(), message };
+  writeFileSync(path, `${JSON.stringify(entry)}\n`, { flag: 'a' });
+}
+
 beforeAll(async () => {
   const { cli, machine } = pier.app;
   const files = {
@@ -84,7 +91,7 @@ test('terminal habits work, and none reaches the model as text', async () => {
   await send('!echo shared-$((1+1))');
   await send('!!echo private-$((1+1))');
   await see(log()).toContainText(/shared-2.*Kept from the model.*private-2/s);
-  await send('/reload');
+  await send(' /reload\n');
   await see(log()).toContainText('pi has read its skills');
   await send('/model deep');
   await see(button('Model: deep')).toBeVisible();
@@ -158,6 +165,12 @@ test('sends a pasted image and a dropped file, and names what it cannot take', a
   expect(lastBody()).toContain(`data:image/png;base64,${PNG}`);
   expect(lastBody()).toContain('low tide at six');
 
+  await give('drop', 'notes.txt', 'text/plain', btoa('more'));
+  await see(button('Remove notes.txt')).toBeVisible();
+  await pier.app.send('/greet Tern');
+  await see(pier.app.quick.getByRole('alert')).toContainText('cannot take what is attached');
+  await button('Remove notes.txt').click();
+
   await send('/model deep');
   await see(button('Model: deep')).toBeVisible();
   await give('paste', 'shot.png', 'image/png', PNG);
@@ -166,13 +179,21 @@ test('sends a pasted image and a dropped file, and names what it cannot take', a
 
 test('notices a file that has grown behind its back, and carries on from its end', async () => {
   await ask('first');
-  const { path, entries } = await latestConversation(pier.app.cli);
-  const message = { role: 'user', content: 'from elsewhere', timestamp: Date.now() };
-  const entry = { type: 'message', id: 'feedbeef', parentId: entries().at(-1).id, timestamp: new Date(), message };
-  writeFileSync(path, `${JSON.stringify(entry)}\n`, { flag: 'a' });
+  await appendPrompt('from elsewhere');
   await ask('second');
   await see(log()).toContainText(/first.*from elsewhere.*second/);
   expect(lastBody()).toContain('from elsewhere');
+});
+
+test('says so when the file grows in mid-turn', async () => {
+  const { script, release } = holding();
+  await ask('first');
+  pier.gateway.script = script;
+  await send('second');
+  await see(log()).toContainText('First part.');
+  await appendPrompt('meanwhile');
+  release();
+  await see(log()).toContainText(/Second part.*Another program wrote to this conversation/);
 });
 
 test.runIf(isLinux)('continuing in a terminal and back never leaves two writers', async () => {

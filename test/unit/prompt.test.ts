@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseBlocks } from '../../renderer/markdown/blocks.ts';
-import { asTyped, habitIn, messageText } from '../../shared/prompt.ts';
+import { asTyped, habitIn, joinPrompts, messageText, textPrompt } from '../../shared/prompt.ts';
 
 test('a message shows as it was typed', () => {
   const prompt = {
@@ -19,6 +19,10 @@ test('only a whole command is a habit', () => {
   expect(habitIn(' !! ls -l')).toEqual({ kind: 'shell', command: 'ls -l', isPrivate: true });
   expect(habitIn('/compact keep the plan')).toEqual({ kind: 'compact', focus: 'keep the plan' });
   expect(['/compactor', 'Hi!', 'run /compact'].map(habitIn)).toEqual([undefined, undefined, undefined]);
+});
+
+test('text that comes back with a command does not become a part of it', () => {
+  expect(joinPrompts(['!ls', 'Why?\nrm keep.txt'].map(textPrompt)).text).toBe('Why?\nrm keep.txt\n\n!ls');
 });
 
 test('Markdown that arrives in pieces has the blocks of the whole', () => {

@@ -31,7 +31,14 @@ function rulesOf(...texts: string[]) {
 }
 
 describe('a rule for commands', () => {
-  const rules = rulesOf('bash(git status)', 'bash(git log *)', 'bash(sh)', 'bash(printf *)', 'bash(cp *)');
+  const rules = rulesOf(
+    'bash(git status)',
+    'bash(git log *)',
+    'bash(sh)',
+    'bash(printf *)',
+    'bash(cp *)',
+    'bash(cd *)',
+  );
 
   test.each([
     'git status',
@@ -40,6 +47,7 @@ describe('a rule for commands', () => {
     'git log HEAD~2 --grep "a; b | c\\|d" \'$(x) *\' größe',
     'git status && git log -1 || git status\ngit log | git log',
     'cp repo.git .gitignore',
+    'cd /work/app/src && git status',
   ])('passes %j', (command) => expect(covers(rules, shell(command), bounds)).toBe(true));
 
   test.each([
@@ -51,8 +59,18 @@ describe('a rule for commands', () => {
       .map((rest) => `git log ${rest}`),
     ...['X=1 git status', 'X=1; git status', '! git status', 'time git status', '(git status)', '{ git status; }'],
     ...['git() { git log; }', './git status', 'git logs', '', 'printf "rm x" | sh', `printf -v 'a[$(rm x)]' x`],
+    ...['git log --output=x', 'git log --node-options=x', 'git log -exec x', 'cp a /etc/x', 'cp a --to=../x'],
+    ...['cd .. && git status', 'cd', 'cd -', 'cd -P /'],
     ...['cp a .git/hooks/x', 'cp -t.pi a', 'cp a --target-directory=/data/pier', 'cp a ../../data/pier/x'],
   ])('does not pass %j', (command) => expect(covers(rules, shell(command), bounds)).toBe(false));
+});
+
+test('a search through a folder that holds Pier’s data is asked about, whatever the rules', () => {
+  const above = { ...bounds, cwd: '/data' };
+  const decisions = ['/data', '/data/other'].map((path) =>
+    decideWithRules('ask', file('grep', path), above, rulesOf('read(/data/**)')),
+  );
+  expect(decisions).toEqual(['ask', 'allow']);
 });
 
 describe.skipIf(process.platform === 'win32')('against real bash', () => {
