@@ -1,5 +1,6 @@
 import { CornerDownRight, type LucideIcon, Plus, Power, SquarePen, SunMoon } from 'lucide-react';
 import { useMemo } from 'react';
+import type { ConversationSummary } from '../../shared/conversation.ts';
 import { describeSource } from '../../shared/install.ts';
 import { type Place, SECTIONS } from '../../shared/problem.ts';
 import { THEMES } from '../../shared/settings.ts';
@@ -39,14 +40,23 @@ const EVERYWHERE: Command[] = [
   })),
 ];
 
+/** Stands in while the list is read again, so that a quick Enter finds its conversation. */
+let lastListed: ConversationSummary[] | undefined;
+
+/** The topic has only the recent ones. */
+async function listAll(signal: AbortSignal): Promise<ConversationSummary[]> {
+  lastListed = await pier.call('history.list', {}, { signal });
+  return lastListed;
+}
+
 /** All that the palette reaches. Among equal matches the earlier wins, so the page's own actions come first. */
 export function useCommands(quit: () => void): Command[] {
   const { actions } = useActions();
   const profiles = useTopic('profiles') ?? [];
   const gateways = useTopic('gateways') ?? [];
   const installs = useTopic('installs') ?? [];
-  // The topic has only the recent ones.
-  const { value: summaries } = useAnswer((signal) => pier.call('history.list', {}, { signal }));
+  const recent = useTopic('conversations');
+  const summaries = useAnswer(listAll).value ?? lastListed ?? recent;
   const conversations = useMemo(
     () =>
       (summaries ?? []).map(({ id, title, profile, cwd, updatedAt }) => ({

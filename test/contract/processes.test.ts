@@ -179,6 +179,27 @@ test('a conversation resumes in a folder that has moved and left a link', async 
   expect((await cli.run('moved', 'again', '--conversation', conversation)).text).toBe('["a note"]');
 });
 
+test.runIf(isLinux)('idle processes are stopped and resumed unnoticed, unless they have background jobs', async () => {
+  const { cli, gateway } = pier;
+  await cli.addProfile('many', gateway.url, { permissions: 'auto' });
+  const pids = async () => (await cli.processes('many')).map(({ pid }) => pid);
+  const start = async (command: string) => {
+    gateway.script = calling(bash(`${command}; echo $PPID`));
+    const { conversation, text } = await cli.run('many', `run ${command}`);
+    return { conversation, pid: Number(JSON.parse(text)[0]) };
+  };
+  const server = await start('(sleep 600 > /dev/null 2>&1 &)');
+  const plain = await start('true');
+  expect(await pids()).toEqual(expect.arrayContaining([server.pid, plain.pid]));
+  for (let count = 0; count < 3; count++) await start('true');
+  await expect.poll(pids).not.toContain(plain.pid);
+  expect(await pids()).toContain(server.pid);
+
+  gateway.script = echo;
+  expect(await cli.run('many', 'again', '--conversation', plain.conversation)).toMatchObject({ status: 'completed' });
+  expect(JSON.stringify(gateway.requests.at(-1).body)).toContain('run true');
+});
+
 test('summarizing a long conversation is shown and counted', async () => {
   const { cli, gateway } = pier;
   await cli.addProfile('long', gateway.url);

@@ -5,6 +5,7 @@ import { seriousFindings } from '../support/axe.ts';
 import { conversationIn, latestConversation, PNG, setModels } from '../support/conversation.ts';
 import { bash, calling, echo, holding, read, write } from '../support/gateway.ts';
 import { useManager } from '../support/manager.ts';
+import { Session } from '../support/sessions.ts';
 import { see, useWindowedPier } from '../support/windowed.ts';
 
 const pier = useWindowedPier();
@@ -95,16 +96,44 @@ test('a prompt’s own button forks the conversation just before it', async () =
   expect(JSON.stringify(pier.gateway.requests.at(-1).body.messages.slice(1))).toMatch(/^(?!.*second).*first.*instead/);
 });
 
+test('a long conversation opens at its end with no pi, and can be read back to its start', async () => {
+  const { cli } = pier.app;
+  const session = new Session(cwd, 'main/m1');
+  for (let turn = 0; turn < 100; turn++) session.turn(`Question ${turn}?`, `Answer ${turn}.`);
+  session.write(cli.home.sessionFile('main', 'long'));
+  const owned = async () => (await cli.processes()).filter(({ state }) => state === 'idle' || state === 'working');
+  const before = await owned();
+  await manager.goTo({ section: 'conversations', id: 'long' });
+  await see(large.log().getByText('Answer 99.')).toBeInViewport();
+  await see(large.log()).not.toContainText('Answer 50.');
+  for (const turn of [60, 30, 0]) {
+    await large.button('Show earlier').click();
+    await see(large.log()).toContainText(`Question ${turn}?`);
+  }
+  await see(large.button('Show earlier')).toHaveCount(0);
+  expect((await large.log().textContent()).match(/(?<=Answer )\d+/g).map(Number)).toEqual([...Array(100).keys()]);
+  expect(before).toEqual(expect.arrayContaining(await owned()));
+});
+
 test('a retry counts down, and drops the failed attempt’s text', async () => {
   async function* cutOff() {
     yield 'Half a rep';
+    await see(quick.log()).toContainText('Half a rep');
     throw new Error('cut');
   }
   const replies = [{ text: cutOff() }, { text: 'A whole reply' }];
   pier.gateway.script = () => replies.shift();
+  await pier.app.quick.evaluate(() => {
+    window.shown = [];
+    new MutationObserver(() => window.shown.push(document.body.textContent)).observe(document.body, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+    });
+  });
   await quick.send('go');
-  await see(quick.log()).toContainText(/Retrying in [12] s \(1 of 3\)/);
   await see(quick.log()).toContainText('A whole reply');
+  expect(await pier.app.quick.evaluate(() => window.shown.join())).toMatch(/Retrying in [12] s \(1 of 3\)/);
   await see(quick.log()).not.toContainText(/Half|Retrying/);
 });
 
