@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import { splitModel } from '../../shared/models.ts';
+import { TOUR } from '../../shared/tour.ts';
 import type { Tally, Transcript } from '../../shared/transcript.ts';
 import { useModelFacts } from './use-model-facts.ts';
 
@@ -8,11 +10,16 @@ const DEFAULT_CONTEXT = 128_000;
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumSignificantDigits: 3 });
 
+/** The Tour's counts are made up. */
+function isScripted(model: string): boolean {
+  return splitModel(model).gateway === TOUR;
+}
+
 /** What a turn has used. pi reports a cost of 0 for a model with no price. */
 export function Spending({ tally: { usage, model = '' } }: { tally: Tally }): ReactNode {
   const isPriced = Boolean(useModelFacts(model)?.price) || usage.cost > 0;
   const read = usage.input + usage.cacheRead + usage.cacheWrite;
-  if (read + usage.output === 0) return null;
+  if (read + usage.output === 0 || isScripted(model)) return null;
   return (
     <span
       className="text-xs text-muted tabular-nums"
@@ -26,7 +33,7 @@ export function Spending({ tally: { usage, model = '' } }: { tally: Tally }): Re
 
 export function ContextUsed({ transcript: { contextTokens, model } }: { transcript: Transcript }): ReactNode {
   const size = useModelFacts(model)?.contextWindow ?? DEFAULT_CONTEXT;
-  if (!contextTokens) return null;
+  if (!contextTokens || isScripted(model)) return null;
   const percent = Math.ceil((contextTokens / size) * 100);
   return (
     <span

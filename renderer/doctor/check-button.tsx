@@ -2,6 +2,7 @@ import { CircleCheck, CircleX, Stethoscope, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { Finding, Fix } from '../../shared/doctor.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
+import { ActionButton } from '../palette/action-button.tsx';
 import { pier } from '../pier.ts';
 import { ModelBox } from '../profiles/model-box.tsx';
 import { Busy } from '../ui/busy.tsx';
@@ -130,9 +131,9 @@ export function CheckButton({ name, target, unsaved, onShow }: Props): ReactNode
   };
   return (
     <>
-      <Button onClick={() => setStage(firstUnsaved ? 'asking' : 'checking')}>
+      <ActionButton action="Check" onClick={() => setStage(firstUnsaved ? 'asking' : 'checking')}>
         <Stethoscope className="text-muted" /> Check
-      </Button>
+      </ActionButton>
       {stage === 'asking' && firstUnsaved && (
         <Dialog title={title} onClose={close}>
           <DialogBody>

@@ -2,6 +2,7 @@ import { Check, Undo2 } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { ADDED, describeSource, type Install } from '../../shared/install.ts';
 import { DetailBody, DetailHeader } from '../manager/panes.tsx';
+import { ActionButton } from '../palette/action-button.tsx';
 import { goTo, pier, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
@@ -68,18 +69,19 @@ export function InstallDetail({ install, previous }: { install: Install; previou
     <>
       <DetailHeader title={titleOf(install)}>
         {!isDefault && (source === 'managed' || origin === ADDED) && (
-          <Button look="quiet" onClick={() => run(() => remove(install))}>
+          <ActionButton action="Remove install" look="quiet" onClick={() => run(() => remove(install))}>
             {source === 'managed' ? 'Remove' : 'Forget'}
-          </Button>
+          </ActionButton>
         )}
         {nextDefault && (
-          <Button
+          <ActionButton
+            action="Change the default install"
             aria-busy={isBusy}
             onClick={() => run(() => pier.call('installs.makeDefault', { id: nextDefault.id }))}
           >
             {wayBack && <Undo2 className="text-muted" />}
             {wayBack ? `Go back to ${wayBack.version}` : 'Make default'}
-          </Button>
+          </ActionButton>
         )}
       </DetailHeader>
       <DetailBody>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { ActionButton } from '../palette/action-button.tsx';
 import { pier, useTopic } from '../pier.ts';
-import { Button } from '../ui/button.tsx';
 import { Sentence } from '../ui/problem-card.tsx';
 
 export function DefaultRow({ name }: { name: string }): ReactNode {
@@ -16,7 +16,12 @@ export function DefaultRow({ name }: { name: string }): ReactNode {
       </p>
       {/* The default is whichever profile the quick prompt was last set to. */}
       {current && current !== name && (
-        <Button onClick={() => void pier.call('quick.choose', { profile: name })}>Make default</Button>
+        <ActionButton
+          action="Make this the default profile"
+          onClick={() => void pier.call('quick.choose', { profile: name })}
+        >
+          Make default
+        </ActionButton>
       )}
     </div>
   );

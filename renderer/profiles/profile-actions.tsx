@@ -1,8 +1,8 @@
 import { Copy, Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { counted } from '../../shared/text.ts';
+import { ActionButton } from '../palette/action-button.tsx';
 import { goTo, pier } from '../pier.ts';
-import { Button } from '../ui/button.tsx';
 import { DeleteButton } from '../ui/delete-button.tsx';
 import { Dialog, DialogBody } from '../ui/dialog.tsx';
 import { Field, Form } from '../ui/form.tsx';
@@ -69,9 +69,15 @@ async function remove(name: string): Promise<void> {
 export function ProfileActions({ name, attempt }: { name: string; attempt: Attempt }): ReactNode {
   const [naming, setNaming] = useState<keyof typeof NAMINGS>();
   const action = (label: string, icon: ReactNode, onClick: () => void): ReactNode => (
-    <Button look="quiet" aria-label={`${label} profile`} title={label} onClick={onClick}>
+    <ActionButton
+      action={`${label} profile`}
+      look="quiet"
+      aria-label={`${label} profile`}
+      title={label}
+      onClick={onClick}
+    >
       {icon}
-    </Button>
+    </ActionButton>
   );
   return (
     <div className="flex">

@@ -1,6 +1,6 @@
 import { LoaderCircle, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from './button.tsx';
+import { ActionButton } from '../palette/action-button.tsx';
 
 export function DeleteButton({
   label,
@@ -12,8 +12,8 @@ export function DeleteButton({
   onClick(): void;
 }): ReactNode {
   return (
-    <Button look="quiet" aria-label={label} title={label} aria-busy={isBusy} onClick={onClick}>
+    <ActionButton action={label} look="quiet" aria-label={label} title={label} aria-busy={isBusy} onClick={onClick}>
       {isBusy ? <LoaderCircle className="motion-safe:animate-spin" /> : <Trash2 />}
-    </Button>
+    </ActionButton>
   );
 }

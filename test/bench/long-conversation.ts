@@ -44,6 +44,7 @@ try {
     session.write(app.cli.home.sessionFile('work', `long-${size}`));
   }
   const page = await app.openManager();
+  await page.getByText('Choose a conversation').waitFor();
 
   /** From the request to the frame after the last reply is in the page. */
   const timeOpening = (id: string | undefined, awaited: string) =>
@@ -86,8 +87,14 @@ try {
       const pause = () => new Promise((resume) => window.setTimeout(resume, 500));
       while (!document.querySelector('[role=log]').textContent.includes('All streamed.')) await pause();
       await pause();
+      const seen = durations.length;
+      window.setTimeout(() => {
+        for (const end = performance.now() + 60; performance.now() < end; );
+      });
+      await pause();
       observer.disconnect();
-      return durations;
+      if (durations.length === seen) throw new Error('The observer missed a task that was long on purpose.');
+      return durations.slice(0, seen);
     });
     const median = times.toSorted((a, b) => a - b)[Math.floor(ROUNDS / 2)];
     const longest = tasks.length > 0 ? Math.max(...tasks).toFixed(0) : '';

@@ -3,9 +3,9 @@ import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { GatewayView, ModelRow } from '../../../shared/gateway.ts';
 import { describeRefresh } from '../../../shared/gateway-text.ts';
 import { counted } from '../../../shared/text.ts';
+import { ActionButton } from '../../palette/action-button.tsx';
 import { pier } from '../../pier.ts';
 import { search } from '../../quick/search.ts';
-import { Button } from '../../ui/button.tsx';
 import { CONTROL } from '../../ui/form.tsx';
 import { ProblemCard } from '../../ui/problem-card.tsx';
 import { useAttempt } from '../../ui/use-attempt.ts';
@@ -72,12 +72,12 @@ export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
         />
         {isEditable && (
           <>
-            <Button look="quiet" onClick={() => attempt.run(refresh)}>
+            <ActionButton action="Refresh models" look="quiet" onClick={() => attempt.run(refresh)}>
               <RefreshCw /> Refresh
-            </Button>
-            <Button look="quiet" onClick={() => setAdding(true)}>
+            </ActionButton>
+            <ActionButton action="Add models" look="quiet" onClick={() => setAdding(true)}>
               <Plus /> Add models
-            </Button>
+            </ActionButton>
           </>
         )}
       </div>
