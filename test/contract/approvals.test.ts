@@ -110,7 +110,7 @@ test('a saved rule settles what waits elsewhere, and passes nothing more than it
   await smuggler.answer(smuggler.approvals[0], false);
   await smuggler.result;
   expect(existsSync(join(cwd, 'smuggled'))).toBe(false);
-  expect((await pier.cli.run('p', 'ls -d ..')).text).toBe(JSON.stringify(['..\n']));
+  expect((await pier.cli.run('p', 'ls -d .')).text).toBe(JSON.stringify(['.\n']));
   expect((await pier.cli.run('p', 'ls', '--permissions', 'deny')).text).toContain('Refused');
 });
 
