@@ -36,7 +36,7 @@ async function add(name: string, fields = {}) {
 
 async function save() {
   await click('Save');
-  await see(manager.page.getByRole('status').filter({ hasText: 'Saved' })).toBeVisible();
+  await see(manager.page.getByRole('status').filter({ hasText: /^\s*Saved$/ })).toBeVisible();
 }
 
 test('by keyboard alone: a profile from a template on pi’s default, edited, duplicated, renamed, deleted and back', async () => {
