@@ -4,12 +4,11 @@ import { goTo } from '../pier.ts';
 import { search } from '../quick/search.ts';
 import { shortMoment } from '../ui/format.ts';
 import { Kbd } from '../ui/kbd.tsx';
+import { reveal } from '../ui/reveal.ts';
 import type { Command } from './use-commands.ts';
 
 const MAX_ROWS = 30;
 const PAGE = 8;
-
-const reveal = (row: HTMLElement | null): void => void row?.scrollIntoView({ block: 'nearest' });
 
 function searchAll(query: string): Command {
   return {

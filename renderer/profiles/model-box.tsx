@@ -1,5 +1,6 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useState } from 'react';
 import { MAX_ROWS, search } from '../quick/search.ts';
+import { reveal } from '../ui/reveal.ts';
 
 interface Props extends Omit<ComponentProps<'input'>, 'onChange'> {
   models: string[];
@@ -8,8 +9,6 @@ interface Props extends Omit<ComponentProps<'input'>, 'onChange'> {
   /** For a box that adds to a list, and is not a value itself. */
   onChoose?(model: string): void;
 }
-
-const reveal = (row: HTMLElement | null): void => void row?.scrollIntoView({ block: 'nearest' });
 
 /** A text box that suggests models, since there may be thousands. */
 export function ModelBox({ models, value, onChange, onChoose = onChange, ...input }: Props): ReactNode {

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { reveal } from '../ui/reveal.ts';
 import type { Completion } from './use-completions.ts';
 
 interface Props {
@@ -7,8 +8,6 @@ interface Props {
   active: number;
   onChoose(completion: Completion): void;
 }
-
-const reveal = (row: HTMLElement | null): void => void row?.scrollIntoView({ block: 'nearest' });
 
 /** The focus stays in the prompt box, whose keys move through it. */
 export function CompletionList({ id, completions, active, onChoose }: Props): ReactNode {

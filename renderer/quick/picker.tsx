@@ -1,6 +1,7 @@
 import { Check, Search } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { ProblemCard } from '../ui/problem-card.tsx';
+import { reveal } from '../ui/reveal.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { MAX_ROWS, type Option, search } from './search.ts';
 
@@ -15,7 +16,6 @@ interface Props {
 }
 
 const focus = (input: HTMLElement | null): void => input?.focus();
-const reveal = (row: HTMLElement | null): void => void row?.scrollIntoView({ block: 'nearest' });
 
 export function Picker({ placeholder, options, fromQuery, always, onClose }: Props): ReactNode {
   const [query, setQuery] = useState('');

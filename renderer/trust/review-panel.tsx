@@ -16,14 +16,13 @@ import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
 import { FoldedText } from '../ui/folded-text.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
+import { reveal } from '../ui/reveal.ts';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useArmed } from '../ui/use-armed.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 
 const MAX_OPEN = 3;
 const LINE_LOOKS: Record<string, string> = { '+': 'text-good', '-': 'text-bad', '@': 'text-muted' };
-
-const reveal = (card: HTMLElement | null): void => void card?.scrollIntoView({ block: 'nearest' });
 
 function FileText({ text, change }: ReviewedFile): ReactNode {
   if (text === undefined) return change === 'removed' ? 'It is gone.' : 'It is not shown.';

@@ -4,6 +4,7 @@ import type { Problem } from '../../shared/problem.ts';
 import { Button } from './button.tsx';
 import { inPlainWords } from './field-names.ts';
 import { ProblemCard, Sentence } from './problem-card.tsx';
+import { reveal } from './reveal.ts';
 import { UnsavedMark } from './unsaved-mark.tsx';
 import { useAttempt } from './use-attempt.ts';
 import { discardEdits, TabForm, useIsUnsaved } from './use-edits.ts';
@@ -38,7 +39,7 @@ export function Form({ fields, submitLabel, isSilent, onSubmit, children }: Form
   const isSticky = isUnsaved || (isSaved && form !== '');
   // A new label is a next step, which comes with fields that push the button down.
   useEffect(() => {
-    if (submitLabel !== firstLabel.current) submit.current?.scrollIntoView({ block: 'nearest' });
+    if (submitLabel !== firstLabel.current) reveal(submit.current);
   }, [submitLabel]);
   const discard = (): void => {
     discardEdits(form);
