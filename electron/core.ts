@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
+import { Bridges } from './bridge/bridges.ts';
 import { Changes } from './changes/changes.ts';
 import { Conversations } from './conversations/conversations.ts';
 import { Drafts } from './conversations/drafts.ts';
@@ -7,6 +8,7 @@ import { Spares } from './conversations/spares.ts';
 import { createGatewayDesk, type GatewayDesk } from './gateways/gateway-desk.ts';
 import { GatewayStore } from './gateways/gateway-store.ts';
 import { ProviderChecker } from './gateways/provider-checker.ts';
+import { Verifications } from './guard/verifications.ts';
 import { History } from './history/history.ts';
 import { listFolder } from './home/files.ts';
 import { type Home, makePrivateFolder } from './home/home.ts';
@@ -14,6 +16,8 @@ import { type Log, openLog } from './home/log.ts';
 import { openRecents, openSettings, type RecentsFile, type SettingsFile } from './home/preferences.ts';
 import { Trash } from './home/trash.ts';
 import { watchFolders } from './home/watch-folders.ts';
+import { HttpTools } from './http-tools/http-tools.ts';
+import { Bundles } from './imports/bundles.ts';
 import { modelsSchemaFile } from './installs/built-in.ts';
 import { Installs } from './installs/installs.ts';
 import { Errands } from './launch/errands.ts';
@@ -33,12 +37,16 @@ import { Keychain } from './secrets/keychain.ts';
 import { redact } from './secrets/redact.ts';
 import { Secrets } from './secrets/secrets.ts';
 import type { SendUpstream } from './secrets/upstream.ts';
+import { Tasks } from './tasks/tasks.ts';
 import { startTour } from './tour/tour.ts';
 import { Trust } from './trust/trust.ts';
 import { Ledger } from './usage/ledger.ts';
 
-/** All of Pier that does not depend on Electron. */
-export interface Core {
+/** What runs a conversation, and what the other features stand on. */
+export interface Foundation {
+  /** Every child of this run of Pier carries a mark that starts with it. */
+  mark: string;
+  broker: Broker;
   home: Home;
   resources: Resources;
   log: Log;
@@ -69,8 +77,28 @@ export interface Core {
   quick: QuickPrompt;
 }
 
+/** All of Pier that does not depend on Electron. */
+export interface Core extends Foundation {
+  bundles: Bundles;
+  bridges: Bridges;
+  httpTools: HttpTools;
+  verifications: Verifications;
+  tasks: Tasks;
+}
+
 export async function startCore(home: Home, resources: Resources, send: SendUpstream): Promise<Core> {
-  /** Every child of this run of Pier carries a mark that starts with it. */
+  const foundation = await startFoundation(home, resources, send);
+  return {
+    ...foundation,
+    bundles: new Bundles(foundation),
+    bridges: new Bridges(foundation),
+    httpTools: new HttpTools(foundation),
+    verifications: new Verifications(foundation),
+    tasks: new Tasks(foundation),
+  };
+}
+
+async function startFoundation(home: Home, resources: Resources, send: SendUpstream): Promise<Foundation> {
   const mark = `${randomUUID()}/`;
   const environment = new UserEnvironment();
   const keychain = new Keychain(home.id);
@@ -124,6 +152,8 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
   );
 
   return {
+    mark,
+    broker,
     home,
     resources,
     log,

@@ -2,16 +2,22 @@ import { z } from 'zod';
 import type { TurnResult } from './conversation.ts';
 import type { PierEvent } from './events.ts';
 import { approvalMethods } from './methods/approvals.ts';
+import { bridgeMethods } from './methods/bridges.ts';
+import { bundleMethods } from './methods/bundles.ts';
 import { changeMethods } from './methods/changes.ts';
 import { choicesSchema, conversationMethods } from './methods/conversations.ts';
 import { doctorMethods } from './methods/doctor.ts';
+import { exportMethods } from './methods/exports.ts';
 import { gatewayMethods } from './methods/gateways.ts';
+import { guardMethods } from './methods/guards.ts';
 import { historyMethods } from './methods/history.ts';
 import { installMethods } from './methods/installs.ts';
 import { method, nothing } from './methods/method.ts';
 import { profileMethods } from './methods/profiles.ts';
+import { proposalMethods } from './methods/proposals.ts';
 import { setUpMethods } from './methods/set-up.ts';
 import { settingsMethods } from './methods/settings.ts';
+import { taskMethods } from './methods/tasks.ts';
 import { trustMethods } from './methods/trust.ts';
 import { usageMethods } from './methods/usage.ts';
 import { nameSchema } from './name.ts';
@@ -63,6 +69,12 @@ export const contract = {
   ...historyMethods,
   ...changeMethods,
   ...usageMethods,
+  ...taskMethods,
+  ...guardMethods,
+  ...proposalMethods,
+  ...bridgeMethods,
+  ...exportMethods,
+  ...bundleMethods,
   /** Undoes a deletion, by the token that it returned. */
   'trash.restore': method()('windows', z.object({ token: z.string() })),
 

@@ -1,7 +1,11 @@
 import { z } from 'zod';
+import { guardSchema } from './guard.ts';
 import { headerNameSchema, nameSchema } from './name.ts';
 import { PERMISSION_MODES } from './permissions.ts';
 import type { Problem } from './problem.ts';
+import { rotationSchema } from './rotation.ts';
+import { sandboxSchema } from './sandbox.ts';
+import { actionsSchema } from './tasks.ts';
 import { THINKING_LEVELS } from './thinking.ts';
 
 export const TOOLS = ['read', 'bash', 'edit', 'write', 'grep', 'find', 'ls'] as const;
@@ -35,6 +39,8 @@ export const profileFields = {
   pi: line,
   model: modelSchema,
   thinking: z.enum(THINKING_LEVELS),
+  /** By model, where `thinking` is not set. */
+  thinking_levels: z.record(modelSchema, z.enum(THINKING_LEVELS)),
   cycle_models: z.array(modelSchema),
   cwd: line,
   permissions: permissionsSchema,
@@ -52,6 +58,10 @@ export const profileFields = {
   args: z.array(text),
   timeout_seconds: secondsSchema,
   grace_seconds: secondsSchema,
+  guard: guardSchema,
+  sandbox: sandboxSchema,
+  rotation: rotationSchema,
+  actions: actionsSchema,
 };
 
 export const serverFields = {
@@ -66,6 +76,10 @@ export const serverFields = {
   timeout: secondsSchema.optional(),
   enabled: z.boolean().default(true),
   exposure: z.enum(MCP_EXPOSURES).default('direct'),
+  /** Pier is the server's client, in place of pi. */
+  bridge: z.boolean().default(false),
+  /** The tools that the server marks as read-only run unasked. */
+  allow_read_only: z.boolean().default(false),
 };
 
 export const needsUrlOrCommand = z.refine<{ url?: string; command?: string }>(
@@ -127,7 +141,7 @@ export const profileDraftSchema = z.object({
 
 export type ProfileDraft = z.output<typeof profileDraftSchema>;
 
-type Unset = 'pi' | 'thinking' | 'cwd' | 'gateways' | 'timeout_seconds';
+type Unset = 'pi' | 'thinking' | 'cwd' | 'gateways' | 'timeout_seconds' | 'guard' | 'sandbox' | 'rotation';
 
 /** What windows and the CLI know of a profile. It never holds a secret. */
 export interface ProfileView extends Omit<Editable, Unset>, Partial<Pick<Editable, Unset>> {

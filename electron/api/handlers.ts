@@ -1,17 +1,23 @@
 import type { Core } from '../core.ts';
 import { approvalHandlers } from './approval-handlers.ts';
+import { bridgeHandlers } from './bridge-handlers.ts';
+import { bundleHandlers } from './bundle-handlers.ts';
 import { changeHandlers } from './change-handlers.ts';
 import type { Handlers } from './connection.ts';
 import { conversationHandlers } from './conversation-handlers.ts';
 import type { Desktop } from './desktop.ts';
 import { doctorHandlers } from './doctor-handlers.ts';
+import { exportHandlers } from './export-handlers.ts';
 import { gatewayHandlers } from './gateway-handlers.ts';
+import { guardHandlers } from './guard-handlers.ts';
 import { historyHandlers } from './history-handlers.ts';
 import { installHandlers } from './install-handlers.ts';
 import { profileHandlers } from './profile-handlers.ts';
+import { proposalHandlers } from './proposal-handlers.ts';
 import { runTurn } from './run-turn.ts';
 import { setUpHandlers } from './set-up-handlers.ts';
 import { settingsHandlers } from './settings-handlers.ts';
+import { taskHandlers } from './task-handlers.ts';
 import { topicHandlers } from './topics.ts';
 import { trustHandlers } from './trust-handlers.ts';
 import { usageHandlers } from './usage-handlers.ts';
@@ -43,6 +49,12 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
     ...historyHandlers(core, desktop),
     ...changeHandlers(core, desktop),
     ...usageHandlers(core),
+    ...taskHandlers(core, desktop),
+    ...guardHandlers(core, desktop),
+    ...proposalHandlers(core, desktop),
+    ...bridgeHandlers(core, desktop),
+    ...exportHandlers(core, desktop),
+    ...bundleHandlers(core, desktop),
     'trash.restore': ({ token }) => core.trash.restore(token),
 
     'turns.run': (input, call) => runTurn(core, input, call),

@@ -4,15 +4,20 @@ import manifest from '../../package.json' with { type: 'json' };
 import { problemOf } from '../../shared/problem.ts';
 import { openManager, quit, status, toggleQuick } from './app-commands.ts';
 import { addDoctorCommand } from './doctor-command.ts';
+import { addExportCommand } from './export-command.ts';
 import { addGatewayCommands } from './gateway-commands.ts';
+import { addImportCommand } from './import-command.ts';
 import { addInstallCommands } from './install-commands.ts';
 import { LISTS, list } from './list.ts';
 import { jsonOption, permissionsOption } from './options.ts';
 import { exitCodeFor, noteProblem } from './output.ts';
 import { addPiCommand } from './pi-command.ts';
+import { addProbeCommand } from './probe-command.ts';
 import { addProfileCommands } from './profile-commands.ts';
+import { addProposalCommand } from './proposal-command.ts';
 import { run } from './run.ts';
 import { addSearchCommand } from './search-command.ts';
+import { addTaskCommand } from './task-command.ts';
 import { addTrustCommand } from './trust-command.ts';
 
 function seconds(text: string): number {
@@ -49,6 +54,11 @@ addPiCommand(program);
 addDoctorCommand(program);
 addInstallCommands(program);
 addSearchCommand(program);
+addProposalCommand(program);
+addTaskCommand(program);
+addProbeCommand(program);
+addExportCommand(program);
+addImportCommand(program);
 
 program
   .command('list')

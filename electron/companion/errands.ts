@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import type * as Host from '@earendil-works/pi-coding-agent';
+import { host } from './host.ts';
 import { ERRAND_KEY, type ErrandMessage, type Errands, type Found } from './protocol.ts';
 
 type Context = Host.ExtensionCommandContext;
@@ -12,10 +13,6 @@ type Handlers = {
     tell: (news: Errands[Name]['news']) => void,
   ) => Promise<Errands[Name]['result']>;
 };
-
-/** In a variable, so that the build leaves it for the running pi to supply. */
-const HOST = '@earendil-works/pi-coding-agent';
-const host = (): Promise<typeof Host> => import(/* @vite-ignore */ HOST);
 
 const handlers: Handlers = {
   async survey({ scope, cwd, agentDir, settings }): Promise<Found> {

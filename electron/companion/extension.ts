@@ -1,14 +1,18 @@
 // The extension that Pier loads into every pi, sub-agents included.
 import type { ExtensionAPI, ExtensionContext } from '@earendil-works/pi-coding-agent';
 import { askPier } from './ask-pier.ts';
+import { offerBridges } from './bridge.ts';
 import { runErrand } from './errands.ts';
 import { gate } from './gate.ts';
+import { applyGuard } from './guard.ts';
+import { offerHttpTools } from './http-tools.ts';
 import {
   BROKER_VARIABLE,
   CHECK_IN_PATH,
   ERRAND_COMMAND,
   ERRAND_VARIABLE,
   GATED_HEADER,
+  LEAF_ENTRY,
   NONCE_VARIABLE,
   PRIME_COMMAND,
   PRIME_HEADER,
@@ -19,7 +23,9 @@ import {
   TRUSTED_VARIABLE,
 } from './protocol.ts';
 import { retract } from './retract.ts';
+import { applySandbox } from './sandbox.ts';
 import { locateTarget } from './target.ts';
+import { offerTaskTool } from './task.ts';
 import { claimSessions, reportTerminalNeeds } from './terminal.ts';
 
 function isBrokered(model: ExtensionContext['model']): boolean {
@@ -60,7 +66,7 @@ function serveConversation(pi: ExtensionAPI, nonce: string): void {
       await askPier(CHECK_IN_PATH, { pid: process.pid }).catch(() => {});
   });
   // pi moves in the tree only in its memory, and Pier shows what the file says.
-  pi.on('session_tree', () => pi.appendEntry('pier.leaf'));
+  pi.on('session_tree', () => pi.appendEntry(LEAF_ENTRY));
   reportTerminalNeeds(pi);
 
   pi.registerCommand(PRIME_COMMAND, { description: 'Used by Pier', handler: (_args, ctx) => prime(pi, ctx) });
@@ -72,7 +78,7 @@ function serveConversation(pi: ExtensionAPI, nonce: string): void {
   });
 }
 
-export default function companion(pi: ExtensionAPI): void {
+export default async function companion(pi: ExtensionAPI): Promise<void> {
   const { [NONCE_VARIABLE]: nonce, [TOOLS_VARIABLE]: tools, [TRUSTED_VARIABLE]: trusted } = process.env;
   pi.on('tool_call', (event, ctx) => gate(pi, event, ctx));
   pi.on('before_provider_headers', (event, ctx) => {
@@ -86,4 +92,5 @@ export default function companion(pi: ExtensionAPI): void {
   else claimSessions(pi);
   if (process.env[ERRAND_VARIABLE])
     pi.registerCommand(ERRAND_COMMAND, { description: 'Used by Pier', handler: runErrand });
+  for (const add of [offerBridges, offerHttpTools, offerTaskTool, applySandbox, applyGuard]) await add(pi);
 }

@@ -20,6 +20,9 @@ export const GATED_HEADER = 'x-pier-gated';
 /** Marks a request that the broker answers itself. */
 export const PRIME_HEADER = 'x-pier-prime';
 
+/** The kind of session entry that marks where in its tree a conversation goes on. */
+export const LEAF_ENTRY = 'pier.leaf';
+
 export const PRIME_COMMAND = 'pier-prime';
 export const RETRACT_COMMAND = 'pier-retract';
 export const ERRAND_COMMAND = 'pier-errand';

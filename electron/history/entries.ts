@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
+import { LEAF_ENTRY } from '../companion/protocol.ts';
 import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
 
 const CHUNK_BYTES = 64 * 1024;
@@ -62,7 +63,7 @@ export function newEntry(type: string, parentId: string | null, fields: Fields):
 
 /** pi resumes at a file's last entry, and shows the model nothing of a custom one. */
 export function leafAt(parentId: string | null): Entry {
-  return newEntry('custom', parentId, { customType: 'pier.leaf' });
+  return newEntry('custom', parentId, { customType: LEAF_ENTRY });
 }
 
 export function toLines(lines: Fields[]): string {

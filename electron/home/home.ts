@@ -72,6 +72,10 @@ export class Home {
     return join(this.path, 'drafts');
   }
 
+  get bundles(): string {
+    return join(this.path, 'bundles');
+  }
+
   get usage(): string {
     return join(this.path, 'usage');
   }

@@ -2,13 +2,17 @@ import { join } from 'node:path';
 import type { Install } from '../../shared/install.ts';
 import { splitModel } from '../../shared/models.ts';
 import { TOOLS } from '../../shared/profile.ts';
+import type { BridgePlan } from '../bridge/plan.ts';
 import { BROKER_VARIABLE, TOOLS_VARIABLE, TRUSTED_VARIABLE } from '../companion/protocol.ts';
 import type { Provider } from '../gateways/provider.ts';
+import type { GuardLimits } from '../guard/limits.ts';
+import type { HttpToolsPlan } from '../http-tools/plan.ts';
 import { commandOf } from '../installs/command.ts';
 import { has } from '../installs/features.ts';
 import { renderMcpJson, serverRoutes } from '../mcp/mcp-json.ts';
 import { sortArguments } from '../profiles/pi-arguments.ts';
 import type { Profile } from '../profiles/profile-file.ts';
+import type { SandboxLimits } from '../sandbox/limits.ts';
 import type { ServerRoute } from '../secrets/server-routes.ts';
 import type { Additions } from './additions.ts';
 import type { Environment } from './login-environment.ts';
@@ -59,6 +63,10 @@ export interface LaunchPlan {
   resources: string[];
   /** Whether code other than pi's and Pier's runs in it. */
   hasExtensions: boolean;
+  guard?: GuardLimits;
+  sandbox?: SandboxLimits;
+  bridges?: BridgePlan;
+  httpTools?: HttpToolsPlan;
   revision: string;
 }
 
@@ -72,7 +80,8 @@ function argumentsOf({ profile, install, additions, agentDir, sessionDir }: Laun
   const { extensions, basePrompt, appendedPrompts, trustedFolder } = additions;
   const each = (flag: string, values: (string | undefined)[]): string[] =>
     values.flatMap((value) => (value ? [flag, value] : []));
-  const mayHaveServers = Object.keys(profile.mcp).length > 0 || extensions.length > 0 || trustedFolder;
+  const mayHaveServers =
+    Object.values(profile.mcp).some(({ bridge }) => !bridge) || extensions.length > 0 || trustedFolder;
   const builtIn = mayHaveServers && has(install, 'mcp') ? MCP_EXTENSIONS : [];
   return [
     ...(trustedFolder ? [] : ['--no-approve']), // Otherwise the companion answers, for that one folder.

@@ -5,9 +5,11 @@ import { isCredentialName } from '../../shared/credentials.ts';
 import type { Install } from '../../shared/install.ts';
 import { splitModel } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
+import { withBridges } from '../bridge/plan.ts';
 import type { GatewayStore } from '../gateways/gateway-store.ts';
 import { sessionFolder } from '../history/folders.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
+import { withHttpTools } from '../http-tools/plan.ts';
 import { explainLack } from '../installs/features.ts';
 import type { Installs } from '../installs/installs.ts';
 import { chooseLoginFile, signedInProviders } from '../logins/login-file.ts';
@@ -18,6 +20,7 @@ import type { Resources } from '../platform/resources.ts';
 import { brokeredGateways, permittedGateways, requireModel } from '../profiles/models.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import type { ProfileStore } from '../profiles/profile-store.ts';
+import { withSandbox } from '../sandbox/plan.ts';
 import type { Broker } from '../secrets/broker.ts';
 import { gatewayOwner, type Secrets } from '../secrets/secrets.ts';
 import { serverOwner, serverSlots } from '../secrets/server-routes.ts';
@@ -162,7 +165,7 @@ export class Planner {
 
     const agreed = [...outside.own, ...(trusted ? [trusted] : [])].map((subject) => trust.agreedDigest(subject));
     const prompts = [additions.basePrompt ?? [], additions.appendedPrompts, additions.extensions].flat();
-    const plan = planLaunch({
+    const ordinary = planLaunch({
       profile,
       gateways: brokeredGateways(gateways, profile),
       install,
@@ -180,6 +183,7 @@ export class Planner {
       brokerOrigin: broker.origin,
       companionSource: this.#companionSource,
     });
+    const plan = await withSandbox(withHttpTools(withBridges(ordinary, profile), profile), profile, this.#parts);
     const usesLogin = !model || gateways.find(splitModel(model).gateway)?.signIn;
     notices.push(...folder.notices, ...(usesLogin && logins.reason ? [logins.reason] : []));
     return { profile, model, plan, notices: [...notices, ...profileNotices(profile, install, plan)] };
@@ -228,7 +232,7 @@ export class Planner {
 }
 
 function profileNotices(profile: Profile, install: Install, { env }: LaunchPlan): string[] {
-  const noServers = Object.keys(profile.mcp).length > 0 && explainLack(install, 'mcp');
+  const noServers = Object.values(profile.mcp).some(({ bridge }) => !bridge) && explainLack(install, 'mcp');
   return [
     ...(noServers ? [`pi ${install.version}: ${noServers}`] : []),
     ...profile.pass_env

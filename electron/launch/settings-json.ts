@@ -19,6 +19,7 @@ export function renderSettingsJson(profile: Profile, additions: Additions): stri
     cacheWarming: followed.cacheWarming === 'off' ? 'off' : 'streaming',
     shellCommandPrefix: prefix.filter(Boolean).join('\n'),
     enabledModels: profile.cycle_models.length > 0 ? profile.cycle_models : followed.enabledModels,
+    modelThinkingLevels: { ...(followed.modelThinkingLevels as object), ...profile.thinking_levels },
     skills,
     prompts,
     themes,

@@ -11,7 +11,7 @@ type Secrets = Map<string, string>;
 const DEFAULTS: TomlTable = profileSchema.parse({});
 
 function serverTable(draft: ServerDraft, stored: TomlTable, secrets: Secrets): TomlTable {
-  const { url, command, args, cwd, timeout, enabled, exposure } = draft;
+  const { url, command, args, cwd, timeout, enabled, exposure, bridge, allow_read_only } = draft;
   const entries = (field: 'headers' | 'env', origin: string): StoredEntries | undefined =>
     storeEntries(draft[field], (stored[field] ?? {}) as StoredEntries, { origin, field: 'mcp', secrets });
   return {
@@ -23,6 +23,8 @@ function serverTable(draft: ServerDraft, stored: TomlTable, secrets: Secrets): T
     timeout,
     enabled: enabled && !('enabled' in stored) ? undefined : enabled,
     exposure: exposure === 'direct' && !('exposure' in stored) ? undefined : exposure,
+    bridge: bridge || undefined,
+    allow_read_only: allow_read_only || undefined,
     headers: url ? entries('headers', new URL(url).origin) : undefined,
     env: url ? undefined : entries('env', TO_THE_AGENT),
   };

@@ -27,6 +27,7 @@ export const profileSchema = z.object({
   pi: fields.pi.optional(),
   model: z.union([z.literal(''), fields.model], 'must be written as gateway/model').default(''),
   thinking: fields.thinking.optional(),
+  thinking_levels: fields.thinking_levels.default({}),
   cycle_models: fields.cycle_models.default([]),
   cwd: fields.cwd.optional(),
   permissions: fields.permissions.default('ask'),
@@ -44,6 +45,10 @@ export const profileSchema = z.object({
   args: fields.args.default([]),
   timeout_seconds: fields.timeout_seconds.optional(),
   grace_seconds: fields.grace_seconds.default(5),
+  guard: fields.guard.optional(),
+  sandbox: fields.sandbox.optional(),
+  rotation: fields.rotation.optional(),
+  actions: fields.actions.default([]),
   env: variables,
   mcp: z.record(serverNameSchema, serverSchema).default({}),
 });

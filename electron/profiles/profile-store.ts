@@ -69,8 +69,8 @@ export class ProfileStore {
       env: viewEntries(env),
       // Field by field, so that a secret in one that Pier does not know cannot ride along.
       mcp: Object.entries(mcp).map(
-        ([server, { url, command, args, cwd, timeout, enabled, exposure, headers, env }]) => ({
-          ...{ name: server, url, command, args, cwd, timeout, enabled, exposure },
+        ([server, { url, command, args, cwd, timeout, enabled, exposure, bridge, allow_read_only, headers, env }]) => ({
+          ...{ name: server, url, command, args, cwd, timeout, enabled, exposure, bridge, allow_read_only },
           headers: viewEntries(headers),
           env: viewEntries(env),
         }),

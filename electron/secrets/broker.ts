@@ -13,6 +13,8 @@ import {
   type Verdict,
 } from '../companion/protocol.ts';
 import type { Provider } from '../gateways/provider.ts';
+import { hasLimits, judgeByLimits } from '../launch/limits.ts';
+import type { LaunchPlan } from '../launch/plan.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { listenOnLoopback, readBody, sendJson } from '../platform/loopback.ts';
 import { authorize, relayResponse, withSecrets } from './forward.ts';
@@ -26,7 +28,7 @@ const MAX_REQUEST_MB = 128;
 
 /** The pi process behind a lease. Its sub-agents and shell commands inherit the lease. */
 export interface Leaseholder {
-  access: { profile: string; gateways: string[]; servers: Record<string, ServerRoute> };
+  access: LaunchPlan;
   /** False from a session's shutdown until the companion has proved its gate again. */
   isOpen(): boolean;
   needsGate(): boolean;
@@ -121,14 +123,17 @@ export class Broker {
     if (request.method !== 'POST') throw notAModelRequest();
 
     if (request.url === GATE_PATH) {
-      return sendJson(response, 200, await tenancy.holder.judge(JSON.parse(body.toString()), signal));
+      const call: GateRequest = JSON.parse(body.toString());
+      const { holder } = tenancy;
+      return sendJson(response, 200, judgeByLimits(holder.access, call) ?? (await holder.judge(call, signal)));
     }
     if (request.url === CHECK_IN_PATH) {
       const refusal = await tenancy.holder.checkIn?.(JSON.parse(body.toString())).then(() => undefined, messageOf);
       return sendJson(response, 200, { refusal } satisfies Clearance);
     }
     if (request.headers[PRIME_HEADER]) return this.#prime(response, signal);
-    if (!request.headers[GATED_HEADER] && tenancy.holder.needsGate() && offersTools(body)) {
+    const needsGate = hasLimits(tenancy.holder.access) || tenancy.holder.needsGate();
+    if (!request.headers[GATED_HEADER] && needsGate && offersTools(body)) {
       throw new Refusal(
         403,
         'gate',

@@ -1,6 +1,7 @@
 import { SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Place } from '../../shared/problem.ts';
+import { BundlesView } from '../bundles/bundles-view.tsx';
 import { GatewaysView } from '../gateways/gateways-view.tsx';
 import { ConversationsView } from '../history/conversations-view.tsx';
 import { InstallsView } from '../installs/installs-view.tsx';
@@ -26,6 +27,7 @@ const VIEWS: Record<Place['section'], (props: { id?: string }) => ReactNode> = {
   conversations: ConversationsView,
   profiles: ProfilesView,
   gateways: GatewaysView,
+  bundles: BundlesView,
   installs: InstallsView,
   usage: UsageView,
   settings: SettingsView,

@@ -1,10 +1,20 @@
-import { ChartColumn, type LucideIcon, MessagesSquare, Network, Package, Settings, UserRound } from 'lucide-react';
+import {
+  ChartColumn,
+  type LucideIcon,
+  MessagesSquare,
+  Network,
+  Package,
+  PackageOpen,
+  Settings,
+  UserRound,
+} from 'lucide-react';
 import type { Place } from '../../shared/problem.ts';
 
 export const SECTION_ICONS: Record<Place['section'], LucideIcon> = {
   conversations: MessagesSquare,
   profiles: UserRound,
   gateways: Network,
+  bundles: PackageOpen,
   installs: Package,
   usage: ChartColumn,
   settings: Settings,

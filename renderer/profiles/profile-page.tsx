@@ -2,9 +2,12 @@ import { Info, MessageSquare } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ProfileView } from '../../shared/profile.ts';
 import { CheckButton } from '../doctor/check-button.tsx';
+import { GuardTab } from '../guard/guard-tab.tsx';
 import { DetailBody, DetailHeader, StoredIn } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
 import { pier, useTopic } from '../pier.ts';
+import { TasksTab } from '../tasks/tasks-tab.tsx';
+import { HttpToolsTab } from '../tools/http-tools-tab.tsx';
 import { ReviewPanel } from '../trust/review-panel.tsx';
 import { Button } from '../ui/button.tsx';
 import { usePlaceTab } from '../ui/place-tab.ts';
@@ -29,6 +32,9 @@ const EDITORS = {
   Instructions: InstructionsTab,
   Extensions: ExtensionsTab,
   MCP: ServersTab,
+  Tools: HttpToolsTab,
+  Limits: GuardTab,
+  Tasks: TasksTab,
   Variables: VariablesTab,
   Advanced: AdvancedTab,
 };

@@ -20,7 +20,16 @@ const EXPOSURES = [
 /** A host with a port, or a host's name before a path. */
 const BARE_ADDRESS = /^(([\w.-]+|\[[\da-f:]+\]):\d+(\/|$)|(localhost|[\w-]+(\.[\w-]+)+)\/)/i;
 
-const BLANK: ServerDraft = { name: '', args: [], headers: [], env: [], enabled: true, exposure: 'direct' };
+const BLANK: ServerDraft = {
+  name: '',
+  args: [],
+  headers: [],
+  env: [],
+  enabled: true,
+  exposure: 'direct',
+  bridge: false,
+  allow_read_only: false,
+};
 
 export function targetOf({ url, command, args }: ServerDraft): string {
   return url ?? (command ? joinWords([command, ...args]) : '');

@@ -1,0 +1,11 @@
+import type { Foundation } from '../core.ts';
+import { Signal } from '../platform/signal.ts';
+
+export class Verifications {
+  readonly changed = new Signal();
+  readonly parts: Foundation;
+
+  constructor(parts: Foundation) {
+    this.parts = parts;
+  }
+}

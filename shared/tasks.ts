@@ -1,0 +1,3 @@
+import { z } from 'zod';
+
+export const actionsSchema = z.array(z.object({ name: z.string() }));
