@@ -65,6 +65,7 @@ export class ElectronDesktop implements Desktop {
     this.tray = createTray(core, resources.icons, {
       openQuick,
       openManager: () => this.openManager(),
+      openImport: () => this.openManager({ section: 'bundles', id: '+' }),
       placeCommand: () => void this.#placeCommand(core),
     });
     notifyOfTurns(core.conversations, openQuick);

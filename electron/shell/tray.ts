@@ -6,6 +6,7 @@ import { describeCall } from '../../shared/tool-text.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Core } from '../core.ts';
 import { coalesced } from '../platform/async.ts';
+import { taskItems } from './task-menu.ts';
 
 type TrayState = 'idle' | 'working' | 'needs-you';
 
@@ -20,6 +21,7 @@ const TURN_LABELS = { 'needs-you': 'Needs you', working: 'Working', unread: 'Fin
 export interface TrayActions {
   openQuick(conversation?: string): void;
   openManager(): void;
+  openImport(): void;
   placeCommand(): void;
 }
 
@@ -38,11 +40,12 @@ interface Shown {
   hotkey: string;
   profiles: string[];
   profile: string;
+  tasks: MenuItemConstructorOptions[];
   turns: (Pick<ConversationSummary, 'id' | 'title' | 'state'> & { asks: string[] })[];
 }
 
 /** Everything is in the menu, because a click on the icon is not reported on every Linux desktop. */
-function menuFor({ hotkey, profiles, profile, turns }: Shown, core: Core, actions: TrayActions): Menu {
+function menuFor({ hotkey, profiles, profile, tasks, turns }: Shown, core: Core, actions: TrayActions): Menu {
   const turnItems = turns
     .toSorted((one, other) => Number(other.asks.length > 0) - Number(one.asks.length > 0))
     .flatMap(({ id, title, state, asks }) =>
@@ -62,10 +65,12 @@ function menuFor({ hotkey, profiles, profile, turns }: Shown, core: Core, action
         click: () => core.quick.choose({ profile: name }),
       })),
     },
+    ...tasks,
     { type: 'separator' },
     ...(turnItems.length > 0 ? turnItems : [{ label: 'No running turns', enabled: false }]),
     { type: 'separator' },
     { label: 'Manager', click: () => actions.openManager() },
+    { label: 'Import…', click: () => actions.openImport() },
     { label: 'Put “pier” on the PATH', click: () => actions.placeCommand() },
     { label: 'Quit Pier', click: () => app.quit() },
   ];
@@ -83,6 +88,7 @@ export function createTray(core: Core, icons: string, actions: TrayActions): Tra
       hotkey: core.settings.read().value.hotkey,
       profiles: core.profiles.names(),
       profile: core.quick.state.target.profile,
+      tasks: taskItems(core),
       turns: core.conversations.open.flatMap(({ summary: { id, title, state }, transcript }) =>
         state === 'idle' ? [] : [{ id, title, state, asks: transcript.approvals.map(describeApproval) }],
       ),
