@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { guardSchema } from './guard.ts';
+import { checkApplyUrl, httpToolFields } from './http-tools.ts';
 import { headerNameSchema, nameSchema } from './name.ts';
 import { PERMISSION_MODES } from './permissions.ts';
 import type { Problem } from './problem.ts';
@@ -62,6 +63,8 @@ export const profileFields = {
   sandbox: sandboxSchema,
   rotation: rotationSchema,
   actions: actionsSchema,
+  /** Any tools, an extension's too, whose successful calls are receipts. */
+  receipt_tools: z.array(line),
 };
 
 export const serverFields = {
@@ -111,6 +114,12 @@ export const serverDraftSchema = z
 
 export type ServerDraft = z.output<typeof serverDraftSchema>;
 
+export const httpToolDraftSchema = z
+  .object({ ...httpToolFields, headers: entries(headerNameSchema).default([]) })
+  .check(checkApplyUrl);
+
+export type HttpToolDraft = z.output<typeof httpToolDraftSchema>;
+
 const instructions = z.string().max(1_000_000, 'is longer than 1,000,000 characters');
 
 const editable = {
@@ -123,6 +132,9 @@ const editable = {
       (list) => new Set(list.map(({ name }) => name.replaceAll('-', '_'))).size === list.length,
       'has a name twice',
     ),
+  http_tools: z
+    .array(httpToolDraftSchema)
+    .refine((list) => new Set(list.map(({ name }) => name)).size === list.length, 'has a name twice'),
   /** Added to pi's prompt. */
   instructions,
   /** In place of pi's prompt. */

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
 import { isCredential } from '../../shared/credentials.ts';
+import { headerNameSchema } from '../../shared/name.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Entry } from '../../shared/profile.ts';
 import { keychainAccount, keychainReference, parseStoredValue } from '../secrets/references.ts';
@@ -7,6 +9,10 @@ import { keychainAccount, keychainReference, parseStoredValue } from '../secrets
 // A profile's variables, and its servers' headers and variables, between its file and a window.
 
 export type StoredEntries = Record<string, string>;
+
+/** People write `PORT = 8080`. */
+export const storedValueSchema = z.union([z.string(), z.number(), z.boolean()], 'must be text').transform(String);
+export const storedHeadersSchema = z.record(headerNameSchema, storedValueSchema).default({});
 
 /** Stands for the origin of a secret that is handed to the agent, and not sent to a host. */
 export const TO_THE_AGENT = 'agent';

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { PierError } from '../../shared/problem.ts';
 import type { ProfileDraft, ServerDraft } from '../../shared/profile.ts';
 import { type StoredEntries, storeEntries, TO_THE_AGENT } from './entries.ts';
+import { writeHttpTools } from './http-tool-tables.ts';
 import { sortArguments } from './pi-arguments.ts';
 import { profileSchema } from './profile-file.ts';
 import type { TomlTable } from './toml.ts';
@@ -32,7 +33,7 @@ function serverTable(draft: ServerDraft, stored: TomlTable, secrets: Secrets): T
 
 /** A profile's document with the draft applied, and the secrets that must be in the keychain before it is saved. */
 export function applyDraft(stored: TomlTable, draft: ProfileDraft): { document: TomlTable; secrets: Secrets } {
-  const { name: _name, instructions: _added, base_prompt: _base, env, mcp, ...fields } = draft;
+  const { name: _name, instructions: _added, base_prompt: _base, env, mcp, http_tools, ...fields } = draft;
   const [refused] = sortArguments(fields.args ?? [], 'profile').refused;
   if (refused)
     throw new PierError({ code: 'invalid', message: `Not saved: ${refused}.`, hint: 'Remove it.', field: 'args' });
@@ -53,5 +54,7 @@ export function applyDraft(stored: TomlTable, draft: ProfileDraft): { document: 
     const tables = (mcp ?? []).map((server) => [server.name, serverTable(server, servers[server.name] ?? {}, secrets)]);
     document.mcp = tables.length > 0 ? Object.fromEntries(tables) : undefined;
   }
+  if (http_tools !== undefined)
+    document.http_tools = writeHttpTools(http_tools ?? [], (stored.http_tools ?? {}) as TomlTable, secrets);
   return { document, secrets };
 }

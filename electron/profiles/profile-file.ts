@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { headerNameSchema } from '../../shared/name.ts';
 import type { Problem } from '../../shared/problem.ts';
 import {
   profileFields as fields,
@@ -10,17 +9,17 @@ import {
   variableNameSchema,
 } from '../../shared/profile.ts';
 import { parseRules } from '../../shared/rules.ts';
-import { validate } from '../platform/validate.ts';
+import { fieldName, validate } from '../platform/validate.ts';
+import { storedHeadersSchema, storedValueSchema } from './entries.ts';
+import { type HttpTool, readHttpTools } from './http-tool-tables.ts';
 import { sortArguments } from './pi-arguments.ts';
-import { lineOf, parseToml } from './toml.ts';
+import { lineOf, parseToml, type TomlTable } from './toml.ts';
 
-/** People write `PORT = 8080`. */
-const value = z.union([z.string(), z.number(), z.boolean()], 'must be text').transform(String);
-const variables = z.record(variableNameSchema, value).default({});
+const variables = z.record(variableNameSchema, storedValueSchema).default({});
 
 /** Any other field of a server in pi's mcp.json, such as `oauth`, rides along. */
 const serverSchema = z
-  .looseObject({ ...serverFields, headers: z.record(headerNameSchema, value).default({}), env: variables })
+  .looseObject({ ...serverFields, headers: storedHeadersSchema, env: variables })
   .check(needsUrlOrCommand);
 
 export const profileSchema = z.object({
@@ -49,8 +48,13 @@ export const profileSchema = z.object({
   sandbox: fields.sandbox.optional(),
   rotation: fields.rotation.optional(),
   actions: fields.actions.default([]),
+  receipt_tools: fields.receipt_tools.default([]),
   env: variables,
   mcp: z.record(serverNameSchema, serverSchema).default({}),
+  http_tools: z
+    .record(z.string(), z.unknown())
+    .default({})
+    .transform((tables): Record<string, HttpTool> => readHttpTools(tables).tools),
 });
 
 export type Server = z.output<typeof serverSchema>;
@@ -70,16 +74,20 @@ export function parseProfile(name: string, path: string, text: string): Profile 
   };
   const profile = validate(profileSchema, document, { path, place, locate });
 
-  const flaw = (field: string, fault: string, hint: string): Problem => ({
+  const flaw = (field: string, fault: string, hint: string, ...within: PropertyKey[]): Problem => ({
     code: 'invalid',
     message: `${path}: ${fault}.`,
-    hint: `${hint}${locate([field])}.`,
+    hint: `${hint}${locate([field, ...within])}.`,
   });
   const unknown = Object.keys(document).filter((field) => field !== 'format' && !(field in profileSchema.shape));
   const flaws = [
     ...unknown.map((field) => flaw(field, `Pier does not know the field “${field}”`, 'It is kept, but has no effect')),
     ...parseRules(profile.allow).mistakes.map((fault) => flaw('allow', fault, 'It allows nothing')),
     ...sortArguments(profile.args, 'profile').refused.map((fault) => flaw('args', fault, 'It is left out')),
+    ...readHttpTools((document.http_tools ?? {}) as TomlTable).faults.map(({ tool, path, message }) => {
+      const fault = `“${fieldName(['http_tools', tool, ...path])}” ${message}`;
+      return flaw('http_tools', fault, 'The tool is left out until that is corrected', tool, ...path);
+    }),
   ];
   return { name, flaws, ...profile };
 }

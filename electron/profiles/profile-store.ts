@@ -61,7 +61,7 @@ export class ProfileStore {
     } catch (error) {
       problems.push(problemOf(error));
     }
-    const { env, mcp, flaws = [], ...fields }: Profile = stored ?? { name, ...profileSchema.parse({}) };
+    const { env, mcp, http_tools, flaws = [], ...fields }: Profile = stored ?? { name, ...profileSchema.parse({}) };
     return {
       ...fields,
       path: name === TOUR ? undefined : this.#home.profileFile(name),
@@ -75,6 +75,7 @@ export class ProfileStore {
           env: viewEntries(env),
         }),
       ),
+      http_tools: Object.values(http_tools).map((tool) => ({ ...tool, headers: viewEntries(tool.headers) })),
       instructions: readText(this.#home.instructionsFile(name, 'instructions')) ?? '',
       base_prompt: readText(this.#home.instructionsFile(name, 'base_prompt')) ?? '',
       models: usableModels(this.#gateways, fields),
