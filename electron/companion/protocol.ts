@@ -1,5 +1,5 @@
 // What Pier and its extension inside pi say to each other.
-import type { AuthEvent, AuthPrompt } from '@earendil-works/pi-ai';
+import type { AuthEvent, AuthPrompt, ImageContent, TextContent } from '@earendil-works/pi-ai';
 import type { Thinker } from '../../shared/thinking.ts';
 
 export const LEASE_VARIABLE = 'PIER_LEASE';
@@ -17,6 +17,8 @@ export const ERRAND_VARIABLE = 'PIER_ERRAND';
 export const LEASE_HEADER = 'x-pier-lease';
 /** Added by the companion's own hook, so a pi in which the companion is not loaded cannot send it by accident. */
 export const GATED_HEADER = 'x-pier-gated';
+/** A random value in one pi's memory. It tells that pi from its shell, which has the same lease. */
+export const CALLER_HEADER = 'x-pier-caller';
 /** Marks a request that the broker answers itself. */
 export const PRIME_HEADER = 'x-pier-prime';
 
@@ -28,6 +30,7 @@ export const RETRACT_COMMAND = 'pier-retract';
 export const ERRAND_COMMAND = 'pier-errand';
 export const ERRAND_KEY = 'pier-errand';
 export const GATE_PATH = '/gate';
+export const SERVED_TOOL_PATH = '/tool';
 export const CHECK_IN_PATH = '/check-in';
 /** The key of a status that says what an extension could not do outside a terminal. */
 export const TERMINAL_KEY = 'pier-terminal';
@@ -61,6 +64,28 @@ export interface GateRequest {
 
 /** `mayAsk` leaves the call to the user of pi's terminal UI. Where there is none, it is refused. */
 export type Verdict = { allow: true } | { allow: false; reason: string; mayAsk?: boolean };
+
+/** A tool that pi offers to the model and Pier executes. */
+export interface ServedTool {
+  name: string;
+  label: string;
+  description: string;
+  /** Without it, the tool is not listed in pi's prompt. */
+  promptSnippet?: string;
+  /** A JSON Schema. */
+  parameters: object;
+}
+
+export type ServedCall = Pick<GateRequest, 'tool' | 'input'>;
+
+export interface ServedResult {
+  content: (TextContent | ImageContent)[];
+  details?: unknown;
+  isError?: boolean;
+}
+
+/** What a feature's route answers. */
+export type RouteAnswer<Result> = { result: Result } | { failure: string };
 
 export const READING_TOOLS = ['read', 'grep', 'find', 'ls'];
 export const WRITING_TOOLS = ['write', 'edit'];

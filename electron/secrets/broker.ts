@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { messageOf, PierError, type ProblemCode, problemOf } from '../../shared/problem.ts';
 import {
+  CALLER_HEADER,
   CHECK_IN_PATH,
   type CheckIn,
   type Clearance,
@@ -10,6 +11,7 @@ import {
   type GateRequest,
   LEASE_HEADER,
   PRIME_HEADER,
+  SERVED_TOOL_PATH,
   type Verdict,
 } from '../companion/protocol.ts';
 import type { Provider } from '../gateways/provider.ts';
@@ -18,10 +20,12 @@ import type { LaunchPlan } from '../launch/plan.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { listenOnLoopback, readBody, sendJson } from '../platform/loopback.ts';
 import { authorize, relayResponse, withSecrets } from './forward.ts';
+import { Passes } from './passes.ts';
 import { relayProblem } from './relayed-problem.ts';
 import { findRoute, gatewayInPath } from './routes.ts';
 import { gatewayOwner, type Owner, type Secrets } from './secrets.ts';
 import { type ServerRoute, serverOwner, serverPath, serverSlots } from './server-routes.ts';
+import { Services } from './services.ts';
 import { describeUpstreamFault, ForeignRedirect, type SendUpstream } from './upstream.ts';
 
 const MAX_REQUEST_MB = 128;
@@ -47,6 +51,7 @@ interface Tenancy {
   ended: AbortSignal;
   /** The gateways that have answered. */
   reached: Set<string>;
+  passes: Passes;
 }
 
 interface Exchange {
@@ -68,6 +73,7 @@ class Refusal extends PierError {
 /** The loopback server through which pi reaches gateways. It swaps a lease for the real secret on the way out. */
 export class Broker {
   origin = '';
+  readonly services: Services;
   readonly #secrets: Secrets;
   readonly #findProvider: (gateway: string) => Provider;
   readonly #send: SendUpstream;
@@ -82,6 +88,7 @@ export class Broker {
   });
 
   constructor(secrets: Secrets, findProvider: (gateway: string) => Provider, send: SendUpstream) {
+    this.services = new Services(() => secrets.known);
     this.#secrets = secrets;
     this.#findProvider = findProvider;
     this.#send = send;
@@ -94,7 +101,7 @@ export class Broker {
   lease(holder: Leaseholder): Lease {
     const token = `pier-lease-${randomBytes(24).toString('hex')}`;
     const ended = new AbortController();
-    this.#tenancies.set(token, { holder, ended: ended.signal, reached: new Set() });
+    this.#tenancies.set(token, { holder, ended: ended.signal, reached: new Set(), passes: new Passes() });
     return {
       token,
       end: () => {
@@ -119,15 +126,23 @@ export class Broker {
     const server = Object.entries(servers).find(([name]) => request.url === serverPath(name));
     if (server)
       return this.#forwardToServer(serverOwner(profile, server[0]), server[1], { request, body, response, signal });
-    if (!tenancy.holder.isOpen()) throw noAccess();
+    const route = this.services.routeAt(request.url);
+    if (!tenancy.holder.isOpen() && !route?.beforeProof) throw noAccess();
     if (request.method !== 'POST') throw notAModelRequest();
 
-    if (request.url === GATE_PATH) {
-      const call: GateRequest = JSON.parse(body.toString());
-      const { holder } = tenancy;
-      return sendJson(response, 200, judgeByLimits(holder.access, call) ?? (await holder.judge(call, signal)));
+    const caller = String(request.headers[CALLER_HEADER]);
+    const context = { plan: tenancy.holder.access, signal };
+    if (route) return sendJson(response, 200, await route.answer(body, context));
+    if (request.url === SERVED_TOOL_PATH) {
+      const call = JSON.parse(body.toString());
+      if (!tenancy.passes.redeem(caller, call))
+        throw new Refusal(403, 'gate', 'That call has not been allowed.', 'Call the tool again.');
+      return sendJson(response, 200, await this.services.execute(call, context));
     }
+    if (request.url === GATE_PATH)
+      return sendJson(response, 200, await this.#judge(tenancy, caller, JSON.parse(body.toString()), signal));
     if (request.url === CHECK_IN_PATH) {
+      tenancy.passes.lapse(caller);
       const refusal = await tenancy.holder.checkIn?.(JSON.parse(body.toString())).then(() => undefined, messageOf);
       return sendJson(response, 200, { refusal } satisfies Clearance);
     }
@@ -142,6 +157,16 @@ export class Broker {
       );
     }
     await this.#forward(tenancy, { request, body, response, signal });
+  }
+
+  async #judge({ holder, passes }: Tenancy, caller: string, call: GateRequest, left: AbortSignal): Promise<Verdict> {
+    const { access } = holder;
+    passes.meet(caller);
+    const verdict =
+      judgeByLimits(access, call) ??
+      (this.services.runsUnasked(access, call) ? { allow: true } : await holder.judge(call, left));
+    if (this.services.serves(access, call.tool)) passes.issue(caller, call, verdict);
+    return verdict;
   }
 
   /** Calling itself, to be refused, starts the network stack that the first real request would otherwise wait for. */
