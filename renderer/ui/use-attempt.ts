@@ -6,6 +6,8 @@ export interface Attempt {
   problem: Problem | undefined;
   /** Does nothing while earlier work is under way. */
   run(work: () => Promise<unknown>): void;
+  /** For work that must not be lost to earlier work. */
+  runAlongside(work: () => Promise<unknown>): void;
   clear(): void;
 }
 
@@ -13,19 +15,21 @@ export interface Attempt {
 export function useAttempt(): Attempt {
   const [isBusy, setBusy] = useState(false);
   const [problem, setProblem] = useState<Problem>();
+  const settle = (work: Promise<unknown>): Promise<void> =>
+    work.then(
+      // One that has come up since belongs to other work.
+      () => setProblem((now) => (now === problem ? undefined : now)),
+      (error) => setProblem(problemOf(error)),
+    );
   return {
     isBusy,
     problem,
     clear: () => setProblem(undefined),
     run(work): void {
       if (isBusy) return;
-      work()
-        .then(
-          () => setProblem(undefined),
-          (error) => setProblem(problemOf(error)),
-        )
-        .finally(() => setBusy(false));
+      void settle(work()).finally(() => setBusy(false));
       setBusy(true);
     },
+    runAlongside: (work) => void settle(work()),
   };
 }
