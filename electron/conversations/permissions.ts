@@ -33,12 +33,11 @@ export function decide(mode: PermissionMode, request: GateRequest, bounds: Bound
   const otherwise = mode === 'deny' ? 'refuse' : 'ask';
   if (!target) return otherwise;
 
-  const isInFolder = isWithin(bounds.cwd, target.path) && !isPiersOwn(target.path, bounds);
-  const isReadable = (isInFolder && !(tool === 'grep' && isGuarded(request, bounds))) || target.isInSkill;
-  if (isReadable && lacksItsFile({ tool, target })) return 'missing';
+  const isPlain = isWithin(bounds.cwd, target.path) && !isGuarded(request, bounds);
+  const isReadable = isPlain || target.isInSkill;
+  if (isReadable && lacksItsFile(request)) return 'missing';
   if (READING_TOOLS.includes(tool)) return isReadable ? 'allow' : otherwise;
-  const isPlainEdit = WRITING_TOOLS.includes(tool) && isInFolder && !isGuarded(request, bounds);
-  return mode === 'edit' && isPlainEdit ? 'allow' : otherwise;
+  return mode === 'edit' && isPlain && WRITING_TOOLS.includes(tool) ? 'allow' : otherwise;
 }
 
 /** Given a missing file, pi would try other spellings of its name, and might find one that nobody judged. */

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Core } from '../core.ts';
 import { mendSession } from '../history/mend.ts';
-import { lastEntryId, tipsSince } from '../history/session-file.ts';
+import { tipsSince } from '../history/session-file.ts';
 import type { Agent } from '../launch/agent.ts';
 import type { Launch } from '../launch/planner.ts';
 import { Serial } from '../platform/async.ts';
@@ -90,7 +90,7 @@ export class Seat {
     const file = this.#file();
     if (!file || file.size === this.#size) return;
     // Extensions write between turns too, and then pi has the entry.
-    const last = await lastEntryId(file.path);
+    const [last] = await tipsSince(file.path, file.size);
     if (last && (await this.agent?.hasEntry(last))) {
       this.#size = file.size;
       return;

@@ -58,11 +58,6 @@ export async function* branchBackward(path: string, from?: Cursor): AsyncGenerat
   }
 }
 
-export async function lastEntryId(path: string): Promise<string | undefined> {
-  for await (const { entry } of branchBackward(path)) return entry.id;
-  return undefined;
-}
-
 /** Among what was appended from an offset on: the last entry, and each one that the next line does not continue. */
 export async function tipsSince(path: string, start: number): Promise<string[]> {
   const tips: string[] = [];
