@@ -1,23 +1,16 @@
-import { QUICK_BOX } from '../shared/conversation.ts';
-import { joinPrompts } from '../shared/prompt.ts';
+import { recallUnsent } from './conversations/unsent.ts';
 import type { Core } from './core.ts';
 
 /** Stops every pi, saves what is unsent, and leaves nothing of conversations that were deleted or not to be kept. */
 export async function closeCore(core: Core): Promise<void> {
-  const { conversations, drafts, history, log } = core;
-  for (const conversation of conversations.open) {
-    const { id, queue, turn } = conversation;
-    const unsent = [...conversation.takeUnanswered(), ...queue.takeAll()];
-    if (unsent.length > 0) drafts.write(id, joinPrompts([...unsent, drafts.read(id)]), () => true);
-    turn?.interrupt();
-  }
+  const saveUnsent = recallUnsent(core);
   const steps = [
     () => core.supervisor.close(),
     () => core.ledger.flush(),
-    () => history.close(),
-    () => drafts.close((box) => box === QUICK_BOX || history.locate(box) !== undefined),
+    () => core.history.close(),
+    saveUnsent,
     () => core.changes.forgetGone(),
     () => core.trash.empty(),
   ];
-  for (const step of steps) await Promise.try(step).catch(log);
+  for (const step of steps) await Promise.try(step).catch(core.log);
 }

@@ -130,9 +130,9 @@ async function startFoundation(home: Home, resources: Resources, send: SendUpstr
   const history = new History({ home, profiles, resources, environment, trash, log });
   const changes = new Changes({ home, environment, log, history, mark });
   const conversations = new Conversations({ home, profiles, planner, supervisor, changes, history, log }, spares);
-  const drafts = new Drafts({ home, log });
   const ledger = new Ledger({ home, log, gateways, gatewayDesk, conversations });
   const quick = new QuickPrompt({ home, settings, recents, profiles, planner, spares, conversations, changes, log });
+  const drafts = new Drafts({ home, log, profiles, conversations, quick });
   const errands = new Errands(home, planner, supervisor);
   const editor = new ProfileEditor({ home, profiles, gateways, installs, keychain, trash });
   const profileDesk = new ProfileDesk({

@@ -14,13 +14,6 @@ export function conversationHandlers(core: Core): Pick<Handlers, keyof typeof co
   const { gateways, profiles, history, conversations, drafts, quick } = core;
   const files = new FolderFiles(core.resources);
 
-  /** A profile that keeps no conversations keeps no drafts either. */
-  const mayBeKept = (box: string) => (): boolean => {
-    const id = box === QUICK_BOX ? quick.state.conversation : box;
-    const profile = conversations.open.find((open) => open.id === id)?.profile || quick.state.target.profile;
-    return profiles.view(profile).history;
-  };
-
   return {
     async 'conversations.follow'({ conversation: id }, { caller, update, cancelled }): Promise<void> {
       const conversation = await conversations.get(id);
@@ -55,12 +48,12 @@ export function conversationHandlers(core: Core): Pick<Handlers, keyof typeof co
 
     'drafts.read': ({ box }) => drafts.read(box),
     'drafts.write'({ box, text, attached }): void {
-      drafts.write(box, { ...drafts.read(box), ...attached, text }, mayBeKept(box));
+      drafts.write(box, { ...drafts.read(box), ...attached, text });
       if (box === QUICK_BOX) quick.type(text);
     },
     'drafts.handOver'({ conversation: box }): void {
-      drafts.write(box, joinPrompts([drafts.read(box), drafts.read(QUICK_BOX)]), mayBeKept(box));
-      drafts.write(QUICK_BOX, textPrompt(''), () => false);
+      drafts.write(box, joinPrompts([drafts.read(box), drafts.read(QUICK_BOX)]));
+      drafts.write(QUICK_BOX, textPrompt(''));
       quick.type('');
     },
 

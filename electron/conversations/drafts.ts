@@ -1,23 +1,25 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { QUICK_BOX } from '../../shared/conversation.ts';
 import { draftSchema, isBlank, type Prompt, textPrompt } from '../../shared/prompt.ts';
-import type { Core } from '../core.ts';
+import type { Foundation } from '../core.ts';
 import { listFolder, readText, writeText } from '../home/files.ts';
 import { coalesced, Serial } from '../platform/async.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 
 const SAVE_AFTER_MS = 300;
 
+type Parts = Pick<Foundation, 'home' | 'log' | 'profiles' | 'conversations' | 'quick'>;
+
 /** What is typed and not yet sent, by prompt box. */
 export class Drafts {
-  readonly #parts: Pick<Core, 'home' | 'log'>;
+  readonly #parts: Parts;
   readonly #drafts = new Map<string, Prompt>();
-  /** With whether each may be written to disk. */
-  readonly #unsaved = new Map<string, () => boolean>();
+  readonly #unsaved = new Set<string>();
   readonly #saves = new Serial();
   readonly #saveSoon = coalesced(() => void this.#save(), SAVE_AFTER_MS);
 
-  constructor(parts: Pick<Core, 'home' | 'log'>) {
+  constructor(parts: Parts) {
     this.#parts = parts;
   }
 
@@ -29,30 +31,38 @@ export class Drafts {
     );
   }
 
-  write(box: string, draft: Prompt, mayBeKept: () => boolean): void {
+  write(box: string, draft: Prompt): void {
     this.#drafts.set(box, draft);
-    this.#unsaved.set(box, mayBeKept);
+    this.#unsaved.add(box);
     this.#saveSoon();
   }
 
   /** Saves the drafts whose box still exists, and deletes the others. */
   close(exists: (box: string) => boolean): Promise<void> {
     const stored = listFolder(this.#parts.home.drafts).map((name) => basename(name, '.json'));
-    for (const box of [...stored, ...this.#unsaved.keys()]) if (!exists(box)) this.#unsaved.set(box, () => false);
+    for (const box of [...stored, ...this.#unsaved]) if (!exists(box)) this.write(box, textPrompt(''));
     return this.#save();
   }
 
   #save(): Promise<void> {
     return this.#saves
       .run(async () => {
-        for (const [box, mayBeKept] of this.#unsaved) {
+        for (const box of this.#unsaved) {
           this.#unsaved.delete(box);
           const draft = this.read(box);
-          if (!isBlank(draft) && mayBeKept()) await writeText(this.#path(box), JSON.stringify(draft));
+          if (!isBlank(draft) && this.#mayBeKept(box)) await writeText(this.#path(box), JSON.stringify(draft));
           else rmSync(this.#path(box), { force: true });
         }
       })
       .catch(this.#parts.log);
+  }
+
+  /** A profile that keeps no conversations keeps no drafts either. */
+  #mayBeKept(box: string): boolean {
+    const { profiles, conversations, quick } = this.#parts;
+    const id = box === QUICK_BOX ? quick.state.conversation : box;
+    const profile = conversations.open.find((open) => open.id === id)?.profile || quick.state.target.profile;
+    return profiles.view(profile).history;
   }
 
   #path(box: string): string {

@@ -232,6 +232,16 @@ test.runIf(isLinux)('continuing in a terminal and back never leaves two writers'
   expect(new Set(parents).size).toBe(parents.length);
 });
 
+test('what was sent to a conversation that pi never wrote down is back in the quick prompt after a restart', async () => {
+  await send('!sleep 600');
+  await see(log()).toContainText('sleep 600');
+  await send('queued');
+  await see(prompt()).toHaveValue('');
+  await pier.app.quit();
+  pier.app = await App.launch(pier.machine);
+  await see(prompt()).toHaveValue('queued\n\n!sleep 600');
+});
+
 test('a draft, its attachments and the queue survive a restart', async () => {
   pier.gateway.script = holding().script;
   await send('first');
