@@ -37,6 +37,7 @@ const topic = z.object({
     'profiles',
     'withheld',
     'trusted',
+    'bundles',
     'conversations',
     'quick',
     'place',

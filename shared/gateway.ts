@@ -5,7 +5,7 @@ import { headerNameSchema, nameSchema } from './name.ts';
 import type { Problem } from './problem.ts';
 import { type ThinkingLevel, thinkingLevelsOf } from './thinking.ts';
 
-const headerValueSchema = z
+export const headerValueSchema = z
   .string()
   .trim()
   .min(1, 'is empty')
