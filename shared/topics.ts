@@ -1,3 +1,4 @@
+import type { BundleView } from './bundle.ts';
 import type { ConversationSummary, Target } from './conversation.ts';
 import type { GatewayView } from './gateway.ts';
 import type { Install, Releases } from './install.ts';
@@ -48,6 +49,7 @@ export interface Topics {
   /** The names of the user's variables that pi is not given. */
   withheld: string[];
   trusted: TrustRecord[];
+  bundles: BundleView[];
   conversations: ConversationSummary[];
   quick: QuickState;
   place: Place;

@@ -34,6 +34,7 @@ function topicSources(core: Core, desktop: Desktop, version: string): Sources {
     profiles: { changes: [profiles, gateways], read: () => profiles.names().map((name) => profiles.view(name)) },
     withheld: { changes: [core.environment], read: () => core.environment.withheld() },
     trusted: { changes: [core.trust], read: () => core.trust.list() },
+    bundles: { changes: [core.bundles, profiles, gateways], read: () => core.bundles.list() },
     conversations: { changes: [conversations, core.history], read: () => conversations.list() },
     quick: { changes: [quick, profiles, recents, settings], read: () => quick.state },
     place: { changes: [desktop], read: () => desktop.place },
