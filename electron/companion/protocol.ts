@@ -10,6 +10,8 @@ export const NONCE_VARIABLE = 'PIER_NONCE';
 export const TRUSTED_VARIABLE = 'PIER_TRUSTED';
 /** Tools to switch on, for a pi that has no setting for it. */
 export const TOOLS_VARIABLE = 'PIER_TOOLS';
+/** Set for a guarded profile. */
+export const GUARD_VARIABLE = 'PIER_GUARD';
 /** Set for a pi that runs errands, so that no prompt in a conversation can ask for one. */
 export const ERRAND_VARIABLE = 'PIER_ERRAND';
 
@@ -114,7 +116,22 @@ export interface ProviderState {
   models: ({ id: string; name: string } & Thinker)[];
 }
 
+/** What only code inside pi can see of it. */
+export interface Observation {
+  /** The file that defines the `read` tool. pi's own has a name in place of a path. */
+  readSource?: string;
+  skills: string[];
+  contextFiles: string[];
+  variables: string[];
+}
+
+/** Verify's stand-in for a model. */
+export const PROBE_MODEL = 'pier-probe/pier-probe';
+
 export interface Errands {
+  /** Adds the stand-in, which answers at that address. */
+  addProbeModel: { input: { baseUrl: string }; result: null; news: never };
+  observe: { input: null; result: Observation; news: never };
   survey: { input: SurveyRequest; result: Found; news: never };
   providers: { input: null; result: ProviderState[]; news: never };
   /** A question comes as an input dialog whose title is its JSON. */

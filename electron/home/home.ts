@@ -136,6 +136,16 @@ export class Home {
     return join(this.profiles, profile, 'profile.toml');
   }
 
+  /** Lists the workspaces that hold its launch.json. */
+  deployedFile(profile: string): string {
+    return join(this.profiles, profile, 'deployed.json');
+  }
+
+  /** What Verify last saw. */
+  verifiedFile(profile: string): string {
+    return join(this.profiles, profile, 'verified.json');
+  }
+
   agentDir(profile: string): string {
     return join(this.profiles, profile, 'agent');
   }

@@ -42,7 +42,9 @@ export function applyDraft(stored: TomlTable, draft: ProfileDraft): { document: 
   const secrets: Secrets = new Map();
   for (const [field, value] of Object.entries(fields)) {
     // The mode is always written, since it is what a reader of the file most needs to see.
-    const isNeedless = field !== 'permissions' && isDeepStrictEqual(value, DEFAULTS[field]);
+    // A guarded profile's tools have another default.
+    const isStated = field === 'permissions' || (field === 'tools' && (fields.guard ?? stored.guard));
+    const isNeedless = !isStated && isDeepStrictEqual(value, DEFAULTS[field]);
     if (value !== undefined) document[field] = value === null || isNeedless ? undefined : value;
   }
   if (env !== undefined) {

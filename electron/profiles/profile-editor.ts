@@ -20,7 +20,7 @@ import { requireNewPaths } from './resource-paths.ts';
 import { parseToml, patchToml, type TomlTable } from './toml.ts';
 
 /** What belongs to the profile's past and not to its definition. A copied sign-in would sign one of the two out. */
-const NOT_COPIED = ['agent', 'sessions', 'profile.toml'];
+const NOT_COPIED = ['agent', 'sessions', 'profile.toml', 'deployed.json', 'verified.json'];
 
 interface Parts {
   home: Home;

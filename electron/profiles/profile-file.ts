@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { GUARDED_TOOLS } from '../../shared/guard.ts';
 import type { Problem } from '../../shared/problem.ts';
 import {
   profileFields as fields,
@@ -73,6 +74,7 @@ export function parseProfile(name: string, path: string, text: string): Profile 
     return line ? ` (line ${line})` : '';
   };
   const profile = validate(profileSchema, document, { path, place, locate });
+  if (profile.guard && document.tools === undefined) profile.tools = [...GUARDED_TOOLS];
 
   const flaw = (field: string, fault: string, hint: string, ...within: PropertyKey[]): Problem => ({
     code: 'invalid',
