@@ -26,7 +26,7 @@ export function readText(path: string): string | undefined {
   return existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : undefined;
 }
 
-export async function writeText(path: string, text: string): Promise<void> {
+export async function writeText(path: string, text: string | Buffer): Promise<void> {
   try {
     makePrivateFolder(dirname(path));
     await writeFileAtomic(path, text, { mode: 0o600 });
