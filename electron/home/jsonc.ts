@@ -16,8 +16,8 @@ import { FORMAT, refuseNewerFormat } from './files.ts';
 
 export const EMPTY_DOCUMENT = `{\n  "format": ${FORMAT}\n}\n`;
 
-/** Reads one of Pier's JSON files, which may hold comments and trailing commas. Errors never quote the text. */
-export function parseDocument(path: string, text: string): Record<string, unknown> {
+/** The text may hold comments and trailing commas. Errors never quote it. */
+export function parseObject(path: string, text: string): Record<string, unknown> {
   const errors: ParseError[] = [];
   const value = parse(text, errors, { allowTrailingComma: true });
   const [error] = errors;
@@ -34,6 +34,12 @@ export function parseDocument(path: string, text: string): Record<string, unknow
       hint: 'Correct it in that file.',
     });
   }
+  return value;
+}
+
+/** Reads one of Pier's JSON files. */
+export function parseDocument(path: string, text: string): Record<string, unknown> {
+  const value = parseObject(path, text);
   refuseNewerFormat(path, value.format);
   return value;
 }

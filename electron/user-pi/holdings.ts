@@ -1,7 +1,7 @@
 import { hasKeyInQuery } from '../../shared/credentials.ts';
 import { type Fields, isFields } from '../../shared/field-spec.ts';
 import { problemOf } from '../../shared/problem.ts';
-import { type Entry, type ServerDraft, serverDraftSchema } from '../../shared/profile.ts';
+import { type Entry, type ServerDraft, serverDraftSchema, serverFields } from '../../shared/profile.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import { validate } from '../platform/validate.ts';
 import { isSecretEntry } from '../profiles/entries.ts';
@@ -10,19 +10,7 @@ import { maskCredentials } from '../trust/mask.ts';
 import { withoutSecrets } from './followed-settings.ts';
 import type { UserPi } from './user-pi.ts';
 
-const CARRIED = [
-  'type',
-  'url',
-  'command',
-  'args',
-  'cwd',
-  'timeout',
-  'enabled',
-  'exposure',
-  'headers',
-  'env',
-  'description',
-];
+const CARRIED = [...Object.keys(serverFields), 'type', 'headers', 'env', 'description'];
 
 /** What Pier must take a copy of, because it holds keys or is edited in Pier from then on. */
 export interface Holdings {
@@ -35,7 +23,8 @@ export interface Holdings {
 
 const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 
-function entriesOf(stored: unknown): Entry[] {
+/** Variables or headers in pi's syntax, with the secrets among them marked. */
+export function entriesOf(stored: unknown): Entry[] {
   return Object.entries(fieldsOf(stored)).map(([name, written]) => {
     const value = parseStoredValue(String(written));
     const isSecret = value.kind === 'literal' && isSecretEntry(name, String(written));
@@ -50,7 +39,8 @@ function holdsLooseKey({ url = '', command = '', args, env, headers }: ServerDra
   return hasKeyInQuery(url) || texts.some((text) => maskCredentials(text, []) !== text);
 }
 
-function serverOf(name: string, server: Fields, notes: string[]): ServerDraft[] {
+/** An entry of pi's mcp.json. One that cannot be taken is named in the notes. */
+export function serverOf(name: string, server: Fields, notes: string[]): ServerDraft[] {
   const lost = Object.keys(server).filter((field) => !CARRIED.includes(field));
   const { headers, env, exposure = 'codemode' } = server;
   try {

@@ -1,0 +1,44 @@
+import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { parseObject } from '../../home/jsonc.ts';
+import { LIMITS, pastLimit, requireSize } from './limits.ts';
+
+export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
+
+/** UTF-8, or the UTF-16 that PowerShell and Notepad write, with plain line ends. */
+export function decodeText(name: string, bytes: Buffer): string {
+  requireSize(name, bytes.length, LIMITS.documentBytes);
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
+  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+}
+
+const tooDeep = (name: string): Error => pastLimit(`${name} is nested more than ${LIMITS.nesting} levels deep`);
+
+/** A copy with no `__proto__`, through which a field could take effect without being listed. */
+export function plainCopy(name: string, value: unknown, depth = 1): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth > LIMITS.nesting) throw tooDeep(name);
+  if (Array.isArray(value)) return value.map((item) => plainCopy(name, item, depth + 1));
+  const copy: Fields = {};
+  for (const key of Object.keys(value))
+    if (key !== '__proto__') copy[key] = plainCopy(name, (value as Fields)[key], depth + 1);
+  return copy;
+}
+
+export function parseJson(name: string, text: string): Fields {
+  try {
+    return plainCopy(name, parseObject(name, text)) as Fields;
+  } catch (error) {
+    // The parser recurses.
+    throw error instanceof RangeError ? tooDeep(name) : error;
+  }
+}
+
+/** A copy in which every string has been through `change`. */
+export function mapStrings<T>(value: T, change: (text: string, path: string[]) => string, path: string[] = []): T {
+  if (typeof value === 'string') return change(value, path) as T;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, path)) as T;
+  if (!isFields(value)) return value;
+  const copy: Fields = {};
+  for (const key of Object.keys(value)) copy[key] = mapStrings(value[key], change, [...path, key]);
+  return copy as T;
+}

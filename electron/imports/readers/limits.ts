@@ -1,0 +1,36 @@
+import { PierError } from '../../../shared/problem.ts';
+
+const MB = 1024 * 1024;
+
+export const LIMITS = {
+  archiveBytes: 50 * MB,
+  unpackedBytes: 100 * MB,
+  fileBytes: 20 * MB,
+  /** Of a file that is parsed. */
+  documentBytes: 2 * MB,
+  files: 5000,
+  folderDepth: 16,
+  nameBytes: 255,
+  nesting: 32,
+  gateways: 100,
+  models: 5000,
+  servers: 100,
+  patterns: 100,
+  notes: 100,
+};
+
+export function refusal(message: string, hint: string): PierError {
+  return new PierError({ code: 'invalid', message, hint });
+}
+
+export function pastLimit(fault: string): PierError {
+  return refusal(`${fault}, which is Pier’s limit.`, 'Leave out what the profile does not need, and import it again.');
+}
+
+export function requireSize(subject: string, bytes: number, limit: number): void {
+  if (bytes > limit) throw pastLimit(`${subject} is larger than ${limit / MB} MB`);
+}
+
+export function requireCount(things: string, count: number, limit: number): void {
+  if (count > limit) throw pastLimit(`It has more than ${limit.toLocaleString('en')} ${things}`);
+}
