@@ -50,6 +50,7 @@ export async function bundle(): Promise<void> {
     nodeProgram('electron/processes/reaper.ts', 'reaper.cjs'),
     nodeProgram('electron/history/worker.ts', 'history-worker.cjs'),
     installer,
+    nodeProgram('electron/sandbox/keeper.ts', 'sandbox-keeper.js'),
     nodeProgram('electron/companion/extension.ts', 'companion.js'),
     pages,
   ];

@@ -1,4 +1,5 @@
 const PI = 'node_modules/@earendil-works/pi-coding-agent';
+const SANDBOX = 'node_modules/@anthropic-ai/sandbox-runtime';
 const PLATFORM = `${process.platform}-${process.arch}`;
 
 /** All that the app needs at run time. The rest of node_modules is bundled, or is for development. */
@@ -7,6 +8,8 @@ const SHIPPED = [
   'dist',
   ...['package.json', 'lib', `prebuilds/${PLATFORM}`].map((part) => `node_modules/keytar/${part}`),
   `node_modules/@vscode/ripgrep-${PLATFORM}`,
+  ...[`seccomp/${process.arch}`, 'java-proxy-agent/srt-proxy-agent.jar'].map((part) => `${SANDBOX}/vendor/${part}`),
+  `${SANDBOX}/LICENSE`,
   ...['package.json', 'README.md', 'CHANGELOG.md', 'docs', 'examples', 'schemas'].map((part) => `${PI}/${part}`),
   ...['bundle', 'core/export-html', 'modes/interactive/theme', 'modes/interactive/assets'].map(
     (part) => `${PI}/dist/${part}`,

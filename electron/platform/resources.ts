@@ -12,6 +12,8 @@ export interface Resources {
   catalogue: string;
   /** The program that installs npm packages. */
   installer: string;
+  /** The sandbox's own program, its filter for sockets on Linux, and what leads Java to its proxy. */
+  sandbox: Record<'keeper' | 'seccomp' | 'javaAgent', string>;
   icons: string;
   pi: string;
   /** Folders for the end of pi's PATH, with the `rg` and `fd` that its search tools need. */
@@ -21,6 +23,7 @@ export interface Resources {
 export function locateResources(root: string): Resources {
   const dist = join(root, 'dist');
   const modules = join(root, 'node_modules');
+  const vendor = join(modules, '@anthropic-ai', 'sandbox-runtime', 'vendor');
   return {
     root,
     companion: join(dist, 'companion.js'),
@@ -29,6 +32,11 @@ export function locateResources(root: string): Resources {
     preload: join(dist, 'preload.cjs'),
     catalogue: join(dist, 'catalogue.json'),
     installer: join(dist, 'installer.cjs'),
+    sandbox: {
+      keeper: join(dist, 'sandbox-keeper.js'),
+      seccomp: join(vendor, 'seccomp', process.arch, 'apply-seccomp'),
+      javaAgent: join(vendor, 'java-proxy-agent', 'srt-proxy-agent.jar'),
+    },
     pages: join(dist, 'renderer'),
     icons: join(dist, 'icons'),
     pi: join(modules, '@earendil-works', 'pi-coding-agent'),

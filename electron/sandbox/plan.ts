@@ -1,12 +1,79 @@
-import type { Home } from '../home/home.ts';
+import { delimiter, isAbsolute } from 'node:path';
+import { PierError } from '../../shared/problem.ts';
+import { type Home, makePrivateFolder } from '../home/home.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
+import type { UserEnvironment } from '../launch/user-environment.ts';
+import { expandTilde, isWithin } from '../platform/paths.ts';
 import type { Resources } from '../platform/resources.ts';
 import type { Profile } from '../profiles/profile-file.ts';
+import { findPrograms, requireSupportedSystem, requireWorking } from './availability.ts';
+import { type SandboxLimits, writableIn } from './limits.ts';
+import { limitsOf, real } from './places.ts';
+import { SANDBOX_VARIABLE, type SandboxSetup } from './protocol.ts';
 
-export async function withSandbox(
-  plan: LaunchPlan,
-  _profile: Profile,
-  _parts: { home: Home; resources: Resources },
-): Promise<LaunchPlan> {
-  return plan;
+/** pi's own shell, which it falls back on if the companion is ever missing. pi quotes it when it finds no such file. */
+const NO_SHELL = '/dev/null/Pier’s sandbox is not loaded';
+
+interface Parts {
+  home: Home;
+  resources: Resources;
+  environment: UserEnvironment;
+  mark?: string;
+}
+
+function refuseHiddenFolders({ folders, hidden }: SandboxLimits, profile: string, home: Home): void {
+  for (const folder of folders) {
+    const isForWork = [home.scratch, home.errands].some((place) => place !== folder && isWithin(place, folder));
+    const hider = hidden.find((path) => isWithin(path, folder) && !(isForWork && isWithin(path, home.path)));
+    if (!hider) continue;
+    throw new PierError({
+      code: 'forbidden',
+      message: `The sandbox of “${profile}” cannot work in ${folder}, because it hides ${hider}.`,
+      hint: 'Choose another folder.',
+      place: { section: 'profiles', id: profile },
+    });
+  }
+}
+
+export async function withSandbox(plan: LaunchPlan, profile: Profile, parts: Parts): Promise<LaunchPlan> {
+  if (!profile.sandbox) return plan;
+  const { home, resources, environment, mark } = parts;
+  requireSupportedSystem(profile.name);
+  const limits = limitsOf(plan, profile.sandbox, { home, resources, login: await environment.read() });
+  refuseHiddenFolders(limits, profile.name, home);
+  makePrivateFolder(limits.temp);
+
+  // pi itself is not sandboxed, so it must run no `rg` or `git` that a command could have written.
+  const isSafe = (folder: string): boolean =>
+    isAbsolute(folder) &&
+    (!writableIn(limits).some((open) => isWithin(open, real(folder))) ||
+      limits.readOnly.some((kept) => isWithin(kept, real(folder))));
+  const path = plan.env.PATH ?? '';
+  const env = { ...plan.env, PATH: path.split(delimiter).filter(isSafe).join(delimiter) };
+
+  const settings: { shellPath?: string; shellCommandPrefix?: string } = JSON.parse(plan.files['settings.json'] ?? '{}');
+  const programs = findPrograms(profile.name, env, resources);
+  const setup: SandboxSetup = {
+    limits,
+    keeper: [process.execPath, resources.sandbox.keeper],
+    programs,
+    shell: {
+      program: expandTilde(settings.shellPath ?? programs.bash),
+      prefix: settings.shellCommandPrefix ?? '',
+      path,
+    },
+  };
+  await requireWorking(profile.name, setup, env, mark);
+  return {
+    ...plan,
+    sandbox: limits,
+    env: { ...env, [SANDBOX_VARIABLE]: JSON.stringify(setup) },
+    files: { ...plan.files, 'settings.json': JSON.stringify({ ...settings, shellPath: NO_SHELL }, null, 2) },
+  };
+}
+
+/** What a user would not expect of a launch's sandbox. */
+export function sandboxNotices({ sandbox, cwd }: LaunchPlan): string[] {
+  if (!sandbox || sandbox.folders.includes(cwd)) return [];
+  return [`In the sandbox ${cwd} is read-only, since all of your home is in it. To write, work in a project’s folder.`];
 }

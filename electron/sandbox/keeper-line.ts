@@ -1,0 +1,55 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { Serial } from '../platform/async.ts';
+import type { KeeperAnswer, KeeperRequest, SandboxSetup } from './protocol.ts';
+
+interface Running {
+  child: ChildProcessWithoutNullStreams;
+  answers: AsyncIterator<string>;
+  lastWords: string;
+}
+
+/** pi's end of the line to its keeper, which starts at the first command and ends with the line. */
+export class KeeperLine {
+  readonly #command: SandboxSetup['keeper'];
+  readonly #requests = new Serial();
+  #running: Running | undefined;
+
+  constructor(command: SandboxSetup['keeper']) {
+    this.#command = command;
+  }
+
+  ask(request: KeeperRequest): Promise<string> {
+    return this.#requests.run(async () => {
+      if (!this.#running && request.startsWith('close')) return '';
+      this.#running ??= this.#start();
+      const running = this.#running;
+      running.child.stdin.write(`${request}\n`);
+      const { done, value } = await running.answers.next();
+      const answer: KeeperAnswer = done ? { error: running.lastWords.trim() || 'it stopped' } : JSON.parse(value);
+      if ('error' in answer) throw new Error(`The sandbox did not start, so nothing was run: ${answer.error}`);
+      return answer.text;
+    });
+  }
+
+  end(): void {
+    this.#running?.child.stdin.end();
+    this.#running = undefined;
+  }
+
+  #start(): Running {
+    const [file, ...args] = this.#command;
+    // Detached, so that a terminal's Ctrl+C is pi's alone.
+    const child = spawn(file, args, { detached: true, env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } });
+    const running = { child, answers: createInterface({ input: child.stdout })[Symbol.asyncIterator](), lastWords: '' };
+    const note = (words: unknown): void => {
+      running.lastWords = `${running.lastWords}${words}`.slice(-2000);
+    };
+    child.stderr.on('data', note);
+    child.stdin.on('error', note);
+    child.on('error', note).on('close', () => {
+      if (this.#running === running) this.#running = undefined;
+    });
+    return running;
+  }
+}

@@ -1,0 +1,123 @@
+// Which paths a sandboxed launch may write to, and which it may not see.
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Sandbox } from '../../shared/sandbox.ts';
+import { socketPath } from '../api/socket.ts';
+import { findRoot } from '../changes/repository.ts';
+import { BROKER_VARIABLE } from '../companion/protocol.ts';
+import { locateTarget } from '../companion/target.ts';
+import { temporaryFolder } from '../history/folders.ts';
+import type { Home } from '../home/home.ts';
+import type { Environment } from '../launch/login-environment.ts';
+import type { LaunchPlan } from '../launch/plan.ts';
+import { isWithin } from '../platform/paths.ts';
+import type { Resources } from '../platform/resources.ts';
+import { UserPi } from '../user-pi/user-pi.ts';
+import { RUN_LATER, type SandboxLimits } from './limits.ts';
+
+/** From the home folder. */
+const CREDENTIALS = [
+  ...['.ssh', '.gnupg', '.aws', '.azure', '.kube', '.netrc', '.git-credentials', '.password-store', '.Xauthority'],
+  ...['.docker/config.json', '.codex/auth.json', '.composer/auth.json', 'Library/Keychains'],
+];
+const IN_CONFIG_HOME = ['Pier', 'gh', 'gcloud', 'git/credentials', 'composer/auth.json', 'containers/auth.json'];
+const IN_DATA_HOME = ['keyrings', 'kwalletd', 'opencode/auth.json'];
+/** Where a pi that is kept in a project has its sign-ins. */
+const IN_WORKING_FOLDER = ['auth.json', '.pi/auth.json', '.pi/agent/auth.json'];
+
+export interface Surroundings {
+  home: Home;
+  resources: Resources;
+  login: Environment;
+}
+
+/** A path that cannot be followed cannot be opened either, so it stands as it is written. */
+export function real(path: string, from = '/'): string {
+  try {
+    return locateTarget(path, from).path;
+  } catch {
+    return resolve(from, path);
+  }
+}
+
+function piFolders({ home, login }: Surroundings): string[] {
+  return [new UserPi(login, home.path).folder, join(homedir(), '.pi', 'agent')].map((folder) => real(folder));
+}
+
+function secrets({ cwd }: LaunchPlan, surroundings: Surroundings): string[] {
+  const { home, login } = surroundings;
+  const under = (folder: string, names: string[]): string[] => names.map((name) => join(folder, name));
+  return [
+    ...[home.path, dirname(socketPath(home))],
+    ...piFolders(surroundings).flatMap((folder) => [folder, join(folder, 'auth.json')]), // It may be a link.
+    ...under(homedir(), CREDENTIALS),
+    ...under(login.XDG_CONFIG_HOME || join(homedir(), '.config'), IN_CONFIG_HOME),
+    ...under(login.XDG_DATA_HOME || join(homedir(), '.local', 'share'), IN_DATA_HOME),
+    ...under(cwd, IN_WORKING_FOLDER).filter(existsSync),
+  ];
+}
+
+/** Skills, and pi's own docs and tools, lie among the data that is hidden. */
+function openResources(plan: LaunchPlan, surroundings: Surroundings): string[] {
+  const { home } = surroundings;
+  const userPis = piFolders(surroundings);
+  const holders = [home.profileFolder(plan.profile), home.bundles, ...userPis];
+  const named = plan.resources.map((path) => real(basename(path) === 'SKILL.md' ? dirname(path) : path));
+  const isHarmless = (path: string): boolean =>
+    holders.some((holder) => holder !== path && isWithin(holder, path)) &&
+    !isWithin(path, plan.agentDir) &&
+    basename(path) !== 'auth.json';
+  const inAgentDir = ['skills', 'bin'].map((name) => join(plan.agentDir, name));
+  return [home.installs, home.packages, ...inAgentDir, ...named.filter(isHarmless)];
+}
+
+/** A worktree of Pier's keeps its commits in the repository that it came from. */
+function worktreeOf(cwd: string, home: Home): { readable: string[]; stores: string[]; readOnly: string[] } {
+  const none = { readable: [], stores: [], readOnly: [] };
+  const root = isWithin(home.worktrees, cwd) && findRoot(cwd, home);
+  if (!root || dirname(root) !== home.worktrees) return none;
+  try {
+    const own = real(readFileSync(join(root, '.git'), 'utf8').replace(/^gitdir: |\n$/g, ''), root);
+    // The repository must name this worktree too, or a changed `.git` could open any other.
+    if (real(readFileSync(join(own, 'gitdir'), 'utf8').trimEnd(), own) !== join(root, '.git')) return none;
+    const common = dirname(dirname(own));
+    return {
+      readable: [root, common],
+      stores: [own, ...['objects', 'refs', 'logs'].map((name) => join(common, name))],
+      readOnly: ['commondir', 'gitdir', 'config.worktree'].map((name) => join(own, name)),
+    };
+  } catch {
+    return none; // It is no longer a worktree.
+  }
+}
+
+/** Writing there would reach the files that every shell and the desktop run when they start. */
+function holdsHome(folder: string): boolean {
+  return isWithin(folder, real(homedir()));
+}
+
+export function limitsOf(plan: LaunchPlan, sandbox: Sandbox, surroundings: Surroundings): SandboxLimits {
+  const { home, resources } = surroundings;
+  const { cwd, env } = plan;
+  const chosen = (paths: string[] = []): string[] => paths.map((path) => real(path, cwd));
+  const folders = [cwd, ...chosen(sandbox.write)].filter((folder) => !holdsHome(folder));
+  const worktree = worktreeOf(cwd, home);
+  const hidden = [...secrets(plan, surroundings).map((path) => real(path)), ...chosen(sandbox.hide)];
+  // Where these are links, what they lead to is what runs.
+  const linked = [...RUN_LATER.slice(1), '.git/hooks', '.git/config'].flatMap((name) =>
+    real(name, cwd) === join(cwd, name) ? [] : [real(name, cwd)],
+  );
+  const piersCode = [dirname(resources.companion), join(resources.root, 'node_modules'), dirname(process.execPath)];
+  const { port } = new URL(env[BROKER_VARIABLE] ?? '');
+  return {
+    folders,
+    temp: real(join(temporaryFolder(home), '.sandbox', plan.profile)),
+    gitStores: worktree.stores,
+    readOnly: [...linked, ...worktree.readOnly, ...piersCode.map((path) => real(path))],
+    hidden: [...new Set(hidden)],
+    readable: [...openResources(plan, surroundings), ...worktree.readable],
+    hosts: sandbox.hosts ?? [],
+    deniedHosts: [`127.0.0.1:${port}`, `localhost:${port}`],
+  };
+}
