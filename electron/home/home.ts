@@ -76,6 +76,10 @@ export class Home {
     return join(this.path, 'bundles');
   }
 
+  get proposals(): string {
+    return join(this.path, 'proposals');
+  }
+
   get usage(): string {
     return join(this.path, 'usage');
   }

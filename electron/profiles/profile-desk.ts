@@ -103,8 +103,8 @@ export class ProfileDesk {
     return model;
   }
 
-  removeServer(name: string, server: string): Promise<string> {
-    return this.#parts.editor.removeServer(name, server);
+  removeServer(name: string, server: string, field?: 'mcp' | 'http_tools'): Promise<string> {
+    return this.#parts.editor.removeServer(name, server, field);
   }
 
   duplicate(from: string, name: string): Promise<void> {

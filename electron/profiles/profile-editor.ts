@@ -92,20 +92,21 @@ export class ProfileEditor {
   }
 
   /** Its secrets stay in the keychain for as long as the token that is returned can undo it. */
-  removeServer(name: string, server: string): Promise<string> {
+  removeServer(name: string, server: string, field: 'mcp' | 'http_tools' = 'mcp'): Promise<string> {
     const { home, trash } = this.#parts;
     const path = home.profileFile(name);
     const swap = (table: unknown): Promise<unknown> =>
       this.#change(async () => {
         const text = this.#textOf(name);
         const document = parseToml(path, text, { section: 'profiles', id: name });
-        const { [server]: present, ...others } = (document.mcp ?? {}) as TomlTable;
+        const { [server]: present, ...others } = (document[field] ?? {}) as TomlTable;
         if (present && table) {
-          const message = `There is another MCP server “${server}” by now.`;
+          const message = `There is another ${field === 'mcp' ? 'MCP server' : 'tool'} “${server}” by now.`;
           throw new PierError({ code: 'conflict', message, hint: 'Remove that first, and then undo again.' });
         }
-        const mcp = table ? { ...others, [server]: table } : others;
-        await writeText(path, patchToml(text, { ...document, mcp: Object.keys(mcp).length > 0 ? mcp : undefined }));
+        const tables = table ? { ...others, [server]: table } : others;
+        document[field] = Object.keys(tables).length > 0 ? tables : undefined;
+        await writeText(path, patchToml(text, document));
         return present;
       });
     return swap(undefined).then((table) =>

@@ -7,6 +7,8 @@ export interface UpstreamRequest {
   headers: Record<string, string>;
   body?: Buffer;
   signal: AbortSignal;
+  /** For a request that must not arrive twice: it gets a new connection, and a redirect is its answer. */
+  once?: boolean;
 }
 
 export interface UpstreamResponse {

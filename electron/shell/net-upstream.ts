@@ -1,4 +1,4 @@
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import { net, type Session, session } from 'electron';
 import { ForeignRedirect, type SendUpstream } from '../secrets/upstream.ts';
 
@@ -12,21 +12,22 @@ interface Lane {
 
 /** Calls out through Chromium, so that the system's proxies and certificates apply. */
 export function createNetUpstream(): SendUpstream {
-  const lanes: Lane[] = [];
-  const freeLane = (): Lane => {
-    const free = lanes.find(({ streams }) => streams < STREAMS_PER_SESSION);
+  const pools: Record<'broker' | 'once', Lane[]> = { broker: [], once: [] };
+  const freeLane = (pool: keyof typeof pools): Lane => {
+    const lanes = pools[pool];
+    const free = lanes.find(({ streams }) => streams < (pool === 'once' ? 1 : STREAMS_PER_SESSION));
     if (free) return free;
     // With no "persist:" in its name, a partition stays in memory.
-    const lane = { session: session.fromPartition(`broker-${lanes.length}`, { cache: false }), streams: 0 };
+    const lane = { session: session.fromPartition(`${pool}-${lanes.length}`, { cache: false }), streams: 0 };
     lane.session.setSpellCheckerEnabled(false);
     lanes.push(lane);
     return lane;
   };
 
-  return ({ url, method, headers, body, signal }) =>
+  return ({ url, method, headers, body, signal, once }) =>
     new Promise((resolve, reject) => {
       signal.throwIfAborted();
-      const lane = freeLane();
+      const lane = freeLane(once ? 'once' : 'broker');
       const request = net.request({
         url: url.href,
         method,
@@ -54,7 +55,11 @@ export function createNetUpstream(): SendUpstream {
       lane.streams++;
       signal.addEventListener('abort', abort);
       request.on('error', fail);
-      request.on('redirect', (_status, _method, location) => {
+      request.on('redirect', (status, _method, location) => {
+        if (once) {
+          resolve({ status, headers: {}, body: Readable.from([]) });
+          return fail(new Error('The redirect was not followed.'));
+        }
         const { origin } = new URL(location);
         if (origin === url.origin) request.followRedirect();
         else fail(new ForeignRedirect(origin));
@@ -65,6 +70,8 @@ export function createNetUpstream(): SendUpstream {
         stream.on('close', () => fail(new Error('The response was left unread.')));
         resolve({ status: response.statusCode, headers: response.headers, body: stream });
       });
-      request.end(body);
+      // Chromium sends a request again by itself if a connection that it has used before breaks.
+      if (once) lane.session.closeAllConnections().then(() => isOpen && request.end(body), fail);
+      else request.end(body);
     });
 }

@@ -49,7 +49,10 @@ function serverSubjects({ url, command, args, env, headers, cwd, oauth }: Server
 }
 
 /** The commands that a profile has Pier or pi run. */
-export function commandSubjects({ env, mcp }: Pick<Profile, 'env' | 'mcp'>): Subject[] {
+export function commandSubjects({ env, mcp, http_tools }: Pick<Profile, 'env' | 'mcp' | 'http_tools'>): Subject[] {
   const servers = Object.values(mcp).filter(({ enabled }) => enabled);
-  return [...valueCommands(env, (name) => `${name}, for the agent`), ...servers.flatMap(serverSubjects)];
+  const forTools = Object.values(http_tools).flatMap(({ url, headers }) =>
+    valueCommands(headers, (name) => `${name}, for ${new URL(url).origin}`),
+  );
+  return [...valueCommands(env, (name) => `${name}, for the agent`), ...servers.flatMap(serverSubjects), ...forTools];
 }

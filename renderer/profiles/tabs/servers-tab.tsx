@@ -23,7 +23,7 @@ function Status({ status }: { status: ServerStatus | 'connecting' | undefined })
   return <span className="text-bad">{state === 'needs-auth' ? 'Needs a key or a sign-in' : 'Failed'}</span>;
 }
 
-function Approval({ header, onAllow }: { header: UnagreedHeader; onAllow(): void }): ReactNode {
+export function HeaderApproval({ header, onAllow }: { header: UnagreedHeader; onAllow(): void }): ReactNode {
   const { name, variables, origin } = header;
   return (
     <div className="my-1 mr-1.5 ml-5.75 flex items-center gap-2.5 rounded-lg border border-warn/30 bg-warn/5 py-1.5 pr-1.5 pl-2.5">
@@ -109,7 +109,7 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
               </div>
               <p className="truncate pr-2 pl-5.75 font-mono text-xs text-muted">{targetOf(server)}</p>
               {waiting.map((header) => (
-                <Approval key={header.name} header={header} onAllow={() => run(() => allow(header))} />
+                <HeaderApproval key={header.name} header={header} onAllow={() => run(() => allow(header))} />
               ))}
               {detail && waiting.length === 0 && (
                 <p className="line-clamp-4 pr-2 pl-5.75 text-xs wrap-anywhere text-muted select-text">{detail}</p>
