@@ -1,3 +1,26 @@
 import { z } from 'zod';
 
-export const guardSchema = z.object({});
+/** A guarded profile's built-in tools, unless it lists others. */
+export const GUARDED_TOOLS = ['read'] as const;
+
+const path = z
+  .string()
+  .trim()
+  .min(1, 'must not be empty')
+  .regex(/^[^\0]*$/, 'holds a NUL character');
+
+/** Strict, because a misspelt limit would silently be no limit. */
+export const guardSchema = z.strictObject({
+  /** Where the file tools may reach, besides the profile's skills. A relative one starts at the working folder. */
+  roots: z.array(path).default(['.']),
+  /** With none, any file within the roots. */
+  endings: z
+    .array(z.string().regex(/^(\.[\w+-]+)+$/, 'must be a file ending with its dot, such as .md'))
+    .default(['.md', '.txt']),
+  /** Of its extensions and MCP servers. */
+  extra_tools: z.array(z.string().regex(/^\w[\w.-]*$/, 'must be a tool’s exact name')).default([]),
+});
+
+export type Guard = z.output<typeof guardSchema>;
+
+export const DEFAULT_GUARD: Guard = guardSchema.parse({});

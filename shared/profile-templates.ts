@@ -1,3 +1,5 @@
+import { DEFAULT_GUARD, GUARDED_TOOLS } from './guard.ts';
+import { EXAMPLE_PERSONALITY } from './personality.ts';
 import type { ProfileDraft } from './profile.ts';
 
 interface Template {
@@ -6,7 +8,7 @@ interface Template {
   fields: Omit<ProfileDraft, 'name'>;
 }
 
-export const TEMPLATE_NAMES = ['coding', 'editing', 'review', 'chat'] as const;
+export const TEMPLATE_NAMES = ['coding', 'editing', 'review', 'chat', 'guarded'] as const;
 
 export type TemplateName = (typeof TEMPLATE_NAMES)[number];
 
@@ -30,5 +32,10 @@ export const TEMPLATES: Record<TemplateName, Template> = {
     label: 'Chat',
     summary: 'No tools, and a plain prompt in place of pi’s.',
     fields: { permissions: 'deny', tools: [], base_prompt: 'You are a helpful assistant. Answer briefly and exactly.' },
+  },
+  guarded: {
+    label: 'Guarded',
+    summary: 'A narrow agent that only reads its folder and its skills.',
+    fields: { permissions: 'ask', tools: [...GUARDED_TOOLS], guard: DEFAULT_GUARD, base_prompt: EXAMPLE_PERSONALITY },
   },
 };

@@ -15,13 +15,20 @@ interface ProfileOptions {
   pi?: string;
   cwd?: string;
   permissions?: PermissionMode;
+  guarded?: boolean;
+  sandbox?: boolean;
   json?: boolean;
 }
 
-async function addProfile(name: string, { json, cwd, pi, ...options }: ProfileOptions): Promise<void> {
+async function addProfile(
+  name: string,
+  { json, cwd, pi, guarded, sandbox, ...options }: ProfileOptions,
+): Promise<void> {
   const profile = await (await connect()).call('profiles.add', {
     name,
     ...options,
+    ...(guarded && { template: 'guarded' }),
+    ...(sandbox && { sandbox: {} }),
     pi: pi && /[\\/]/.test(pi) ? resolve(expandTilde(pi)) : pi,
     cwd: cwd && resolve(expandTilde(cwd)),
   });
@@ -38,6 +45,8 @@ export function addProfileCommands(program: Command): void {
     .argument('<name>')
     .option('--model <gateway/model>', 'default: the one that pi would choose')
     .addOption(new Option('--template <name>', 'what it starts from').choices(TEMPLATE_NAMES))
+    .addOption(new Option('--guarded', 'a narrow agent that only reads its folder and skills').conflicts('template'))
+    .option('--sandbox', 'run its shell commands in the OS sandbox')
     .addOption(new Option('--thinking <level>', 'how hard the model thinks').choices(THINKING_LEVELS))
     .option('--pi <version>', 'the install that it runs on: a version, or the path of a pi on this machine')
     .option('--cwd <dir>', 'its working folder')

@@ -1,0 +1,55 @@
+import { resolve } from 'node:path';
+import { splitModel } from '../../shared/models.ts';
+import { FORMAT } from '../home/files.ts';
+import type { Home } from '../home/home.ts';
+import { expandTilde, revisionOf } from '../platform/paths.ts';
+import { sortArguments } from '../profiles/pi-arguments.ts';
+import type { Profile } from '../profiles/profile-file.ts';
+import { maskCredentials } from '../trust/mask.ts';
+import { allowedTools, INHERITED_VARIABLES, NO_DISCOVERY, ownGateways, toolArguments } from './allowed.ts';
+
+/**
+ * A profile's launch contract, for a reader or for another program that starts pi. The same profile always gives the
+ * same text. Variables and servers appear by name alone, since their values may be secrets.
+ */
+export function renderLaunchJson(profile: Profile, home: Home): string {
+  const { name, guard } = profile;
+  const paths = (written: string[]): string[] =>
+    written.map((path) => resolve(home.profileFolder(name), expandTilde(path)));
+  const [systemPrompt, appendSystemPrompt] = (['base_prompt', 'instructions'] as const)
+    .map((kind) => home.instructionsFile(name, kind))
+    .map((path) => (revisionOf(path) ? path : undefined));
+  const { gateway, id } = splitModel(profile.model);
+  const tools = allowedTools(profile);
+  const isolation = guard ? ['--no-approve', ...NO_DISCOVERY, ...toolArguments(tools)] : [];
+  const masked = (words: string[]): string[] => words.map((word) => maskCredentials(word, []));
+
+  const contract = {
+    format: FORMAT,
+    profile: name,
+    guarded: Boolean(guard),
+    pi: profile.pi,
+    ...(profile.model && { provider: gateway, model: id }),
+    thinking: profile.thinking,
+    gateways: guard ? ownGateways(profile) : profile.gateways,
+    workspace: profile.cwd,
+    sessionDir: profile.history ? home.sessions(name) : undefined,
+    permissions: profile.permissions,
+    allow: masked(profile.allow),
+    tools,
+    read: guard && { roots: guard.roots, endings: guard.endings },
+    systemPrompt,
+    appendSystemPrompt,
+    extensions: paths(profile.extensions),
+    packages: masked(profile.packages),
+    skills: paths(profile.skills),
+    promptTemplates: paths(profile.prompts),
+    mcpServers: Object.keys(profile.mcp).filter((server) => profile.mcp[server]?.enabled),
+    env: { inherit: guard && INHERITED_VARIABLES, pass: profile.pass_env, set: Object.keys(profile.env) },
+    args: ['--no-extensions', ...isolation, ...masked(sortArguments(profile.args, 'profile').kept)],
+    timeoutSeconds: profile.timeout_seconds,
+    sandbox: profile.sandbox,
+    rotation: profile.rotation,
+  };
+  return `${JSON.stringify(contract, null, 2)}\n`;
+}
