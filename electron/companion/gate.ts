@@ -20,6 +20,11 @@ function locate(pi: ExtensionAPI, written: string, cwd: string): GateRequest['ta
   return { ...target, isInSkill };
 }
 
+function readOnlyIn(pi: ExtensionAPI, tool: string): string | undefined {
+  const known = tool.startsWith('mcp__') ? pi.getAllTools().find(({ name }) => name === tool) : undefined;
+  return known?.annotations?.readOnlyHint === true ? known.namespace?.name : undefined;
+}
+
 /** No comes first, so that an Enter which was meant for something else refuses. */
 async function askInTerminal({ tool, input, target }: GateRequest, ctx: ExtensionContext): Promise<Verdict> {
   const call = { id: '', tool, input: target ? { ...input, path: target.path } : input };
@@ -43,7 +48,7 @@ export async function gate(
   const isFileTool = READING_TOOLS.includes(tool) || WRITING_TOOLS.includes(tool);
   const target = isFileTool ? locate(pi, String(input.path ?? '.'), ctx.cwd) : undefined;
 
-  const question = { pid: process.pid, tool, input, target };
+  const question = { pid: process.pid, tool, input, target, readOnlyIn: readOnlyIn(pi, tool) };
   let verdict = await askPier<Verdict>(GATE_PATH, question, ctx.signal);
   if (!verdict.allow && verdict.mayAsk && ctx.mode === 'tui') verdict = await askInTerminal(question, ctx);
   if (verdict.allow !== true) return { block: true, reason: verdict.reason ?? 'Pier refused this call.' };

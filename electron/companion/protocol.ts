@@ -1,5 +1,6 @@
 // What Pier and its extension inside pi say to each other.
 import type { AuthEvent, AuthPrompt, ImageContent, TextContent } from '@earendil-works/pi-ai';
+import type { SlashCommand } from '../../shared/prompt.ts';
 import type { Thinker } from '../../shared/thinking.ts';
 
 export const LEASE_VARIABLE = 'PIER_LEASE';
@@ -12,6 +13,8 @@ export const TRUSTED_VARIABLE = 'PIER_TRUSTED';
 export const TOOLS_VARIABLE = 'PIER_TOOLS';
 /** Set for a guarded profile. */
 export const GUARD_VARIABLE = 'PIER_GUARD';
+/** The names of the MCP servers that Pier bridges, if there are any. */
+export const BRIDGES_VARIABLE = 'PIER_BRIDGES';
 /** Set for a pi that runs errands, so that no prompt in a conversation can ask for one. */
 export const ERRAND_VARIABLE = 'PIER_ERRAND';
 
@@ -33,7 +36,11 @@ export const ERRAND_COMMAND = 'pier-errand';
 export const ERRAND_KEY = 'pier-errand';
 export const GATE_PATH = '/gate';
 export const SERVED_TOOL_PATH = '/tool';
+export const BRIDGE_OFFER_PATH = '/bridge/offer';
+export const BRIDGE_PROMPT_PATH = '/bridge/prompt';
 export const CHECK_IN_PATH = '/check-in';
+/** The key of a status that says why a bridged server cannot be used. */
+export const BRIDGE_KEY = 'pier-bridge';
 /** The key of a status that says what an extension could not do outside a terminal. */
 export const TERMINAL_KEY = 'pier-terminal';
 
@@ -62,6 +69,8 @@ export interface GateRequest {
   input: Record<string, unknown>;
   /** For a file tool: the path that it will touch, with every link followed. */
   target?: { path: string; exists: boolean; isInSkill?: boolean };
+  /** For a tool of pi's MCP client that its server marks as read-only: that server's namespace. */
+  readOnlyIn?: string;
 }
 
 /** `mayAsk` leaves the call to the user of pi's terminal UI. Where there is none, it is refused. */
@@ -84,6 +93,21 @@ export interface ServedResult {
   content: (TextContent | ImageContent)[];
   details?: unknown;
   isError?: boolean;
+}
+
+export interface BridgeOffer {
+  revision: number;
+  /** Left out for a caller that has this revision. */
+  tools?: ServedTool[];
+  commands: SlashCommand[];
+  troubles: string[];
+  duplicates: string[];
+}
+
+/** What an MCP server's prompt comes to. */
+export interface Expansion {
+  text: string;
+  images: ImageContent[];
 }
 
 /** What a feature's route answers. */

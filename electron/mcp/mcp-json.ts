@@ -10,7 +10,11 @@ type Servers = Record<string, Server>;
 const needsResolving = ([name, stored]: [string, string]): boolean =>
   parseStoredValue(stored).kind !== 'literal' || isSecretEntry(name, stored);
 
-/** The servers that pi reaches through the broker, which adds their secret headers. The others it reaches directly. */
+export function plainEntries(entries: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(entries).filter((entry) => !needsResolving(entry)));
+}
+
+/** The servers with secret headers, which the broker or a bridge adds. pi reaches its other servers directly. */
 export function serverRoutes(servers: Servers): Record<string, ServerRoute> {
   const routes = Object.entries(servers).flatMap(([name, { url, enabled, headers }]) => {
     const secret = Object.entries(headers).filter(needsResolving);
@@ -34,23 +38,26 @@ export function serverVariables(servers: Servers): { carrier: string; server: st
 export function renderMcpJson(servers: Servers, brokerOrigin: string): string {
   const routes = serverRoutes(servers);
   const carried = serverVariables(servers);
-  const plain = (entries: Record<string, string>): object =>
-    Object.fromEntries(Object.entries(entries).filter((entry) => !needsResolving(entry)));
   const lease = `\${${LEASE_VARIABLE}}`;
 
-  const render = (name: string, { headers, env, args, ...server }: Server): object => {
+  const render = (
+    name: string,
+    { headers, env, args, bridge: _bridge, allow_read_only: _allowed, ...server }: Server,
+  ): object => {
     if (server.command) {
       const secrets = carried
         .filter((entry) => entry.server === name)
         .map((entry) => [entry.name, `\${${entry.carrier}}`]);
       const own = { ELECTRON_RUN_AS_NODE: '', [MARK_VARIABLE]: `\${${MARK_VARIABLE}}${SERVER_MARK}` };
-      return { ...server, args, env: { ...plain(env), ...Object.fromEntries(secrets), ...own } };
+      return { ...server, args, env: { ...plainEntries(env), ...Object.fromEntries(secrets), ...own } };
     }
-    if (!routes[name]) return { ...server, headers: plain(headers) };
+    if (!routes[name]) return { ...server, headers: plainEntries(headers) };
     // With no Authorization header, pi would answer a refusal by looking for a sign-in at the broker.
     const own = { Authorization: `Bearer ${lease}`, [LEASE_HEADER]: lease };
-    return { ...server, url: brokerOrigin + serverPath(name), headers: { ...plain(headers), ...own } };
+    return { ...server, url: brokerOrigin + serverPath(name), headers: { ...plainEntries(headers), ...own } };
   };
-  const rendered = Object.entries(servers).map(([name, server]) => [name, render(name, server)]);
+  const rendered = Object.entries(servers).flatMap(([name, server]) =>
+    server.bridge ? [] : [[name, render(name, server)]],
+  );
   return JSON.stringify({ mcpServers: Object.fromEntries(rendered) }, null, 2);
 }

@@ -25,14 +25,15 @@ const reportSchema = z.object({
   errors: z.array(z.string()),
 });
 
-/** Has the profile's own pi connect to each server, as a conversation would. */
+/** Has the profile's own pi connect to each server that is not bridged, as a conversation would. */
 export async function readServerStatus(
   supervisor: Supervisor,
   { profile, plan }: Launch,
   known: () => string[],
   cancelSignal: AbortSignal,
 ): Promise<ServerStatus[]> {
-  if (Object.keys(profile.mcp).length === 0 || !has(plan, 'mcp')) return [];
+  const names = Object.entries(profile.mcp).flatMap(([name, { bridge }]) => (bridge ? [] : [name]));
+  if (names.length === 0 || !has(plan, 'mcp')) return [];
   const loan = supervisor.lend(plan, { judge: async () => ({ allow: false, reason: '' }), needsGate: () => true });
   const [file, ...args] = plan.program;
   const { stdout, stderr } = await execa(file, [...args, 'mcp', 'list', '--json'], {
@@ -50,7 +51,7 @@ export async function readServerStatus(
     const details = redact(stderr.slice(-1000), known());
     throw new PierError({ code: 'crashed', message: 'pi did not report on its servers.', hint: 'Try again.', details });
   }
-  return Object.keys(profile.mcp).map((name) => {
+  return names.map((name) => {
     const unusable = {
       name,
       state: 'failed',

@@ -130,8 +130,8 @@ export class Broker {
     if (!tenancy.holder.isOpen() && !route?.beforeProof) throw noAccess();
     if (request.method !== 'POST') throw notAModelRequest();
 
-    const caller = String(request.headers[CALLER_HEADER]);
-    const context = { plan: tenancy.holder.access, signal };
+    const caller = String(request.headers[CALLER_HEADER] ?? '');
+    const context = { plan: tenancy.holder.access, signal, isOwnPi: caller !== '' && tenancy.passes.meet(caller) };
     if (route) return sendJson(response, 200, await route.answer(body, context));
     if (request.url === SERVED_TOOL_PATH) {
       const call = JSON.parse(body.toString());
@@ -161,7 +161,6 @@ export class Broker {
 
   async #judge({ holder, passes }: Tenancy, caller: string, call: GateRequest, left: AbortSignal): Promise<Verdict> {
     const { access } = holder;
-    passes.meet(caller);
     const verdict =
       judgeByLimits(access, call) ??
       (this.services.runsUnasked(access, call) ? { allow: true } : await holder.judge(call, left));

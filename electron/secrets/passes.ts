@@ -16,11 +16,13 @@ function keyOf(caller: string, { tool, input }: ServedCall): string {
  */
 export class Passes {
   #keys: string[] = [];
-  /** The lease's own pi. It reaches the gate first, since no command of the agent runs before that. */
+  /** The lease's own pi. It calls first, since no command of the agent runs before the gate has been asked. */
   #first: string | undefined;
 
-  meet(caller: string): void {
+  /** Whether the caller is the lease's own pi. */
+  meet(caller: string): boolean {
     this.#first ??= caller;
+    return caller === this.#first;
   }
 
   /** Pier does not see what is answered in pi's terminal UI, and takes only that pi's word for it. */

@@ -9,6 +9,8 @@ export interface ServiceContext {
   plan: LaunchPlan;
   /** Aborted when pi gives up or ends, and once the answer has been sent. */
   signal: AbortSignal;
+  /** False for a sub-agent, and for a command of the agent's shell. */
+  isOwnPi: boolean;
 }
 
 /** A feature's tools, which the companion registers with `registerServedTool`. */

@@ -1,6 +1,10 @@
+import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { NodeStreamableHTTPServerTransport } from '@modelcontextprotocol/node';
+import { Server } from '@modelcontextprotocol/server';
 import { root } from '../../build/paths.ts';
 import { listenOnLoopback, sendJson } from '../../electron/platform/loopback.ts';
 
@@ -42,3 +46,123 @@ export async function startMcpServer(token: string) {
   const url = `${await listenOnLoopback(server)}/mcp`;
   return { url, requests, close: () => server.close().closeAllConnections() };
 }
+
+export const BRIEF = 'Three decisions are open, and the release is on Friday.';
+export const BRIEF_URI = 'erebine://workspace/current/brief';
+
+const PAGE_SIZE = 2;
+const says = (text: string) => ({ content: [{ type: 'text', text }] });
+const inputOf = (properties = {}) => ({ type: 'object', properties });
+
+interface WorkspaceTool {
+  name: string;
+  description?: string;
+  inputSchema?: object;
+  annotations?: object;
+  run(input, signal: AbortSignal): object | Promise<object>;
+}
+
+const PROMPTS = [
+  { name: 'brief', description: 'The intelligence brief' },
+  { name: 'session_init', description: 'Prime a session' },
+  { name: 'onboard', description: 'A context pack for one topic', arguments: [{ name: 'topic', required: true }] },
+];
+
+function page(field: string, all: object[], cursor = '0') {
+  const end = Number(cursor) + PAGE_SIZE;
+  return { [field]: all.slice(Number(cursor), end), nextCursor: end < all.length ? String(end) : undefined };
+}
+
+/** A server like Erebine's, on the official SDK. It wants a bearer key and a session, and pages its lists. */
+export async function startWorkspaceServer(key: string) {
+  const sessions = new Map<string, { transport: NodeStreamableHTTPServerTransport; server: Server }>();
+  const events = new EventEmitter();
+  const workspace = {
+    /** Change it to revoke the old one. */
+    key,
+    fault: undefined as 'scope' | 'hang' | 'forget' | undefined,
+    /** `method` is the JSON-RPC method, or GET or DELETE. */
+    requests: [] as { method: string; params?; headers: IncomingHttpHeaders }[],
+    tools: [
+      {
+        name: 'erebine.intelligence.brief',
+        description: 'What matters in this workspace now',
+        annotations: { readOnlyHint: true },
+        run: () => says(BRIEF),
+      },
+      {
+        name: 'erebine.notes.save',
+        description: 'Save a note',
+        inputSchema: { ...inputOf({ note: { type: 'string', minLength: 1 } }), required: ['note'] },
+        run: ({ note }) => says(`Saved: ${note}`),
+      },
+      { name: 'erebine.fail', run: () => ({ ...says('The workspace is locked.'), isError: true }) },
+      {
+        name: 'erebine.wait',
+        async run(_input, signal) {
+          events.emit('waiting');
+          await once(signal, 'abort');
+          events.emit('cancelled');
+          return says('Cancelled.');
+        },
+      },
+    ] as WorkspaceTool[],
+    next: (event: 'waiting' | 'cancelled') => once(events, event),
+    count: (method: string) => workspace.requests.filter((request) => request.method === method).length,
+    expireSessions: () => sessions.clear(),
+    announceTools: () => Promise.all([...sessions.values()].map(({ server }) => server.sendToolListChanged())),
+  };
+
+  const handlers = {
+    'tools/list': ({ cursor }) =>
+      page(
+        'tools',
+        workspace.tools.map(({ run: _run, ...tool }) => ({ inputSchema: inputOf(), ...tool })),
+        cursor,
+      ),
+    'tools/call': ({ name, arguments: input }, signal) =>
+      workspace.tools.find((tool) => tool.name === name).run(input, signal),
+    'prompts/list': ({ cursor }) => page('prompts', PROMPTS, cursor),
+    'prompts/get': ({ name, arguments: { topic = 'this workspace' } = {} }) => ({
+      messages: [{ role: 'user', content: { type: 'text', text: `Run ${name} for ${topic}.` } }],
+    }),
+    'resources/list': () => ({ resources: [{ uri: BRIEF_URI, name: 'The brief' }] }),
+    'resources/templates/list': () => ({
+      resourceTemplates: [{ uriTemplate: 'erebine://notes/{id}', name: 'A note' }],
+    }),
+    'resources/read': ({ uri }) => ({ contents: [{ uri, text: uri === BRIEF_URI ? BRIEF : `The note at ${uri}` }] }),
+  };
+
+  async function openSession() {
+    const capabilities = { tools: { listChanged: true }, prompts: {}, resources: {} };
+    const server = new Server({ name: 'workspace', version: '1' }, { capabilities });
+    for (const [method, handle] of Object.entries(handlers))
+      server.setRequestHandler(method, ({ params = {} }, { mcpReq }) => handle(params, mcpReq.signal));
+    const transport = new NodeStreamableHTTPServerTransport({
+      sessionIdGenerator: randomUUID,
+      onsessioninitialized: (id) => void sessions.set(id, { transport, server }),
+      onsessionclosed: (id) => void sessions.delete(id),
+    });
+    await server.connect(transport);
+    return transport;
+  }
+
+  const http = createServer(async (request, response) => {
+    const { headers } = request;
+    const body = request.method === 'POST' ? await json(request) : undefined;
+    workspace.requests.push({ method: body?.method ?? request.method, params: body?.params, headers });
+    if (workspace.fault === 'hang') return;
+    if (headers.authorization !== `Bearer ${workspace.key}`)
+      return sendJson(response, 401, { error: `Bad key: ${headers.authorization}` });
+    if (workspace.fault === 'scope') return sendJson(response, 403, { error: { code: 'scope_insufficient' } });
+    const id = headers['mcp-session-id'];
+    const transport = id ? sessions.get(String(id))?.transport : await openSession();
+    if (!transport || (workspace.fault === 'forget' && body?.method === 'tools/call'))
+      return sendJson(response, 404, { error: 'Unknown or expired MCP session' });
+    await transport.handleRequest(request, response, body);
+  });
+  const url = `${await listenOnLoopback(http)}/v1/mcp`;
+  return Object.assign(workspace, { url, close: () => http.close().closeAllConnections() });
+}
+
+export type WorkspaceServer = Awaited<ReturnType<typeof startWorkspaceServer>>;

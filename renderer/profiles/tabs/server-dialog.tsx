@@ -4,7 +4,7 @@ import { withScheme } from '../../../shared/gateway-url.ts';
 import { PierError } from '../../../shared/problem.ts';
 import type { ServerDraft } from '../../../shared/profile.ts';
 import { joinWords } from '../../../shared/shell-words.ts';
-import { Group, Radios } from '../../ui/choices.tsx';
+import { Group, Radios, Tick } from '../../ui/choices.tsx';
 import { Dialog, DialogBody } from '../../ui/dialog.tsx';
 import { EntryRows, filledRows } from '../../ui/entry-rows.tsx';
 import { Field, Form } from '../../ui/form.tsx';
@@ -46,6 +46,7 @@ export function ServerDialog({ stored, onSave, onClose }: Props): ReactNode {
   const [target, setTarget] = useState(targetOf(server));
   const change = (fields: Partial<ServerDraft>): void => setServer({ ...server, ...fields });
   const isRemote = /^\s*https?:\/\//i.test(target);
+  const isBridged = server.bridge && (isRemote || !target);
 
   const save = async (): Promise<void> => {
     const [command, ...args] = isRemote ? [] : splitWords(target, 'target');
@@ -64,7 +65,15 @@ export function ServerDialog({ stored, onSave, onClose }: Props): ReactNode {
         field: 'target',
       });
     const url = isRemote ? target.trim() : undefined;
-    await onSave({ ...server, url, command, args, headers: filledRows(server.headers), env: filledRows(server.env) });
+    await onSave({
+      ...server,
+      url,
+      command,
+      args,
+      bridge: isBridged,
+      headers: filledRows(server.headers),
+      env: filledRows(server.env),
+    });
     onClose();
   };
   const help = hasKeyInQuery(target.trim())
@@ -111,12 +120,26 @@ export function ServerDialog({ stored, onSave, onClose }: Props): ReactNode {
               <EntryRows takesReferences kind="variable" entries={server.env} onChange={(env) => change({ env })} />
             </Group>
           )}
-          <Radios
-            label="Its tools"
-            options={[...EXPOSURES]}
-            value={server.exposure}
-            onChange={(exposure) => change({ exposure })}
-          />
+          <Group label="Options">
+            {(isRemote || !target) && (
+              <Tick isOn={server.bridge} onChange={(bridge) => change({ bridge })}>
+                Connect through Pier
+                <span className="text-muted">Adds its prompts as commands, on any pi</span>
+              </Tick>
+            )}
+            <Tick isOn={server.allow_read_only} onChange={(allow_read_only) => change({ allow_read_only })}>
+              Run read-only tools unasked
+              <span className="text-muted">The server says which they are</span>
+            </Tick>
+          </Group>
+          {!isBridged && (
+            <Radios
+              label="Its tools"
+              options={[...EXPOSURES]}
+              value={server.exposure}
+              onChange={(exposure) => change({ exposure })}
+            />
+          )}
         </Form>
       </DialogBody>
     </Dialog>

@@ -4,6 +4,7 @@ import type { ServerStatus } from '../../../shared/launch.ts';
 import type { ServerDraft } from '../../../shared/profile.ts';
 import { counted } from '../../../shared/text.ts';
 import type { UnagreedHeader } from '../../../shared/trust.ts';
+import { BridgeSummary, BridgeTroubles, ReconnectButton, useBridges } from '../../bridge/bridge-state.tsx';
 import { pier, useTopic } from '../../pier.ts';
 import { Button } from '../../ui/button.tsx';
 import { BOX } from '../../ui/choices.tsx';
@@ -13,6 +14,8 @@ import { useAnswer } from '../../ui/use-answer.ts';
 import { useAttempt } from '../../ui/use-attempt.ts';
 import { ServerDialog, targetOf } from './server-dialog.tsx';
 import { editProfile, type TabProps } from './use-profile-form.ts';
+
+const OFF: ServerStatus = { name: '', state: 'disabled', tools: [] };
 
 function Status({ status }: { status: ServerStatus | 'connecting' | undefined }): ReactNode {
   if (!status || status === 'connecting')
@@ -43,21 +46,28 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
   const [editing, setEditing] = useState<ServerDraft | null>();
   const [saves, setSaves] = useState(0); // A new secret changes nothing that a window can see.
   const { problem, run } = useAttempt();
+  const bridges = useBridges(name);
   const install = useTopic('installs')?.find(({ id, isDefault }) => (pi ? id === pi : isDefault));
   const lack = install?.lacks.find((sentence) => sentence.includes('MCP'));
   const version = JSON.stringify([mcp, pi, saves, useTopic('trusted')]);
   const { value: report, problem: failure } = useAnswer(async (signal) => {
-    const statuses = mcp.length > 0 ? await pier.call('profiles.serverStatus', { name }, { signal }) : [];
+    const statuses = mcp.some(({ bridge }) => !bridge)
+      ? await pier.call('profiles.serverStatus', { name }, { signal })
+      : [];
     return { version, statuses };
   }, version);
   const { value: unagreed = [] } = useAnswer(() => pier.call('trust.unagreedHeaders', { profile: name }), version);
 
+  const connectAgain = (): void => {
+    setSaves(saves + 1);
+    pier.call('bridges.reconnect', { profile: name }).catch(() => {}); // The outcome arrives as each one's status.
+  };
   const save = async (servers: ServerDraft[]): Promise<void> => {
     await editProfile(name, { mcp: servers });
-    setSaves(saves + 1);
+    connectAgain();
   };
   const allow = (header: UnagreedHeader): Promise<void> =>
-    pier.call('trust.allowHeader', { profile: name, header }).finally(() => setSaves(saves + 1));
+    pier.call('trust.allowHeader', { profile: name, header }).finally(connectAgain);
   const remove = async (server: string): Promise<void> => {
     const token = await pier.call('profiles.removeServer', { name, server });
     offerUndo({ text: `Removed the MCP server “${server}”.`, token, place: { section: 'profiles', id: name } });
@@ -79,7 +89,10 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
         {mcp.map((server) => {
           const isKnown = report?.version === version || failure;
           const status = isKnown ? report?.statuses.find((other) => other.name === server.name) : 'connecting';
-          const detail = typeof status === 'object' && (status.error ?? status.tools.join(', '));
+          const bridge = bridges.find((other) => other.server === server.name);
+          const detail = bridge
+            ? !bridge.problem && [...bridge.tools, ...bridge.prompts.map((prompt) => `/${prompt}`)].join(', ')
+            : typeof status === 'object' && (status.error ?? status.tools.join(', '));
           const waiting = unagreed.filter((header) => header.server === server.name);
           return (
             <li key={server.name} className="space-y-0.5 py-1.5 pr-1 pl-2.5">
@@ -93,8 +106,9 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
                 />
                 <span className="font-medium">{server.name}</span>
                 <span role="status" className="mr-auto text-xs">
-                  <Status status={status} />
+                  {bridge ? <BridgeSummary status={bridge} /> : <Status status={server.enabled ? status : OFF} />}
                 </span>
+                {bridge && <ReconnectButton profile={name} status={bridge} />}
                 <Button look="quiet" aria-label={`Edit ${server.name}`} onClick={() => setEditing(server)}>
                   Edit
                 </Button>
@@ -114,6 +128,11 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
               {detail && waiting.length === 0 && (
                 <p className="line-clamp-4 pr-2 pl-5.75 text-xs wrap-anywhere text-muted select-text">{detail}</p>
               )}
+              {bridge && waiting.length === 0 && (
+                <div className="space-y-1 py-1 pr-1.5 pl-5.75 empty:hidden">
+                  <BridgeTroubles status={bridge} here />
+                </div>
+              )}
             </li>
           );
         })}
@@ -125,7 +144,7 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
           <Plus /> Add a server
         </Button>
         {mcp.length > 0 && (
-          <Button look="quiet" onClick={() => setSaves(saves + 1)}>
+          <Button look="quiet" onClick={connectAgain}>
             <RotateCw /> Connect again
           </Button>
         )}

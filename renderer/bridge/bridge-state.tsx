@@ -1,0 +1,89 @@
+import { RotateCw } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import type { BridgeStatus } from '../../shared/bridge.ts';
+import { counted } from '../../shared/text.ts';
+import { ActionButton } from '../palette/action-button.tsx';
+import { pier } from '../pier.ts';
+import { ProblemCard } from '../ui/problem-card.tsx';
+
+export function useBridges(profile: string): BridgeStatus[] {
+  const [statuses, setStatuses] = useState<BridgeStatus[]>([]);
+  useEffect(() => {
+    const canceller = new AbortController();
+    pier.call('bridges.watch', { profile }, { signal: canceller.signal, onUpdate: setStatuses }).catch(() => {});
+    return () => {
+      canceller.abort();
+      setStatuses([]);
+    };
+  }, [profile]);
+  return statuses;
+}
+
+export function BridgeSummary({ status }: { status: BridgeStatus }): ReactNode {
+  const { state, tools, prompts, resources } = status;
+  if (state === 'connecting') return <span className="text-muted">Connecting…</span>;
+  if (state === 'failed') return <span className="text-bad">Failed</span>;
+  const others = [prompts.length && counted(prompts.length, 'prompt'), resources && counted(resources, 'resource')];
+  return (
+    <span className="text-good">
+      {['Connected', counted(tools.length, 'tool'), ...others].filter(Boolean).join(', ')}
+    </span>
+  );
+}
+
+interface Props {
+  profile: string;
+  status: BridgeStatus;
+}
+
+export function ReconnectButton({ profile, status: { server, state } }: Props): ReactNode {
+  // The outcome arrives as the server's status. A second press may cut short an attempt that hangs.
+  const reconnect = (): void => void pier.call('bridges.reconnect', { profile, server }).catch(() => {});
+  return (
+    <ActionButton
+      action={`Reconnect ${server} in ${profile}`}
+      aria-label={`Reconnect ${server}`}
+      look={state === 'failed' ? undefined : 'quiet'}
+      onClick={reconnect}
+    >
+      <RotateCw /> Reconnect
+    </ActionButton>
+  );
+}
+
+/** `here` is for the profile's own page. */
+export function BridgeTroubles({
+  status: { problem, duplicates },
+  here,
+}: {
+  status: BridgeStatus;
+  here?: boolean;
+}): ReactNode {
+  return (
+    <>
+      {problem && <ProblemCard problem={problem} here={here} />}
+      {duplicates.map((text) => (
+        <p key={text} className="text-xs wrap-anywhere text-warn select-text">
+          {text}
+        </p>
+      ))}
+    </>
+  );
+}
+
+/** Each bridged server of a profile, or only the one that is named. Nothing, if it has none. */
+export function BridgeState({ profile, server }: { profile: string; server?: string }): ReactNode {
+  const statuses = useBridges(profile).filter((status) => !server || status.server === server);
+  return statuses.map((status) => (
+    <div key={status.server} className="space-y-1.5">
+      <div className="flex items-center gap-2.5">
+        <span className="font-medium">{status.server}</span>
+        <span role="status" className="mr-auto text-xs">
+          <BridgeSummary status={status} />
+        </span>
+        <ReconnectButton profile={profile} status={status} />
+      </div>
+      <BridgeTroubles status={status} />
+    </div>
+  ));
+}
