@@ -9,6 +9,7 @@ const config: ForgeConfig = {
     name: identity.name,
     appBundleId: identity.id,
     executableName: identity.executable,
+    protocols: [{ name: 'Pier link', schemes: ['pier'] }], // macOS takes the scheme from the package alone.
     asar: false, // pi and its tools are run from their files.
     prune: false,
     ignore: (path) => !isShipped(path),

@@ -5,7 +5,7 @@ import { readText, writeText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 
 /** A desktop entry is unescaped as a string and then again as a command line, and `%` starts a field code. */
-function quoted(argument: string): string {
+export function quoted(argument: string): string {
   const inQuotes = argument.replace(/["`$\\]/g, '\\$&');
   return `"${inQuotes.replaceAll('\\', '\\\\').replaceAll('\n', '\\n').replaceAll('%', '%%')}"`;
 }

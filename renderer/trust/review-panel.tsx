@@ -24,7 +24,7 @@ import { useAttempt } from '../ui/use-attempt.ts';
 const MAX_OPEN = 3;
 const LINE_LOOKS: Record<string, string> = { '+': 'text-good', '-': 'text-bad', '@': 'text-muted' };
 
-function FileText({ text, change }: ReviewedFile): ReactNode {
+export function FileText({ text, change }: ReviewedFile): ReactNode {
   if (text === undefined) return change === 'removed' ? 'It is gone.' : 'It is not shown.';
   const shown = revealHidden(text.replaceAll('\r\n', '\n')).trimEnd();
   if (change !== 'changed') return shown;
