@@ -34,7 +34,7 @@ export interface ToolResult {
 
 export interface Notice {
   text: string;
-  level?: 'warning' | 'error' | 'needs-terminal';
+  level?: 'warning' | 'error' | 'needs-terminal' | 'needs-reconnect';
 }
 
 export interface Reply {

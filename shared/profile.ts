@@ -90,6 +90,14 @@ export const needsUrlOrCommand = z.refine<{ url?: string; command?: string }>(
   'must have either a URL or a command',
 );
 
+export const bridgeNeedsUrl = z.refine<{ url?: string; bridge: boolean }>(
+  ({ url, bridge }) => !bridge || url !== undefined,
+  {
+    path: ['bridge'],
+    error: 'needs a URL, since a server that is a command can only be started by pi',
+  },
+);
+
 /** Variables or headers. A secret one comes without its value, and keeps the stored one unless it is given another. */
 function entries(name: z.ZodString): z.ZodType<Entry[], Entry[]> {
   return z
@@ -110,7 +118,7 @@ export const serverDraftSchema = z
     headers: entries(headerNameSchema).default([]),
     env: entries(variableNameSchema).default([]),
   })
-  .check(needsUrlOrCommand);
+  .check(needsUrlOrCommand, bridgeNeedsUrl);
 
 export type ServerDraft = z.output<typeof serverDraftSchema>;
 

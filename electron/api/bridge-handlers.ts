@@ -4,10 +4,7 @@ import type { Core } from '../core.ts';
 import { coalesced, whenAborted } from '../platform/async.ts';
 import type { Handlers } from './connection.ts';
 
-export function bridgeHandlers(
-  { bridges, profiles, log }: Core,
-  _desktop: unknown,
-): Pick<Handlers, keyof typeof bridgeMethods> {
+export function bridgeHandlers({ bridges, profiles, log }: Core): Pick<Handlers, keyof typeof bridgeMethods> {
   return {
     async 'bridges.watch'({ profile }, { update, cancelled }): Promise<void> {
       const publish = coalesced(() => void bridges.statuses(profile).then(update, log));

@@ -52,7 +52,7 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
     ...taskHandlers(core, desktop),
     ...guardHandlers(core, desktop),
     ...proposalHandlers(core, desktop),
-    ...bridgeHandlers(core, desktop),
+    ...bridgeHandlers(core),
     ...exportHandlers(core, desktop),
     ...bundleHandlers(core, desktop),
     'trash.restore': ({ token }) => core.trash.restore(token),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { GUARDED_TOOLS } from '../../shared/guard.ts';
 import type { Problem } from '../../shared/problem.ts';
 import {
+  bridgeNeedsUrl,
   profileFields as fields,
   needsUrlOrCommand,
   serverFields,
@@ -21,7 +22,7 @@ const variables = z.record(variableNameSchema, storedValueSchema).default({});
 /** Any other field of a server in pi's mcp.json, such as `oauth`, rides along. */
 const serverSchema = z
   .looseObject({ ...serverFields, headers: storedHeadersSchema, env: variables })
-  .check(needsUrlOrCommand);
+  .check(needsUrlOrCommand, bridgeNeedsUrl);
 
 export const profileSchema = z.object({
   pi: fields.pi.optional(),

@@ -3,7 +3,7 @@ import type { RpcExtensionUIRequest } from '@earendil-works/pi-coding-agent';
 import type { PierEvent } from '../../shared/events.ts';
 import type { Display, Question } from '../../shared/extension-ui.ts';
 import { textPrompt } from '../../shared/prompt.ts';
-import { TERMINAL_KEY } from '../companion/protocol.ts';
+import { BRIDGE_KEY, TERMINAL_KEY } from '../companion/protocol.ts';
 
 const MAX_SHOWN_LENGTH = 10_000;
 
@@ -47,6 +47,8 @@ export function translateUiRequest(request: RpcExtensionUIRequest): PierEvent[] 
     case 'setStatus':
       if (request.statusKey === TERMINAL_KEY)
         return [{ type: 'notice', text: shown(request.statusText), level: 'needs-terminal' }];
+      if (request.statusKey === BRIDGE_KEY)
+        return [{ type: 'notice', text: shown(request.statusText), level: 'needs-reconnect' }];
       return display('status', `status ${request.statusKey}`, request.statusText);
     case 'setWidget': {
       const place = request.widgetPlacement === 'belowEditor' ? 'below' : 'above';

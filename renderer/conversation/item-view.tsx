@@ -1,8 +1,9 @@
-import { CircleStop, Info, SquareTerminal, TriangleAlert } from 'lucide-react';
+import { CircleStop, Info, SquareTerminal, TriangleAlert, Unplug } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Notice } from '../../shared/events.ts';
 import { asTyped } from '../../shared/prompt.ts';
 import type { EndingItem, Item, ReplyItem, UserItem } from '../../shared/transcript.ts';
+import { ReconnectLink } from '../bridge/reconnect-link.tsx';
 import { TurnChanges } from '../changes/turn-changes.tsx';
 import { ForkButton } from '../history/fork-button.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
@@ -25,6 +26,7 @@ const NOTICE_ICONS: Record<NonNullable<Notice['level']>, ReactNode> = {
   warning: <TriangleAlert role="img" aria-label="Warning" className="text-warn" />,
   error: <TriangleAlert role="img" aria-label="Error" className="text-bad" />,
   'needs-terminal': <SquareTerminal />,
+  'needs-reconnect': <Unplug className="text-warn" />,
 };
 
 const ON_HOVER = 'opacity-0 group-hover/item:opacity-100 focus-within:opacity-100';
@@ -116,6 +118,7 @@ export const ItemView = memo(({ item, ...where }: Where & { item: Item }): React
       return (
         <Remark icon={item.level ? NOTICE_ICONS[item.level] : <Info />}>
           {item.text}
+          {item.level === 'needs-reconnect' && <ReconnectLink conversation={conversation} />}
           {item.level === 'needs-terminal' && (
             <button
               type="button"
