@@ -1,5 +1,6 @@
 import type { Ending, PierEvent, Usage } from './events.ts';
 import type { PermissionMode } from './permissions.ts';
+import type { Receipt } from './receipts.ts';
 import type { ThinkingLevel } from './thinking.ts';
 import type { Transcript } from './transcript.ts';
 
@@ -47,6 +48,9 @@ export interface TurnResult extends Ending {
   /** The turn's last reply. */
   text: string;
   usage: Usage;
+  receipts?: Receipt[];
+  /** The ids of those that it made. */
+  proposals?: string[];
 }
 
 export const NO_USAGE: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: 0 };

@@ -3,6 +3,7 @@ import type { Display, Question } from './extension-ui.ts';
 import type { PermissionMode } from './permissions.ts';
 import type { Problem } from './problem.ts';
 import type { Image, Prompt, QueuedPrompt } from './prompt.ts';
+import type { Receipt } from './receipts.ts';
 import type { ThinkingLevel } from './thinking.ts';
 import type { Page } from './transcript.ts';
 
@@ -60,6 +61,9 @@ export interface Ending {
   problem?: Problem;
 }
 
+/** What a call has brought about. A proposal's state is kept apart from the conversation, under its id. */
+export type Effect = ({ type: 'receipt' } & Receipt) | { type: 'proposal'; id: string; target: string };
+
 /** All that happens in a conversation. pi's records, live or from its session file, are translated into these once. */
 export type PierEvent =
   | { type: 'configured'; model: string; thinking?: ThinkingLevel; permissions: PermissionMode }
@@ -72,6 +76,7 @@ export type PierEvent =
   | ({ type: 'tool_started' } & ToolCall)
   | { type: 'tool_output'; id: string; output: string; ended?: 'done' | 'failed' }
   | ({ type: 'tool_finished'; id: string } & ToolResult)
+  | Effect
   | { type: 'approval_requested'; approval: Approval }
   | { type: 'approval_closed'; id: string }
   | { type: 'question_asked'; question: Question }

@@ -49,7 +49,7 @@ export const httpToolFields = {
   apply_url: endpoint.optional(),
   method: z.enum(HTTP_METHODS).default('POST'),
   /** Of one request, in seconds. */
-  timeout: z.number().positive('must be more than 0').max(3600, 'must be at most 3,600').optional(),
+  timeout: z.number('must be a number').positive('must be more than 0').max(3600, 'must be at most 3,600').optional(),
 };
 
 interface Endpoints {

@@ -5,7 +5,7 @@ import type { Item, ReplyItem, Tally, ToolItem } from './transcript.ts';
 
 /** These can arrive at any moment, without ending what is under way. */
 function isInterjection({ kind }: Item): boolean {
-  return kind === 'notice' || kind === 'aside';
+  return kind === 'notice' || kind === 'aside' || kind === 'receipt' || kind === 'proposal';
 }
 
 /** Removes the reply that is streaming and returns it. A failed attempt is removed too, but is not continued. */

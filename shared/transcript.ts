@@ -4,6 +4,7 @@ import type { Ending, Notice, PierEvent, Retry, ToolCall, ToolResult, Usage } fr
 import type { Display, Question } from './extension-ui.ts';
 import type { PermissionMode } from './permissions.ts';
 import type { Image, Prompt, QueuedPrompt } from './prompt.ts';
+import type { Receipt } from './receipts.ts';
 import type { ThinkingLevel } from './thinking.ts';
 import { closeTurn, takeOpenReply, updateTool } from './transcript-items.ts';
 
@@ -50,6 +51,8 @@ export type Item =
   | ToolItem
   | ({ kind: 'notice' } & Notice)
   | { kind: 'aside'; title: string; text: string; isFolded: boolean }
+  | ({ kind: 'receipt' } & Receipt)
+  | { kind: 'proposal'; id: string; target: string }
   | EndingItem;
 
 /** A place in a session file, and the entry with which the branch goes on before it. */
@@ -115,6 +118,12 @@ export function lastReplyText(items: Item[]): string {
   return items.findLast((item): item is ReplyItem => item.kind === 'reply' && item.text !== '')?.text ?? '';
 }
 
+/** The items of the turn that has just ended. */
+export function lastTurn(items: Item[]): Item[] {
+  const end = items.findLastIndex(({ kind }) => kind === 'ending');
+  return items.slice(items.findLastIndex(({ kind }, index) => kind === 'ending' && index < end) + 1);
+}
+
 function applyToItems(draft: Transcript, event: PierEvent): void {
   const { items } = draft;
   switch (event.type) {
@@ -149,6 +158,14 @@ function applyToItems(draft: Transcript, event: PierEvent): void {
       updateTool(items, event.id, { ...result, ended: undefined, state: failed ? 'failed' : 'done' });
       break;
     }
+    case 'receipt': {
+      const { type, ...receipt } = event;
+      items.push({ kind: 'receipt', ...receipt });
+      break;
+    }
+    case 'proposal':
+      items.push({ kind: 'proposal', id: event.id, target: event.target });
+      break;
     case 'notice':
       items.push({ kind: 'notice', text: event.text, level: event.level });
       break;

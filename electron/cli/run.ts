@@ -2,12 +2,14 @@ import { resolve } from 'node:path';
 import { NO_USAGE, type TurnResult } from '../../shared/conversation.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { describeProblem, problemOf } from '../../shared/problem.ts';
+import type { ProposalView } from '../../shared/receipts.ts';
 import { expandTilde } from '../platform/paths.ts';
 import { connect } from './connect.ts';
 import { hasPipedInput, hasTerminal, readStdin } from './input.ts';
 import { exitCodeFor, note, noteProblem, printJson } from './output.ts';
 import { withReviews } from './review.ts';
 import { TerminalApprovals } from './terminal-approvals.ts';
+import { settleProposals } from './terminal-proposals.ts';
 import { TurnPrinter } from './turn-printer.ts';
 
 export interface RunOptions {
@@ -21,6 +23,8 @@ export interface RunOptions {
   stream?: boolean;
 }
 
+type Outcome = Omit<TurnResult, 'proposals'> & { proposals?: ProposalView[] };
+
 /** A first or last word `-` stands for standard input, so that a file can come with a question about it. */
 async function readPrompt(words: string[]): Promise<string> {
   const isFirst = words[0] === '-';
@@ -32,14 +36,14 @@ async function readPrompt(words: string[]): Promise<string> {
   return (isFirst ? parts.reverse() : parts).join('\n\n');
 }
 
-async function runTurn(words: string[], { json, stream, cwd, ...options }: RunOptions): Promise<TurnResult> {
+async function runTurn(words: string[], { json, stream, cwd, ...options }: RunOptions): Promise<Outcome> {
   const [prompt, client] = await Promise.all([readPrompt(words), connect()]);
   const printer = new TurnPrinter(!json);
   const approvals = new TerminalApprovals(client);
   const interrupter = new AbortController();
   process.once('SIGINT', () => interrupter.abort());
 
-  return withReviews(client, () =>
+  const result = await withReviews(client, () =>
     client.call(
       'turns.run',
       {
@@ -61,25 +65,34 @@ async function runTurn(words: string[], { json, stream, cwd, ...options }: RunOp
       },
     ),
   );
+
+  const proposals = await settleProposals(client, result.proposals ?? [], result.status !== 'aborted');
+  const applied = proposals.flatMap(({ receipt }) => receipt ?? []);
+  for (const receipt of applied) {
+    if (stream) printJson({ type: 'receipt', ...receipt, conversation: result.conversation });
+    else printer.showReceipt(receipt);
+  }
+  return { ...result, receipts: [...(result.receipts ?? []), ...applied], proposals };
 }
 
 export async function run(words: string[], options: RunOptions): Promise<void> {
-  const { status, text, conversation, usage, problem } = await runTurn(words, options).catch((error): TurnResult => {
+  const outcome = await runTurn(words, options).catch((error): Outcome => {
     const failure = { status: 'failed', problem: problemOf(error) } as const;
     if (options.stream) printJson({ type: 'settled', ...failure, unanswered: [], conversation: null });
     return { ...failure, text: '', conversation: options.conversation ?? null, usage: NO_USAGE };
   });
 
+  const { status, text, conversation, usage, problem, receipts = [], proposals } = outcome;
   if (problem) noteProblem(problem);
   else if (status === 'aborted') note('pier: The turn was stopped.');
   if (options.json) {
-    // Receipts come from a profile's receipt tools, and no profile has any.
     printJson({
       status,
       text,
       conversation,
       usage,
-      receipts: [],
+      receipts,
+      proposals: proposals?.length ? proposals : undefined,
       error: problem && describeProblem(problem),
       errorCode: problem?.code,
     });

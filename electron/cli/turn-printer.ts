@@ -1,5 +1,6 @@
 import { headline } from '../../shared/conversation.ts';
 import type { PierEvent } from '../../shared/events.ts';
+import { type Receipt, receiptLine } from '../../shared/receipts.ts';
 import { describeCall } from '../../shared/tool-text.ts';
 import { note, print } from './output.ts';
 
@@ -11,6 +12,13 @@ export class TurnPrinter {
 
   constructor(printsReplies: boolean) {
     this.#printsReplies = printsReplies;
+  }
+
+  /** At a terminal its label is in reverse video, which a model cannot write: `print` spells out every escape. */
+  showReceipt(receipt: Receipt): void {
+    if (!this.#printsReplies) return;
+    process.stdout.write(this.#streams ? '\x1b[7m ✓ Receipt \x1b[27m' : '✓ Receipt');
+    print(` ${receipt.tool}: ${receiptLine(receipt)}\n`);
   }
 
   show(event: PierEvent): void {
@@ -30,6 +38,9 @@ export class TurnPrinter {
       }
       case 'tool_finished':
         if (event.failed) note(`  ${headline(event.output, 200)}`);
+        break;
+      case 'receipt':
+        this.showReceipt(event);
         break;
       case 'retry':
         note(`Retrying (${event.attempt} of ${event.maxAttempts}): ${headline(event.reason, 200)}`);

@@ -196,7 +196,8 @@ export class Conversation implements AgentOwner {
     if (this.turn && record.type === 'message_end' && record.message.role === 'assistant')
       this.turn.afterLastReply = endingAfter(record.message);
     this.records.emit(record);
-    for (const event of translateRecord(record, this.transcript.items)) this.emit(event);
+    const receiptTools = this.agent?.options.plan.httpTools?.receiptTools;
+    for (const event of translateRecord(record, this.transcript.items, receiptTools)) this.emit(event);
   }
 
   async judge(request: GateRequest, left: AbortSignal): Promise<Verdict> {
@@ -329,6 +330,6 @@ export class Conversation implements AgentOwner {
     this.emit({ type: 'settled', ...ending, unanswered });
     if (runsOn) this.#attend();
     else if (next) this.submit(next);
-    return { ...ending, conversation: this.id, text: turn.text, usage: turn.usage };
+    return { ...ending, conversation: this.id, ...turn.yields };
   }
 }

@@ -1,8 +1,9 @@
-import { addUsage, NO_USAGE } from '../../shared/conversation.ts';
+import { addUsage, NO_USAGE, type TurnResult } from '../../shared/conversation.ts';
 import type { Ending, PierEvent, Usage } from '../../shared/events.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import type { Problem } from '../../shared/problem.ts';
 import type { Prompt } from '../../shared/prompt.ts';
+import type { Receipt } from '../../shared/receipts.ts';
 
 export function timedOut(seconds: number): Ending {
   const message = `The turn was stopped at its time limit of ${seconds} s.`;
@@ -35,6 +36,8 @@ export class Turn {
   stopListening: Disposable | undefined;
   text = '';
   usage: Usage = NO_USAGE;
+  readonly receipts: Receipt[] = [];
+  readonly proposals: string[] = [];
   /** How it ends if nothing else intervenes. */
   afterLastReply: Ending = { status: 'completed' };
 
@@ -52,6 +55,10 @@ export class Turn {
     return this.#interrupter.signal;
   }
 
+  get yields(): Pick<TurnResult, 'text' | 'usage' | 'receipts' | 'proposals'> {
+    return { text: this.text, usage: this.usage, receipts: this.receipts, proposals: this.proposals };
+  }
+
   interrupt(ending: Ending = { status: 'aborted' }): void {
     this.#interruption ??= ending;
     this.#interrupter.abort();
@@ -64,6 +71,8 @@ export class Turn {
   observe(event: PierEvent): void {
     if (event.type === 'user') this.wasDelivered = true;
     if (/^(user|reply|tool_started|summarized|aside)$/.test(event.type)) this.reachedPi = true;
+    if (event.type === 'proposal') this.proposals.push(event.id);
+    if (event.type === 'receipt') this.receipts.push({ tool: event.tool, text: event.text, output: event.output });
     if (event.type !== 'reply' && event.type !== 'usage') return;
     this.usage = addUsage(this.usage, event.usage);
     if (event.type === 'usage' || event.failed) return;

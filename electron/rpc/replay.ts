@@ -2,6 +2,7 @@ import type { FileEntry, SessionEntry } from '@earendil-works/pi-coding-agent';
 import type { Ending, PierEvent } from '../../shared/events.ts';
 import { THINKING_LEVELS, type ThinkingLevel } from '../../shared/thinking.ts';
 import { EMPTY_TRANSCRIPT, reduceTranscript, type Transcript } from '../../shared/transcript.ts';
+import { storedEffect } from './effects.ts';
 import { endingAfter, summarized, translateMessage } from './translate.ts';
 
 /** Nothing for an entry that is JSON but not in the shape of pi's. */
@@ -12,6 +13,8 @@ export function eventsOfEntry(entry: FileEntry): PierEvent[] {
         return translateMessage(entry.message);
       case 'custom_message':
         return translateMessage({ ...entry, role: 'custom', timestamp: 0 });
+      case 'custom':
+        return [storedEffect(entry) ?? []].flat();
       case 'compaction':
         return [summarized(entry)];
       case 'branch_summary':

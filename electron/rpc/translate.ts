@@ -3,6 +3,7 @@ import type { Ending, PierEvent, Reply, Usage } from '../../shared/events.ts';
 import type { Item } from '../../shared/transcript.ts';
 import { indexOfOpenTool } from '../../shared/transcript-items.ts';
 import { cutShort, imagesOf, MAX_OUTPUT_LENGTH, outputOf, textOf } from './content.ts';
+import { effectOf } from './effects.ts';
 import { translateUiRequest } from './extension-ui.ts';
 import { explainModelError } from './model-errors.ts';
 import type { PiRecord } from './records.ts';
@@ -110,7 +111,7 @@ function translateCompaction({
 }
 
 /** `items` is what is shown so far, which need not be sent again. */
-export function translateRecord(record: PiRecord, items: Item[]): PierEvent[] {
+export function translateRecord(record: PiRecord, items: Item[], receiptTools: string[] = []): PierEvent[] {
   switch (record.type) {
     case 'message_end':
       return translateMessage(record.message);
@@ -126,7 +127,9 @@ export function translateRecord(record: PiRecord, items: Item[]): PierEvent[] {
     }
     case 'tool_execution_end': {
       const ended = record.isError ? 'failed' : 'done';
-      return [{ type: 'tool_output', id: record.toolCallId, output: outputOf(record.result?.content), ended }];
+      const effect = effectOf(record, receiptTools);
+      const output = outputOf(record.result?.content);
+      return [{ type: 'tool_output', id: record.toolCallId, output, ended }, ...(effect ? [effect] : [])];
     }
     case 'auto_retry_start': {
       const { attempt, maxAttempts, errorMessage: reason, delayMs } = record;

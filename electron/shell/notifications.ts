@@ -1,8 +1,9 @@
 import { Notification } from 'electron';
 import { headline } from '../../shared/conversation.ts';
 import type { PierEvent } from '../../shared/events.ts';
-import { describeCall } from '../../shared/tool-text.ts';
-import { lastReplyText } from '../../shared/transcript.ts';
+import { receiptLine } from '../../shared/receipts.ts';
+import { describeCall, revealHidden } from '../../shared/tool-text.ts';
+import { lastReplyText, lastTurn } from '../../shared/transcript.ts';
 import type { Conversation } from '../conversations/conversation.ts';
 import type { Conversations } from '../conversations/conversations.ts';
 
@@ -25,9 +26,18 @@ function newsOf(conversation: Conversation, event: PierEvent): { lead: string; t
   // A turn that a queued prompt follows is not the end yet, and one that the user stopped is no news.
   if (event.type !== 'settled' || event.status === 'aborted' || conversation.summary.state !== 'unread')
     return undefined;
-  return event.problem
-    ? { lead: 'Failed', text: event.problem.message }
-    : { lead: 'Done', text: lastReplyText(conversation.transcript.items) };
+  const turn = lastTurn(conversation.transcript.items);
+  const receipts = turn.flatMap((item) => (item.kind === 'receipt' ? [`✓ ${receiptLine(item)}`] : []));
+  const targets = turn.flatMap((item) => (item.kind === 'proposal' ? [revealHidden(headline(item.target))] : []));
+  const words = event.problem?.message ?? lastReplyText(conversation.transcript.items);
+  // The title tells a receipt from a reply that imitates one.
+  const outcome = targets.length > 0 ? 'Proposal waiting' : receipts.length > 0 ? 'Receipt' : 'Done';
+  return {
+    lead: event.problem ? 'Failed' : outcome,
+    text: [...receipts, ...targets.map((target) => `Proposed: ${target}`), headline(words, 160)]
+      .filter(Boolean)
+      .join(' · '),
+  };
 }
 
 /** Tells of a turn that ends or needs an approval while nobody is looking at it. */

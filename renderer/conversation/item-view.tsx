@@ -8,6 +8,8 @@ import { TurnChanges } from '../changes/turn-changes.tsx';
 import { ForkButton } from '../history/fork-button.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { goTo } from '../pier.ts';
+import { ProposalCard } from '../tools/proposal-card.tsx';
+import { ReceiptCard } from '../tools/receipt-card.tsx';
 import { ProblemOrReview } from '../trust/review-panel.tsx';
 import { folderName } from '../ui/format.ts';
 import { Remark } from '../ui/remark.tsx';
@@ -114,6 +116,10 @@ export const ItemView = memo(({ item, ...where }: Where & { item: Item }): React
       return <Reply reply={item} conversation={conversation} />;
     case 'tool':
       return <ToolCard call={item} />;
+    case 'receipt':
+      return <ReceiptCard receipt={item} />;
+    case 'proposal':
+      return <ProposalCard key={item.id} id={item.id} />;
     case 'notice':
       return (
         <Remark icon={item.level ? NOTICE_ICONS[item.level] : <Info />}>
