@@ -11,6 +11,7 @@ export async function closeCore(core: Core): Promise<void> {
     () => core.history.close(),
     saveUnsent,
     () => core.changes.forgetGone(),
+    () => core.httpTools.proposals.forgetGone(),
     () => core.trash.empty(),
   ];
   for (const step of steps) await Promise.try(step).catch(core.log);

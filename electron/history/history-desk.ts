@@ -106,6 +106,7 @@ export class HistoryDesk {
     }
     const draft = await history.thread.run('copySession', order);
     await history.store(name, conversation, choices);
+    await this.#core.httpTools.proposals.share(id, conversation);
     return { conversation, draft };
   }
 

@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { PierError } from '../../shared/problem.ts';
 import type { UnagreedHeader } from '../../shared/trust.ts';
+import { toolOwner } from '../http-tools/backend.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import type { Reference } from '../secrets/agreed-references.ts';
 import type { Owner, Secrets } from '../secrets/secrets.ts';
 import { serverOwner, serverSlots } from '../secrets/server-routes.ts';
 import { serverRoutes } from './mcp-json.ts';
 
-// Where a profile's MCP servers may send the user's variables.
+// Where a profile's MCP servers and HTTP tools may send the user's variables.
 
 interface Use {
   header: UnagreedHeader;
@@ -16,11 +17,21 @@ interface Use {
 }
 
 function usesIn(profile: Profile): Use[] {
-  return Object.entries(serverRoutes(profile.mcp)).flatMap(([server, route]) =>
+  const servers = Object.entries(serverRoutes(profile.mcp)).map(([server, route]) => ({
+    server,
+    route,
+    owner: serverOwner(profile.name, server),
+  }));
+  const tools = Object.values(profile.http_tools).map((route) => ({
+    server: `http_tools.${route.name}`,
+    route,
+    owner: toolOwner(profile.name, route.name),
+  }));
+  return [...servers, ...tools].flatMap(({ server, route, owner }) =>
     serverSlots(route).flatMap(({ value, origin, header: { name = '' } = {} }) => {
       if (value.kind !== 'variables') return [];
       const header = { server, name, variables: value.names, origin };
-      return [{ header, value, owner: serverOwner(profile.name, server) }];
+      return [{ header, value, owner }];
     }),
   );
 }
