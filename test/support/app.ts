@@ -11,7 +11,7 @@ export class App {
   cli: Cli;
   quick: Page;
 
-  static async launch(machine: Machine, { background = true } = {}) {
+  static async launch(machine: Machine, { background = true, args = [] } = {}) {
     const app = new App();
     const flags = runtimeFlags().filter((flag) => !flag.startsWith('--ozone')); // The display is the machine's, not ours.
     app.machine = machine;
@@ -24,6 +24,7 @@ export class App {
         '--disable-gpu',
         '--disable-background-networking',
         ...(background ? [BACKGROUND_FLAG] : []),
+        ...args,
       ],
       env: machine.env,
     });
