@@ -1,6 +1,7 @@
-import { Copy, Pencil } from 'lucide-react';
+import { Copy, Pencil, Share } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { counted } from '../../shared/text.ts';
+import { ExportDialog } from '../bundles/export-dialog.tsx';
 import { ActionButton } from '../palette/action-button.tsx';
 import { goTo, pier } from '../pier.ts';
 import { DeleteButton } from '../ui/delete-button.tsx';
@@ -68,6 +69,7 @@ async function remove(name: string): Promise<void> {
 
 export function ProfileActions({ name, attempt }: { name: string; attempt: Attempt }): ReactNode {
   const [naming, setNaming] = useState<keyof typeof NAMINGS>();
+  const [isExporting, setExporting] = useState(false);
   const action = (label: string, icon: ReactNode, onClick: () => void): ReactNode => (
     <ActionButton
       action={`${label} profile`}
@@ -83,8 +85,10 @@ export function ProfileActions({ name, attempt }: { name: string; attempt: Attem
     <div className="flex">
       {action('Duplicate', <Copy />, () => setNaming('Duplicate'))}
       {action('Rename', <Pencil />, () => setNaming('Rename'))}
+      {action('Export', <Share />, () => setExporting(true))}
       <DeleteButton label="Delete profile" isBusy={attempt.isBusy} onClick={() => attempt.run(() => remove(name))} />
       {naming && <NameDialog action={naming} from={name} onClose={() => setNaming(undefined)} />}
+      {isExporting && <ExportDialog profile={name} onClose={() => setExporting(false)} />}
     </div>
   );
 }

@@ -1,1 +1,17 @@
-export const exportMethods = {};
+import { z } from 'zod';
+import { EXPORT_FORMATS, type RenderedExport, type SavedExport } from '../exports.ts';
+import { nameSchema } from '../name.ts';
+import { method } from './method.ts';
+
+const named = z.object({ profile: nameSchema });
+const chosen = named.extend({ format: z.enum(EXPORT_FORMATS) });
+
+export const exportMethods = {
+  'exports.render': method<RenderedExport>()('anyone', chosen),
+  /** Asks where. Gives nothing if the user cancels. */
+  'exports.save': method<SavedExport | undefined>()('windows', chosen),
+  /** Whose keys an agent dir would hold. */
+  'exports.keyOwners': method<string[]>()('windows', named),
+  /** The only export with keys in it. */
+  'exports.saveAgentDir': method<SavedExport | undefined>()('windows', named),
+};

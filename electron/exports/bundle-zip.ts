@@ -1,0 +1,49 @@
+import { buffer } from 'node:stream/consumers';
+import { setImmediate } from 'node:timers/promises';
+import { FORMAT, readText } from '../home/files.ts';
+import { parseDocument } from '../home/jsonc.ts';
+import type { BundleFile } from '../imports/bundle.ts';
+import { patchToml } from '../profiles/toml.ts';
+import { gatherResources } from './resources.ts';
+import type { Scrubber } from './scrubber.ts';
+import type { StoredProfile } from './stored-profile.ts';
+
+export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+export const textFile = (path: string, text: string): BundleFile => ({ path, bytes: Buffer.from(text) });
+
+async function zipOf(files: BundleFile[]): Promise<Buffer> {
+  const { ZipFile } = await import('yazl');
+  const zip = new ZipFile();
+  const bytes = buffer(zip.outputStream);
+  for (const file of files) {
+    zip.addBuffer(file.bytes, file.path, { mode: file.isExecutable ? 0o100755 : 0o100644 });
+    await setImmediate(); // Each starts a compressor.
+  }
+  zip.end();
+  return bytes;
+}
+
+/** A profile and its gateways as Pier stores them, less their secrets. */
+export async function renderBundle(stored: StoredProfile, scrubber: Scrubber): Promise<Buffer> {
+  const { profile, text, prompts, gateways } = stored;
+  const resources = await gatherResources(stored);
+  for (const note of resources.notes) scrubber.note(note);
+
+  const files = [textFile('pier-bundle.json', asJson({ format: FORMAT, name: profile.name }))];
+  for (const { id, path, signIn } of gateways) {
+    if (signIn) scrubber.note(`“${id}” is a sign-in, which stays here. Whoever imports this signs in again.`);
+    files.push(
+      textFile(`gateways/${id}.json`, asJson(scrubber.gateway(id, parseDocument(path, readText(path) ?? '')))),
+    );
+  }
+  const toml = patchToml(text, scrubber.profile(resources.document));
+  files.push(textFile('profile.toml', scrubber.text(toml, 'profile.toml')));
+
+  for (const file of [...Object.entries(prompts).map(([name, words]) => textFile(name, words)), ...resources.files]) {
+    const bytes = scrubber.file(file.bytes, file.path);
+    if (bytes) files.push({ ...file, bytes });
+    await setImmediate();
+  }
+  return zipOf(files);
+}

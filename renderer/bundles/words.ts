@@ -1,0 +1,15 @@
+import type { BundleOrigin } from '../../shared/bundle.ts';
+import { folderName } from '../ui/format.ts';
+
+export function listed(items: string[]): string {
+  return new Intl.ListFormat('en-GB').format(items);
+}
+
+export function hostOf(url: string): string {
+  return URL.parse(url)?.host ?? url;
+}
+
+/** A file's name, or a download's host. */
+export function shortOrigin({ kind, label }: BundleOrigin): string {
+  return kind === 'url' ? hostOf(label) : folderName(label);
+}
