@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { app, dialog } from 'electron';
+import { importPlace } from '../shared/import-offer.ts';
 import { describeProblem, problemOf } from '../shared/problem.ts';
 import { HEADLESS } from './api/desktop.ts';
 import { createHandlers } from './api/handlers.ts';
@@ -10,10 +11,17 @@ import { BACKGROUND_FLAG, hasDisplay } from './platform/electron-flags.ts';
 import { locateResources } from './platform/resources.ts';
 import { ElectronDesktop } from './shell/desktop.ts';
 import { serveWindows } from './shell/ipc.ts';
+import { Links, registerLinkScheme } from './shell/links.ts';
 import { HOME_SWITCH, wasOpenedAtLogin } from './shell/login-item.ts';
 import { createNetUpstream } from './shell/net-upstream.ts';
 import { registerPageScheme } from './shell/pages.ts';
 import { handleQuitting } from './shell/quit.ts';
+
+/** What a second Pier tells the first before it exits. */
+interface Launch {
+  inBackground: boolean;
+  link?: string;
+}
 
 async function main(): Promise<void> {
   const namedHome = app.commandLine.getSwitchValue(HOME_SWITCH);
@@ -21,7 +29,8 @@ async function main(): Promise<void> {
   const home = new Home();
   const inBackground = process.argv.includes(BACKGROUND_FLAG);
   app.setPath('userData', home.chromium); // The single-instance lock is kept there, so each home has its own.
-  if (!app.requestSingleInstanceLock({ inBackground })) return app.exit();
+  const links = new Links();
+  if (!app.requestSingleInstanceLock({ inBackground, link: links.waiting } satisfies Launch)) return app.exit();
 
   // Chromium has no cookies or passwords to protect here, so it must not bring up keychain prompts of its own.
   app.commandLine.appendSwitch('password-store', 'basic');
@@ -43,11 +52,16 @@ async function main(): Promise<void> {
   const socket = await serveSocket(home, handlers, core.log);
   if (!hasDisplay()) return;
 
+  const openLink = (link: string): void => desktop.openManager(importPlace({ link }));
+  links.openWith(openLink);
+  registerLinkScheme(core).catch(core.log);
+
   // Launching Pier again shows the manager, which keeps it in reach on a desktop with no tray.
-  app.on(
-    'second-instance',
-    (_event, _argv, _cwd, launch) => (launch as { inBackground: boolean }).inBackground || desktop.openManager(),
-  );
+  app.on('second-instance', (_event, _argv, _cwd, data) => {
+    const launch = data as Launch;
+    if (launch.link) openLink(launch.link);
+    else if (!launch.inBackground) desktop.openManager();
+  });
   app.on('activate', () => desktop.openManager());
   if (!inBackground && !wasOpenedAtLogin()) desktop.openManager();
 }

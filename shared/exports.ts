@@ -1,4 +1,4 @@
-export const EXPORT_FORMATS = ['bundle', 'paperclip'] as const;
+export const EXPORT_FORMATS = ['bundle', 'paperclip', 'launch'] as const;
 
 /** Those that hold no secret, and so are open to the command line. */
 export type ProfileExportFormat = (typeof EXPORT_FORMATS)[number];

@@ -3,6 +3,7 @@ import type { exportMethods } from '../../shared/methods/exports.ts';
 import type { Core } from '../core.ts';
 import { keyOwners, renderAgentDir } from '../exports/agent-dir.ts';
 import { writePrivateFolder } from '../exports/private-folder.ts';
+import { ProjectInstall } from '../exports/project-install.ts';
 import { renderExport } from '../exports/render-export.ts';
 import { readStoredProfile } from '../exports/stored-profile.ts';
 import { writeText } from '../home/files.ts';
@@ -10,6 +11,8 @@ import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
 
 export function exportHandlers(core: Core, desktop: Desktop): Pick<Handlers, keyof typeof exportMethods> {
+  const installOf = async ({ bundle, folder }: { bundle: string; folder: string }): Promise<ProjectInstall> =>
+    new ProjectInstall(folder, bundle, await core.bundles.original(bundle));
   return {
     async 'exports.render'({ profile, format }): Promise<RenderedExport> {
       const { bytes, ...rest } = await renderExport(core, profile, format);
@@ -30,5 +33,7 @@ export function exportHandlers(core: Core, desktop: Desktop): Pick<Handlers, key
       await writePrivateFolder(path, files);
       return { path, notes, variables: [] };
     },
+    'exports.planInstall': async (input) => (await installOf(input)).plan,
+    'exports.install': async (input) => (await installOf(input)).apply(input.digest),
   };
 }

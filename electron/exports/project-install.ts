@@ -16,6 +16,12 @@ const BACKUPS = '.pi/pier-backups';
 const DESCRIPTOR = 'erebine.json';
 const MAX_SHOWN_BYTES = 100_000;
 
+/** A bundle's files by path within `.pi/`, and the variables that stand in them for its secrets. */
+interface Original {
+  files: BundleFile[];
+  variables: string[];
+}
+
 interface Change extends InstallStep {
   before?: Buffer;
   /** Missing where nothing is written. */
@@ -110,15 +116,11 @@ function changeFor(project: string, bundle: string, { path: own, bytes, isExecut
   return { path, before, ...outcome() };
 }
 
-function placeholdersIn({ path, bytes }: BundleFile): string[] {
-  const text = path.endsWith('.json') ? bytes.toString() : '';
-  return [...text.matchAll(/\{env:(\w+)\}|\$\{(\w+)\}/g)].map(([, one, other]) => one ?? other ?? '');
-}
-
 /** People put the key itself where its placeholder is, so such files stay out of git. */
-function ignoring(project: string, files: BundleFile[]): Change[] {
+function ignoring(project: string, { files, variables }: Original): Change[] {
   const descriptors = files.filter(
-    (file) => file.path === DESCRIPTOR || (/^(mcp|models)\.json$/.test(file.path) && placeholdersIn(file).length > 0),
+    ({ path, bytes }) =>
+      path === DESCRIPTOR || (/^(mcp|models)\.json$/.test(path) && variables.some((name) => bytes.includes(name))),
   );
   if (descriptors.length === 0) return [];
   const path = '.gitignore';
@@ -134,9 +136,10 @@ export class ProjectInstall {
   readonly #project: string;
   readonly #changes: Change[];
 
-  constructor(folder: string, bundle: string, files: BundleFile[]) {
+  constructor(folder: string, bundle: string, original: Original) {
+    const { files, variables } = original;
     const project = realFolder(folder);
-    const changes = [...ignoring(project, files), ...files.map((file) => changeFor(project, bundle, file))];
+    const changes = [...ignoring(project, original), ...files.map((file) => changeFor(project, bundle, file))];
     const needsBackup = changes.some((change) => change.needsBackup);
     if (needsBackup) readInProject(project, `${BACKUPS}/.gitignore`);
     const digest = createHash('sha256').update(project);
@@ -150,7 +153,7 @@ export class ProjectInstall {
     this.plan = {
       steps: changes.map(({ path, action, text }) => ({ path, action, text })),
       backups: needsBackup ? BACKUPS : undefined,
-      variables: [...new Set(files.flatMap(placeholdersIn))],
+      variables,
       digest: digest.digest('hex'),
     };
   }

@@ -1,5 +1,6 @@
 import type { ExportReport, ProfileExportFormat } from '../../shared/exports.ts';
 import type { Core } from '../core.ts';
+import { renderLaunchJson } from '../guard/launch-json.ts';
 import { renderBundle } from './bundle-zip.ts';
 import { renderPaperclip } from './paperclip.ts';
 import { Scrubber } from './scrubber.ts';
@@ -8,6 +9,7 @@ import { readStoredProfile } from './stored-profile.ts';
 const ENDINGS: Record<ProfileExportFormat, string> = {
   bundle: 'pier.zip',
   paperclip: 'paperclip.json',
+  launch: 'launch.json',
 };
 
 /** A profile in a form that holds no secret. */
@@ -16,8 +18,11 @@ export async function renderExport(
   name: string,
   format: ProfileExportFormat,
 ): Promise<ExportReport & { fileName: string; bytes: Buffer }> {
+  const fileName = `${name}.${ENDINGS[format]}`;
+  if (format === 'launch')
+    return { variables: [], notes: [], fileName, bytes: Buffer.from(renderLaunchJson(core.profiles.get(name), core.home)) };
   const stored = readStoredProfile(core, name);
   const scrubber = await Scrubber.for(core, stored);
   const content = await { bundle: renderBundle, paperclip: renderPaperclip }[format](stored, scrubber);
-  return { ...scrubber.report, fileName: `${name}.${ENDINGS[format]}`, bytes: Buffer.from(content) };
+  return { ...scrubber.report, fileName, bytes: Buffer.from(content) };
 }

@@ -132,7 +132,7 @@ export async function gatherResources({ folder, document }: StoredProfile): Prom
       if (!isRemotePackage(written)) moved.set(`${list} ${written}`, await gatherer.addListed(list, written));
   }
   // Any other field may name a file beside profile.toml, such as a server's script.
-  for (const word of wordsIn(document).filter((word) => /[./]/.test(word))) {
+  for (const word of wordsIn(document).filter((word) => /[./]/.test(word) && !isAbsolute(word))) {
     const own = gatherer.ownPath(word);
     if (own) await gatherer.add(join(folder, own), own);
   }

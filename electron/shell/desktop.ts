@@ -9,6 +9,7 @@ import {
   shell,
   type Tray,
 } from 'electron';
+import { importPlace } from '../../shared/import-offer.ts';
 import { isSafeLink } from '../../shared/links.ts';
 import { describeProblem, PierError, type Place, type Problem, problemOf } from '../../shared/problem.ts';
 import type { Desktop } from '../api/desktop.ts';
@@ -65,7 +66,7 @@ export class ElectronDesktop implements Desktop {
     this.tray = createTray(core, resources.icons, {
       openQuick,
       openManager: () => this.openManager(),
-      openImport: () => this.openManager({ section: 'bundles', id: '+' }),
+      openImport: () => this.openManager(importPlace()),
       placeCommand: () => void this.#placeCommand(core),
     });
     notifyOfTurns(core.conversations, openQuick);

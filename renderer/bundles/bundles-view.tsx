@@ -1,5 +1,44 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
+import { BUNDLE_KINDS } from '../../shared/bundle.ts';
+import { offerAt } from '../../shared/import-offer.ts';
+import { ListDetail } from '../manager/panes.tsx';
+import { NEW, useTopic } from '../pier.ts';
+import { shortMoment } from '../ui/format.ts';
+import { RowMark } from '../ui/row-mark.tsx';
+import { BundlePage } from './bundle-page.tsx';
+import { importOffer, importText, useImportFlow } from './import-flow.ts';
+import { ImportPage } from './import-page.tsx';
 
-export function BundlesView(_props: { id?: string }): ReactNode {
-  return null;
+/** Text that is pasted outside any field. It never displaces a review that is being read. */
+function importPasted({ target, clipboardData, defaultPrevented }: ClipboardEvent): void {
+  const text = clipboardData?.getData('text/plain').trim();
+  const isForField = target instanceof Element && target.closest('input, textarea, dialog');
+  if (text && !defaultPrevented && !isForField && useImportFlow.getState().stage.at === 'start') importText(text);
+}
+
+export function BundlesView({ id }: { id?: string }): ReactNode {
+  const bundles = useTopic('bundles');
+  const isImporting = useImportFlow(({ stage }) => stage.at !== 'start');
+  useEffect(() => {
+    const offer = offerAt(id);
+    if (offer) importOffer(offer);
+  }, [id]);
+  useEffect(() => {
+    window.addEventListener('paste', importPasted);
+    return () => window.removeEventListener('paste', importPasted);
+  }, []);
+
+  const showsImport = id ? id.startsWith(NEW) : isImporting;
+  const selected = showsImport ? undefined : (bundles?.find((bundle) => bundle.id === id) ?? bundles?.[0]);
+  const rows = bundles?.map((bundle) => ({
+    id: bundle.id,
+    title: bundle.name,
+    detail: bundle.progress ? 'Downloading…' : `${BUNDLE_KINDS[bundle.kind]} · ${shortMoment(bundle.refreshedAt)}`,
+    mark: <RowMark hasProblem={Boolean(bundle.problem)} />,
+  }));
+  return (
+    <ListDetail section="bundles" rows={rows} selected={selected?.id} addLabel="Import a bundle">
+      {selected ? <BundlePage key={selected.id} bundle={selected} /> : <ImportPage />}
+    </ListDetail>
+  );
 }

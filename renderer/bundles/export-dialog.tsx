@@ -16,6 +16,7 @@ type Form = ProfileExportFormat | 'agent-dir';
 const FORMS: Record<Form, { label: string; summary: string }> = {
   bundle: { label: 'Bundle', summary: 'A zip to share, or to import into another Pier. It holds no secrets.' },
   paperclip: { label: 'Paperclip agent', summary: 'Its pi_local configuration, with a placeholder for each key.' },
+  launch: { label: 'Launch contract', summary: 'What pi is started with and may use, as JSON to review or compare.' },
   'agent-dir': { label: 'Agent dir with keys', summary: 'A folder for tools that start pi themselves.' },
 };
 

@@ -2,6 +2,7 @@ import { SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Place } from '../../shared/problem.ts';
 import { BundlesView } from '../bundles/bundles-view.tsx';
+import { ImportDrop } from '../bundles/import-drop.tsx';
 import { GatewaysView } from '../gateways/gateways-view.tsx';
 import { ConversationsView } from '../history/conversations-view.tsx';
 import { InstallsView } from '../installs/installs-view.tsx';
@@ -81,6 +82,7 @@ export function Manager(): ReactNode {
         <View id={place.id} />
         <UndoOffers />
         <UserPiDialog />
+        <ImportDrop />
       </main>
     </div>
   );

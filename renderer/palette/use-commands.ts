@@ -32,6 +32,7 @@ const EVERYWHERE: Command[] = [
   ...SECTIONS.map((section) => leadingTo({ section }, capitalized(section), 'Section')),
   leadingTo({ section: 'profiles', id: NEW }, 'New profile', 'Add a profile'),
   leadingTo({ section: 'gateways', id: NEW }, 'New gateway', 'Add a gateway'),
+  leadingTo({ section: 'bundles', id: NEW }, 'Import a bundle', 'A zip, a folder, a URL or JSON'),
   leadingTo({ section: 'installs', id: NEW }, 'New install', 'Install a pi'),
   ...THEMES.map((theme) => ({
     label: `${capitalized(theme)} theme`,

@@ -14,7 +14,7 @@ function refuse(message: string, hint: string): never {
   throw new PierError({ code: 'invalid', message, hint });
 }
 
-function base64Of(file: File): Promise<string> {
+export function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = (): void => resolve(String(reader.result).replace(/^[^,]*,/, ''));

@@ -7,6 +7,7 @@ import { readAttachments, requireRoomForAttachments } from './attach.ts';
 import { Attachments } from './attachments.tsx';
 import { builtInFor, type Host } from './built-in-commands.ts';
 import { CompletionList } from './completion-list.tsx';
+import { type DroppedBundle, findBundle, ImportOrAttach, isOnlyForImport, openReview } from './dropped-bundle.tsx';
 import { type Completion, useCompletions } from './use-completions.ts';
 import { useDroppedFiles } from './use-dropped-files.ts';
 
@@ -66,13 +67,20 @@ export function PromptBox({ placeholder, className, opensUp, onRecall, ref, ...s
   const active = Math.min(typed.moved, completions.length - 1);
   const dismiss = (): void => setTyped({ text: '', cursor: 0, moved: 0 });
 
+  const [dropped, setDropped] = useState<DroppedBundle>();
+  const attach = async (files: File[]): Promise<void> => {
+    const attached = await readAttachments(files, draft, !model || Boolean(model.seesImages));
+    changeDraft(box, (now) => ({
+      ...joinPrompts([now, ...attached]),
+      text: [now, ...attached].flatMap(({ text }) => text.trimEnd() || []).join(' '),
+    }));
+  };
   useDroppedFiles((files) =>
-    attempt.run(async () => {
-      const attached = await readAttachments(files, draft, !model || Boolean(model.seesImages));
-      changeDraft(box, (now) => ({
-        ...joinPrompts([now, ...attached]),
-        text: [now, ...attached].flatMap(({ text }) => text.trimEnd() || []).join(' '),
-      }));
+    attempt.runAlongside(async () => {
+      const bundle = await findBundle(files);
+      if (!bundle) await attach(files);
+      else if (isOnlyForImport(bundle)) openReview(bundle);
+      else setDropped(bundle);
     }),
   );
 
@@ -133,6 +141,13 @@ export function PromptBox({ placeholder, className, opensUp, onRecall, ref, ...s
           editDraft(box, () => value);
         }}
       />
+      {dropped && (
+        <ImportOrAttach
+          dropped={dropped}
+          onAttach={() => attempt.runAlongside(() => attach([dropped.file]))}
+          onClose={() => setDropped(undefined)}
+        />
+      )}
       <Attachments box={box} draft={draft} />
       {isListed && <CompletionList id={listId} completions={completions} active={active} onChoose={complete} />}
     </div>

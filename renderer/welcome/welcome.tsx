@@ -1,9 +1,11 @@
-import { Compass, Network } from 'lucide-react';
+import { Compass, Network, PackageOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { importPlace } from '../../shared/import-offer.ts';
 import { TOUR } from '../../shared/tour.ts';
 import { AddGatewayButton } from '../gateways/add-gateway-button.tsx';
 import { Offers } from '../gateways/offers.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
+import { goTo } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { Logo } from '../ui/logo.tsx';
 import { OfferCard } from '../ui/offer-card.tsx';
@@ -25,6 +27,12 @@ export function Welcome({ hotkey }: { hotkey: string }): ReactNode {
           title="A URL and a key"
           text="A provider’s API, or your company’s proxy."
           action={<AddGatewayButton />}
+        />
+        <OfferCard
+          icon={<PackageOpen />}
+          title="A bundle"
+          text="A vendor’s download, or configuration that you have."
+          action={<Button onClick={() => goTo(importPlace())}>Import a bundle</Button>}
         />
         <Offers />
         <OfferCard

@@ -1,0 +1,136 @@
+import { RefreshCw } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { BUNDLE_KINDS, type BundleView } from '../../shared/bundle.ts';
+import { type Place, problemOf } from '../../shared/problem.ts';
+import { DetailBody, DetailHeader } from '../manager/panes.tsx';
+import { startConversation } from '../manager/start-conversation.ts';
+import { ActionButton } from '../palette/action-button.tsx';
+import { goTo, pier } from '../pier.ts';
+import { Button } from '../ui/button.tsx';
+import { Group, LIST } from '../ui/choices.tsx';
+import { DeleteButton } from '../ui/delete-button.tsx';
+import { ProblemCard } from '../ui/problem-card.tsx';
+import { useAttempt } from '../ui/use-attempt.ts';
+import { useJob } from '../ui/use-job.ts';
+import { DownloadBar } from './download-bar.tsx';
+import { askForCredential, showReview, useImportFlow } from './import-flow.ts';
+import { ImportedCard } from './imported-card.tsx';
+import { InstallDialog } from './install-dialog.tsx';
+import { RemoveDialog } from './remove-dialog.tsx';
+import { shortOrigin } from './words.ts';
+
+const moment = (epochMs: number): string =>
+  new Date(epochMs).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+function Facts({ bundle: { kind, origin, importedAt, refreshedAt } }: { bundle: BundleView }): ReactNode {
+  const facts = {
+    Kind: BUNDLE_KINDS[kind],
+    Source: origin.label,
+    Imported: moment(importedAt),
+    'Last refresh': refreshedAt > importedAt ? moment(refreshedAt) : 'Not yet',
+  };
+  return (
+    <dl className="grid grid-cols-[6rem_minmax(0,1fr)] gap-y-1.5">
+      {Object.entries(facts).map(([name, value]) => (
+        <div key={name} className="contents">
+          <dt className="text-muted">{name}</dt>
+          <dd className="wrap-anywhere select-text">{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Entry({ place, children }: { place: Place; children?: ReactNode }): ReactNode {
+  return (
+    <div className="flex min-h-9 items-center gap-1 pr-1 pl-3">
+      <span className="mr-auto truncate font-medium">{place.id}</span>
+      {children}
+      <Button look="quiet" aria-label={`Open ${place.section.slice(0, -1)} ${place.id}`} onClick={() => goTo(place)}>
+        Open
+      </Button>
+    </div>
+  );
+}
+
+export function BundlePage({ bundle }: { bundle: BundleView }): ReactNode {
+  const { id, name, origin, profiles, gateways, progress, isInstallable, undoToken } = bundle;
+  const [dialog, setDialog] = useState<'install' | 'remove'>();
+  const result = useImportFlow(({ result }) => (result?.token === undoToken ? result : undefined));
+  const attempt = useAttempt();
+  const job = useJob();
+  const problem = attempt.problem ?? bundle.problem;
+
+  const refresh = async (): Promise<void> => {
+    try {
+      const review = await job.run(({ signal }) => pier.call('bundles.refresh', { bundle: id }, { signal }));
+      if (review) showReview(review);
+    } catch (error) {
+      if (problemOf(error).field !== 'credential') throw error;
+      askForCredential({ url: origin.label, bundle: id }, problemOf(error));
+    }
+  };
+  const undo = undoToken && (
+    <ActionButton
+      action="Undo import"
+      onClick={() => attempt.run(() => pier.call('trash.restore', { token: undoToken }))}
+    >
+      Undo import
+    </ActionButton>
+  );
+  return (
+    <>
+      <DetailHeader title={name}>
+        {origin.kind !== 'given' && (
+          <ActionButton action="Refresh bundle" aria-busy={job.isRunning} onClick={() => attempt.run(refresh)}>
+            <RefreshCw className="text-muted" /> Refresh
+          </ActionButton>
+        )}
+        <DeleteButton label="Remove bundle" isBusy={false} onClick={() => setDialog('remove')} />
+      </DetailHeader>
+      <DetailBody>
+        {result && <ImportedCard result={result} undo={undo} />}
+        {(job.isRunning || progress) && (
+          <DownloadBar
+            label={`${origin.kind === 'url' ? 'Downloading from' : 'Reading'} ${shortOrigin(origin)}`}
+            progress={progress}
+            onCancel={job.isRunning ? job.cancel : undefined}
+          />
+        )}
+        {problem && !job.isRunning && <ProblemCard problem={problem} here={problem.place?.section === 'bundles'} />}
+        <Facts bundle={bundle} />
+        <Group label="Profiles" help={profiles.length === 0 ? 'Its profiles have been deleted.' : undefined}>
+          <div className={LIST}>
+            {profiles.map((profile) => (
+              <Entry key={profile} place={{ section: 'profiles', id: profile }}>
+                <Button look="quiet" onClick={() => void startConversation(profile)}>
+                  Prompt
+                </Button>
+              </Entry>
+            ))}
+          </div>
+        </Group>
+        {gateways.length > 0 && (
+          <Group label="Gateways">
+            <div className={LIST}>
+              {gateways.map((gateway) => (
+                <Entry key={gateway} place={{ section: 'gateways', id: gateway }} />
+              ))}
+            </div>
+          </Group>
+        )}
+        <div className="flex items-center gap-2 border-t border-line pt-3">
+          <p className="mr-auto text-xs text-muted">To update it, drop a newer download on this window.</p>
+          {!result && undo}
+          {isInstallable && (
+            <ActionButton action="Install into a project" onClick={() => setDialog('install')}>
+              Install into a project…
+            </ActionButton>
+          )}
+        </div>
+      </DetailBody>
+      {dialog === 'install' && <InstallDialog bundle={bundle} onClose={() => setDialog(undefined)} />}
+      {dialog === 'remove' && <RemoveDialog bundle={bundle} onClose={() => setDialog(undefined)} />}
+    </>
+  );
+}

@@ -1,0 +1,77 @@
+import { type ReactNode, useState } from 'react';
+import type { CodePiece } from '../../shared/bundle.ts';
+import { revealHidden } from '../../shared/tool-text.ts';
+import { pier } from '../pier.ts';
+import { FileText } from '../trust/review-panel.tsx';
+import { Busy } from '../ui/busy.tsx';
+import { FoldedText } from '../ui/folded-text.tsx';
+import { ProblemCard } from '../ui/problem-card.tsx';
+import { useAnswer } from '../ui/use-answer.ts';
+import { READ_BUTTON } from './review-changes.tsx';
+import { Badge } from './review-section.tsx';
+
+const MAX_OPEN = 3;
+
+function Files({ review, piece }: { review: string; piece: string }): ReactNode {
+  const { value: files, problem } = useAnswer(() => pier.call('bundles.readCode', { review, piece }));
+  if (problem) return <ProblemCard problem={problem} here />;
+  if (!files) return <Busy>Reading the code…</Busy>;
+  return (
+    <div className="mt-1.5 divide-y divide-line overflow-hidden rounded-md border border-line">
+      {files.map((file) => (
+        <FoldedText
+          key={file.name}
+          name={revealHidden(file.name)}
+          mark={file.change}
+          startsOpen={files.length <= MAX_OPEN}
+        >
+          <FileText {...file} />
+        </FoldedText>
+      ))}
+    </div>
+  );
+}
+
+interface Props {
+  review: string;
+  piece: CodePiece;
+  isOn: boolean;
+  onChange(isOn: boolean): void;
+}
+
+export function CodeRow({ review, piece, isOn, onChange }: Props): ReactNode {
+  const { id, title, effect, state, isSuperseded } = piece;
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <div>
+      <div className="flex items-baseline justify-between gap-3">
+        <label className="flex min-w-0 items-start gap-2">
+          <input
+            type="checkbox"
+            className="mt-0.75 shrink-0 accent-accent"
+            checked={isOn || state === 'agreed'}
+            disabled={state === 'agreed'}
+            onChange={({ target }) => onChange(target.checked)}
+          />
+          <span className="min-w-0">
+            <span className="font-medium">{revealHidden(title)}</span>
+            {state === 'changed' && <Badge tone="warn">Changed</Badge>}
+            {state === 'agreed' && <Badge>Allowed before</Badge>}
+            {isSuperseded && <Badge>Not needed</Badge>}
+            <span className="block text-xs leading-5 text-muted">{revealHidden(effect)}</span>
+          </span>
+        </label>
+        <button
+          type="button"
+          aria-label={`Read ${title}`}
+          aria-expanded={isOpen}
+          className={READ_BUTTON}
+          onClick={() => setOpen(!isOpen)}
+        >
+          {isOpen ? 'Hide' : 'Read'}
+        </button>
+      </div>
+      {isOpen && <Files review={review} piece={id} />}
+    </div>
+  );
+}
