@@ -20,7 +20,12 @@ export async function renderExport(
 ): Promise<ExportReport & { fileName: string; bytes: Buffer }> {
   const fileName = `${name}.${ENDINGS[format]}`;
   if (format === 'launch')
-    return { variables: [], notes: [], fileName, bytes: Buffer.from(renderLaunchJson(core.profiles.get(name), core.home)) };
+    return {
+      variables: [],
+      notes: [],
+      fileName,
+      bytes: Buffer.from(renderLaunchJson(core.profiles.get(name), core.home)),
+    };
   const stored = readStoredProfile(core, name);
   const scrubber = await Scrubber.for(core, stored);
   const content = await { bundle: renderBundle, paperclip: renderPaperclip }[format](stored, scrubber);

@@ -2,6 +2,7 @@ import { RefreshCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { BUNDLE_KINDS, type BundleView } from '../../shared/bundle.ts';
 import { type Place, problemOf } from '../../shared/problem.ts';
+import { BridgeState } from '../bridge/bridge-state.tsx';
 import { DetailBody, DetailHeader } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
 import { ActionButton } from '../palette/action-button.tsx';
@@ -102,11 +103,16 @@ export function BundlePage({ bundle }: { bundle: BundleView }): ReactNode {
         <Group label="Profiles" help={profiles.length === 0 ? 'Its profiles have been deleted.' : undefined}>
           <div className={LIST}>
             {profiles.map((profile) => (
-              <Entry key={profile} place={{ section: 'profiles', id: profile }}>
-                <Button look="quiet" onClick={() => void startConversation(profile)}>
-                  Prompt
-                </Button>
-              </Entry>
+              <div key={profile}>
+                <Entry place={{ section: 'profiles', id: profile }}>
+                  <Button look="quiet" onClick={() => void startConversation(profile)}>
+                    Prompt
+                  </Button>
+                </Entry>
+                <div className="space-y-2 border-t border-line bg-page py-1.5 pr-1 pl-3 empty:hidden">
+                  <BridgeState profile={profile} />
+                </div>
+              </div>
             ))}
           </div>
         </Group>

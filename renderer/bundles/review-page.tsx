@@ -172,8 +172,7 @@ export function ReviewPage({ first }: { first: BundleReview }): ReactNode {
           <div className="flex items-center gap-2">
             <ShieldCheck className={running > 0 ? 'text-warn' : 'text-good'} />
             <p role="status" className="mr-auto text-muted">
-              {running > 0 ? `${counted(running, 'ticked item')} will be on.` : idle} You can
-              undo this.
+              {running > 0 ? `${counted(running, 'ticked item')} will be on.` : idle} You can undo this.
             </p>
             <ActionButton action="Cancel import" onClick={cancelImport}>
               Cancel
