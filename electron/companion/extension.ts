@@ -91,6 +91,9 @@ export default async function companion(pi: ExtensionAPI): Promise<void> {
   if (nonce) serveConversation(pi, nonce);
   else claimSessions(pi);
   if (process.env[ERRAND_VARIABLE])
-    pi.registerCommand(ERRAND_COMMAND, { description: 'Used by Pier', handler: runErrand });
-  for (const add of [offerBridges, offerHttpTools, offerTaskTool, applySandbox, applyGuard]) await add(pi);
+    pi.registerCommand(ERRAND_COMMAND, {
+      description: 'Used by Pier',
+      handler: (text, ctx) => runErrand(text, ctx, pi),
+    });
+  for (const add of [offerBridges, offerHttpTools, offerTaskTool, applyGuard, applySandbox]) await add(pi);
 }

@@ -13,7 +13,7 @@ export interface Bounds {
 
 export type Decision = 'allow' | 'ask' | 'refuse' | 'missing';
 
-export function isPiersOwn(path: string, { pierHome, scratch }: Bounds): boolean {
+export function isPiersOwn(path: string, { pierHome, scratch }: Omit<Bounds, 'cwd'>): boolean {
   return isWithin(pierHome, path) && !isWithin(scratch, path);
 }
 
