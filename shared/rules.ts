@@ -43,7 +43,8 @@ export function parseRule(text: string): Rule | Fault {
     return own === 'bash' ? commandRule(subject) : pathRule(own, subject);
   }
   if (own) return `must say what it allows, as in ${own}(${own === 'bash' ? 'git status' : 'src/**'})`;
-  if (star && !name.startsWith('mcp__')) return 'cannot end in “*”, which is for MCP tools, as in mcp__docs__*';
+  if (star && !/^mcp__|[^_]_$/.test(name))
+    return 'cannot end in “*”, which is for MCP tools, as in mcp__docs__* or, if the server is bridged, docs_*';
   return { kind: 'tool', name, isOpen: star !== undefined };
 }
 
