@@ -1,4 +1,4 @@
-import { parse, parseDocument, patch } from '@decimalturn/toml-patch';
+import { parse, parseDocument, patch, stringify } from '@decimalturn/toml-patch';
 import { messageOf, PierError, type Place } from '../../shared/problem.ts';
 import { refuseNewerFormat } from '../home/files.ts';
 
@@ -25,7 +25,13 @@ export function parseToml(path: string, text: string, place: Place): TomlTable {
 /** The text changed to hold this document, with its comments and layout kept. What is `undefined` is removed. */
 export function patchToml(text: string, document: TomlTable): string {
   const wanted = withoutUndefined(document);
-  return patch(withoutRemoved(text, wanted), wanted, { inlineTableStart: 2 });
+  const kept = withoutRemoved(text, wanted);
+  // The library can change a list of tables, but fails to begin one.
+  const present = parse(kept);
+  const begun = Object.entries(wanted)
+    .filter(([name, value]) => !(name in present) && Array.isArray(value) && typeof value[0] === 'object')
+    .map(([name, value]) => `\n${stringify({ [name]: value })}`);
+  return patch(kept + begun.join(''), wanted, { inlineTableStart: 2 });
 }
 
 /** The library would take the comments above an entry along, and those between a table and the next. */
