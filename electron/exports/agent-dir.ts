@@ -1,4 +1,5 @@
 import { splitModel } from '../../shared/models.ts';
+import { isRemotePackage } from '../../shared/packages.ts';
 import type { Foundation } from '../core.ts';
 import type { Provider } from '../gateways/provider.ts';
 import { secretSites } from '../gateways/secret-sites.ts';
@@ -18,6 +19,11 @@ import { mapStrings, type StoredProfile } from './stored-profile.ts';
 
 const RESOURCES = ['packages', 'extensions', 'skills', 'prompts'];
 const CARRIED = ['model', 'thinking', 'thinking_levels', 'cycle_models', 'gateways', 'tools', 'mcp', ...RESOURCES];
+
+/** In pi's own `extensions/`, a module that is only imported would be loaded as an extension too. */
+function inFilesFolder(written: string): string {
+  return isRemotePackage(written) ? written : `files/${written}`;
+}
 
 /** The secret as pi must find it written: otherwise it would expand a `$` and run what follows a `!`. */
 async function writtenOut(secrets: Secrets, stored: string, owner: Owner, origin: string): Promise<string> {
@@ -93,14 +99,16 @@ export async function renderAgentDir(
     enabledModels: profile.cycle_models.length > 0 ? [...new Set([profile.model, ...profile.cycle_models])] : undefined,
     defaultTools: profile.tools,
     cacheWarming: 'streaming', // pi's default makes paid requests while idle.
-    ...Object.fromEntries(RESOURCES.map((list) => [list, resources.document[list]])),
+    ...Object.fromEntries(
+      RESOURCES.map((list) => [list, (resources.document[list] as string[] | undefined)?.map(inFilesFolder)]),
+    ),
   };
   const bridged = enabledServers(profile).flatMap(([name, { bridge }]) =>
     bridge ? `pi’s own client will reach “${name}”, so its tools are named mcp__${name}__… and it has no prompts.` : [],
   );
   return {
     files: [
-      ...resources.files,
+      ...resources.files.map((file) => ({ ...file, path: inFilesFolder(file.path) })),
       ...Object.entries(prompts).map(([name, words]) => textFile(name, words)),
       textFile('.gitignore', '*\n'),
       textFile('models.json', asJson({ providers })),

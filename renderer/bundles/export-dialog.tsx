@@ -35,7 +35,7 @@ function KeysWarning({
       <div className="min-w-0 space-y-2">
         <p>
           The folder will hold {owners.length > 0 ? `the keys of ${listed(owners)}` : 'any keys of this profile'} as
-          plain text. Only you can open it, but so can any program of yours, that agent included.
+          plain text. Other users cannot open it, but any program of yours can, that agent included.
         </p>
         <Tick {...tick}>Write my keys into the folder</Tick>
       </div>
