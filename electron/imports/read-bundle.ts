@@ -1,42 +1,70 @@
 import { stat } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
+import { PierError } from '../../shared/problem.ts';
 import type { Bundle } from './bundle.ts';
 import { isZip, openArchive } from './readers/archive.ts';
-import { decodeText, parseJson } from './readers/documents.ts';
-import { DESCRIPTOR, isDescriptor, readDescriptor } from './readers/erebine.ts';
+import { finish, printable } from './readers/finish.ts';
 import { openFolder, readFileWithin, refuseUnreadable } from './readers/folder.ts';
-import { LIMITS, refusal, requireSize } from './readers/limits.ts';
-import { addGateways, providersIn } from './readers/models.ts';
+import { LIMITS, requireSize, unknownKind } from './readers/limits.ts';
+import { type LoneFile, readLoneFile } from './readers/lone-file.ts';
 import { isPiFolder, readPiFolder } from './readers/pi-folder.ts';
+import { MANIFEST, readExport } from './readers/pier.ts';
 import { type Knowledge, type Reading, validName } from './readers/reading.ts';
-import { readSettings } from './readers/settings.ts';
 import { Tree } from './readers/tree.ts';
 
 /** A file or folder on this machine, or bytes that were pasted, piped or downloaded. */
 export type BundleSource = { path: string } | { bytes: Buffer; name?: string };
 
-const unknownKind = (): Error =>
-  refusal('Pier finds nothing in it to import.', 'Choose a bundle, a .pi folder or a models.json.');
+const PROJECT_SERVER_FILES = ['.mcp.json', '.vscode/mcp.json', '.cursor/mcp.json'];
+/** What may lie beside a bundle in the folder that wraps it. */
+const PAPERWORK = /^(\.|readme|licen[cs]e)|\.txt$/i;
+/** Such a file's or folder's name says nothing about what is in it. */
+const COMMON_NAME = /^(models|mcp|settings|pi|agent|config|download)?(-\d+)?$/i;
 
+/** Looks through the folders that only wrap a bundle, and no others. */
 async function readTree(reading: Reading, tree: Tree, depth = 0): Promise<void> {
-  if ((await tree.kindOf('.pi')) === 'folder') return readTree(reading, tree.within('.pi'), depth + 1);
+  const items = await tree.list();
+  if (items.has(MANIFEST)) return readExport(reading, tree);
+  if ((await tree.kindOf('.pi')) === 'folder') {
+    if (items.has('AGENTS.md'))
+      reading.bundle.notes.push('The AGENTS.md beside .pi stays with its project, where pi reads it.');
+    const inner = tree.within('.pi');
+    // The one in the home folder holds the agent dir.
+    const holdsAgentDir = !(await isPiFolder(inner)) && (await inner.kindOf('agent')) === 'folder';
+    return readPiFolder(reading, holdsAgentDir ? inner.within('agent') : inner);
+  }
   if (await isPiFolder(tree)) return readPiFolder(reading, tree);
-  const [folder, other] = [...(await tree.list())].filter(([, kind]) => kind === 'folder');
-  if (!folder || other || depth > 3) throw unknownKind();
-  return readTree(reading, tree.within(folder[0]), depth + 1);
+
+  const [only = '', other] = [...items.keys()].filter((name) => !PAPERWORK.test(name));
+  for (const path of [...PROJECT_SERVER_FILES, ...(other ? [] : [only])]) {
+    const file = await tree.file(path);
+    if (file) return readLoneFile(reading, { name: path, bytes: file.bytes });
+  }
+  if (items.get('agent') === 'folder' && (await isPiFolder(tree.within('agent'))))
+    return readPiFolder(reading, tree.within('agent'));
+  if (!only || other || depth >= LIMITS.folderDepth) throw unknownKind();
+  return readTree(reading, tree.within(only), depth + 1);
 }
 
-async function readBytes(reading: Reading, name: string, bytes: Buffer): Promise<void> {
-  requireSize(name, bytes.length, LIMITS.archiveBytes);
-  if (isZip(bytes)) return readTree(reading, new Tree(await openArchive(bytes)));
-  const document = parseJson(name, decodeText(name, bytes));
-  const providers = providersIn(document);
-  if (isDescriptor(document)) {
-    readDescriptor(reading, name, document);
-    reading.bundle.original.push({ path: DESCRIPTOR, bytes });
-  } else if (providers) addGateways(reading, name, providers);
-  else throw unknownKind();
-  readSettings(reading, name, {});
+async function readFile(reading: Reading, file: LoneFile): Promise<void> {
+  requireSize(file.name, file.bytes.length, LIMITS.archiveBytes);
+  return isZip(file.bytes) ? readTree(reading, new Tree(await openArchive(file.bytes))) : readLoneFile(reading, file);
+}
+
+async function readSource(reading: Reading, source: BundleSource): Promise<void> {
+  if ('bytes' in source) return readFile(reading, { name: source.name ?? 'The content', bytes: source.bytes });
+  const path = resolve(source.path);
+  if ((await stat(path).catch(refuseUnreadable(path))).isDirectory())
+    return readTree(reading, new Tree(openFolder(path)));
+  const { bytes } = await readFileWithin(path, LIMITS.archiveBytes);
+  return readFile(reading, { name: basename(path), bytes, folder: dirname(path) });
+}
+
+/** For a bundle that does not name itself: after its file, its project, or what it brings. */
+function nameOf(source: BundleSource, { gateways, profile }: Bundle): string {
+  const path = 'path' in source ? resolve(source.path).replace(/[\\/]\.pi$/, '') : (source.name ?? '');
+  const name = validName(basename(path).replace(/\.(jsonc?|zip|txt)$/i, ''), '');
+  return COMMON_NAME.test(name) ? validName(Object.keys(gateways)[0] ?? profile.mcp?.[0]?.name, 'imported') : name;
 }
 
 /**
@@ -44,13 +72,14 @@ async function readBytes(reading: Reading, name: string, bytes: Buffer): Promise
  * as `gatewayDesk.catalogue` and `gateways.checker`.
  */
 export async function readBundle(source: BundleSource, { catalogue, checker }: Knowledge): Promise<Bundle> {
-  const name = 'path' in source ? basename(source.path) : (source.name ?? 'The text');
   const lists = { files: [], wanted: [], superseded: [], original: [], notes: [] };
-  const bundle: Bundle = { kind: 'models', name: validName(name, 'imported'), gateways: {}, profile: {}, ...lists };
-  const reading = { bundle, catalogue, checker };
-  if ('bytes' in source) await readBytes(reading, name, source.bytes);
-  else if ((await stat(source.path).catch(refuseUnreadable(source.path))).isDirectory())
-    await readTree(reading, new Tree(openFolder(source.path)));
-  else await readBytes(reading, name, (await readFileWithin(source.path, LIMITS.archiveBytes)).bytes);
-  return bundle;
+  const bundle: Bundle = { kind: 'pi-folder', name: '', gateways: {}, profile: {}, ...lists };
+  try {
+    await readSource({ bundle, catalogue, checker }, source);
+    return finish({ ...bundle, name: bundle.name || nameOf(source, bundle) });
+  } catch (error) {
+    if (!(error instanceof PierError)) throw error;
+    const { place: _place, ...problem } = error.problem;
+    throw new PierError({ ...problem, message: printable(problem.message) });
+  }
 }

@@ -24,9 +24,18 @@ export function plainCopy(name: string, value: unknown, depth = 1): unknown {
   return copy;
 }
 
+/** Most files are strict JSON, which the engine's own parser reads many times faster. */
+function parseStrict(text: string): Fields | undefined {
+  try {
+    return [JSON.parse(text)].find(isFields);
+  } catch {
+    return undefined;
+  }
+}
+
 export function parseJson(name: string, text: string): Fields {
   try {
-    return plainCopy(name, parseObject(name, text)) as Fields;
+    return plainCopy(name, parseStrict(text) ?? parseObject(name, text)) as Fields;
   } catch (error) {
     // The parser recurses.
     throw error instanceof RangeError ? tooDeep(name) : error;

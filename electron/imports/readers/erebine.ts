@@ -2,6 +2,7 @@ import { type Fields, isFields } from '../../../shared/field-spec.ts';
 import { DEFAULT_API_KIND } from '../../../shared/models.ts';
 import { serverOf } from '../../user-pi/holdings.ts';
 import { fieldsOf, mapStrings } from './documents.ts';
+import { nothingUsable } from './finish.ts';
 import { refusal } from './limits.ts';
 import { addGateways } from './models.ts';
 import { identityOf, type Reading } from './reading.ts';
@@ -38,7 +39,7 @@ function addServer({ bundle }: Reading, file: string, { url, headers, timeoutMs 
   bundle.profile.mcp = serverOf(NAME, server, bundle.notes);
 }
 
-function addInference(reading: Reading, file: string, inference: Fields, mcp: Fields): void {
+function addInference(reading: Reading, file: string, inference: Fields, mcp: Fields): Promise<void> {
   const { baseURL, base_url, api_key, ...provider } = inference;
   const baseUrl = provider.baseUrl ?? baseURL ?? base_url;
   // One key serves both halves, but it goes only to the host that it was written for.
@@ -46,10 +47,10 @@ function addInference(reading: Reading, file: string, inference: Fields, mcp: Fi
   const bearer = isSameHost ? /^Bearer (.+)/.exec(String(fieldsOf(mcp.headers).Authorization))?.[1] : undefined;
   const apiKey = provider.apiKey ?? api_key ?? bearer;
   const entry = { api: DEFAULT_API_KIND, ...provider, baseUrl, ...(apiKey === undefined ? {} : { apiKey }) };
-  addGateways(reading, file, { [NAME]: entry }, fromLiteral);
+  return addGateways(reading, file, { [NAME]: entry }, fromLiteral);
 }
 
-export function readDescriptor(reading: Reading, file: string, descriptor: Fields): void {
+export async function readDescriptor(reading: Reading, file: string, descriptor: Fields): Promise<void> {
   const { bundle } = reading;
   const { schemaVersion, inference } = descriptor;
   requireKnownVersion(file, schemaVersion);
@@ -58,7 +59,9 @@ export function readDescriptor(reading: Reading, file: string, descriptor: Field
     if (!isFields(descriptor[block] ?? {}))
       bundle.notes.push(`${file}: “${block}” is not an object, so it is left out.`);
   if (isFields(descriptor.mcp)) addServer(reading, file, mcp);
-  if (isFields(inference)) addInference(reading, file, inference, mcp);
+  if (isFields(inference)) await addInference(reading, file, inference, mcp);
+  if (!bundle.profile.mcp?.length && !bundle.gateways[NAME])
+    throw nothingUsable([...bundle.notes, `${file} must have an “mcp” or an “inference” block.`]);
 
   // With the host, so that a stranger's bundle cannot pass for a newer download.
   const address = URL.parse(String(mcp.url ?? fieldsOf(inference).baseUrl));

@@ -7,7 +7,8 @@ export const LIMITS = {
   unpackedBytes: 100 * MB,
   fileBytes: 20 * MB,
   /** Of a file that is parsed. */
-  documentBytes: 2 * MB,
+  documentBytes: 5 * MB,
+  profileBytes: MB / 4,
   files: 5000,
   folderDepth: 16,
   nameBytes: 255,
@@ -16,6 +17,9 @@ export const LIMITS = {
   models: 5000,
   servers: 100,
   patterns: 100,
+  /** In one model or provider, or in a list of variables, arguments or resources. */
+  values: 500,
+  faults: 1000,
   notes: 100,
 };
 
@@ -23,12 +27,18 @@ export function refusal(message: string, hint: string): PierError {
   return new PierError({ code: 'invalid', message, hint });
 }
 
+export function unknownKind(): PierError {
+  const hint = 'Choose a bundle, a .pi folder, a Paperclip agent, or a models.json, mcp.json or settings.json.';
+  return refusal('Pier finds nothing in it to import.', hint);
+}
+
 export function pastLimit(fault: string): PierError {
   return refusal(`${fault}, which is Pier’s limit.`, 'Leave out what the profile does not need, and import it again.');
 }
 
 export function requireSize(subject: string, bytes: number, limit: number): void {
-  if (bytes > limit) throw pastLimit(`${subject} is larger than ${limit / MB} MB`);
+  if (bytes > limit)
+    throw pastLimit(`${subject} is larger than ${limit < MB ? `${limit / 1024} kB` : `${limit / MB} MB`}`);
 }
 
 export function requireCount(things: string, count: number, limit: number): void {

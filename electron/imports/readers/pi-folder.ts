@@ -5,6 +5,9 @@ import { CONTEXT_FILES } from '../../launch/context-revision.ts';
 import type { Bundle } from '../bundle.ts';
 import { decodeText, parseJson } from './documents.ts';
 import { DESCRIPTOR, EREBINE_EXTENSION, readDescriptor } from './erebine.ts';
+import { nothingUsable } from './finish.ts';
+import { unknownKind } from './limits.ts';
+import { addServers, wrappedServers } from './mcp.ts';
 import { addGateways, providersIn } from './models.ts';
 import { addInstructions, type Reading, setField } from './reading.ts';
 import { readResources } from './resources.ts';
@@ -13,8 +16,8 @@ import type { Tree } from './tree.ts';
 
 const SETTINGS = 'settings.json';
 const MODELS = 'models.json';
-const SERVER_FILES = ['mcp.json', '.mcp.json'];
-const OWN_FILES = [DESCRIPTOR, SETTINGS, MODELS, ...SERVER_FILES, ...Object.values(PROMPT_FILES)];
+const SERVERS = 'mcp.json';
+const OWN_FILES = [DESCRIPTOR, SETTINGS, MODELS, SERVERS, ...Object.values(PROMPT_FILES)];
 const OWN_FOLDERS = ['extensions', 'skills', 'prompts'];
 
 /** Many a project has an AGENTS.md or a `prompts` folder, so those count only where there is no other folder. */
@@ -48,21 +51,26 @@ export async function jsonOrNote({ notes }: Bundle, tree: Tree, path: string): P
 export async function readPiFolder(reading: Reading, tree: Tree): Promise<void> {
   const { bundle } = reading;
   const items = await tree.list();
-  bundle.kind = 'pi-folder';
-  if (items.has(DESCRIPTOR)) readDescriptor(reading, DESCRIPTOR, (await tree.json(DESCRIPTOR)) ?? {});
-  const models = await jsonOrNote(bundle, tree, MODELS);
-  if (models) addGateways(reading, MODELS, providersIn(models) ?? {});
 
-  const settings = (await jsonOrNote(bundle, tree, SETTINGS)) ?? {};
-  readSettings(reading, SETTINGS, settings);
+  if (items.has(DESCRIPTOR)) await readDescriptor(reading, DESCRIPTOR, (await tree.json(DESCRIPTOR)) ?? {});
+  const models = await jsonOrNote(bundle, tree, MODELS);
+  if (models) await addGateways(reading, MODELS, providersIn(bundle, MODELS, models));
+  const servers = await jsonOrNote(bundle, tree, SERVERS);
+  if (servers) addServers(bundle, SERVERS, wrappedServers(servers) ?? { servers, isPiSyntax: true }, 'codemode');
+
+  const settings = await jsonOrNote(bundle, tree, SETTINGS);
+  readSettings(reading, SETTINGS, settings ?? {});
   await readPromptFiles(bundle, tree);
   const context = CONTEXT_FILES.find((name) => items.has(name));
   if (context) addInstructions(bundle, (await tree.text(context)) ?? '', context);
-  await readResources(bundle, tree, SETTINGS, settings);
+  await readResources(bundle, tree, SETTINGS, settings ?? {});
+  if (!settings && Object.keys({ ...bundle.gateways, ...bundle.profile }).length === 0)
+    throw bundle.notes.length > 0 ? nothingUsable(bundle.notes) : unknownKind();
 
   if (items.has(DESCRIPTOR) && bundle.profile.extensions?.includes(EREBINE_EXTENSION))
     bundle.superseded.push(EREBINE_EXTENSION);
   if (items.has('auth.json')) bundle.notes.push('auth.json is never read. Add its keys and sign-ins under Gateways.');
+  bundle.files = [...tree.kept.values()];
   // pi reads no models.json in a project.
   bundle.original = [...tree.taken.values()].filter(({ path }) => path !== MODELS);
 }

@@ -51,3 +51,8 @@ export function addInstructions(bundle: Bundle, text: string, origin: string): v
   const { instructions } = bundle.profile;
   setField(bundle, 'instructions', instructions ? `${instructions.trimEnd()}\n\n${text}` : text, origin);
 }
+
+export function noteLost({ notes }: Bundle, file: string, fields: string[]): void {
+  const outcome = `${fields.length > 1 ? 'they are' : 'it is'} left out`;
+  if (fields.length > 0) notes.push(`${file}: a profile has no place for ${fields.join(', ')}, so ${outcome}.`);
+}

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { hasKeyInQuery } from '../../../shared/credentials.ts';
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
 import { isRemotePackage } from '../../../shared/packages.ts';
-import type { Bundle } from '../bundle.ts';
+import type { Bundle, BundleFile } from '../bundle.ts';
 import { LIMITS, requireCount } from './limits.ts';
 import { setField } from './reading.ts';
 import type { Tree } from './tree.ts';
@@ -11,7 +11,8 @@ export const RESOURCE_LISTS = ['extensions', 'skills', 'prompts', 'packages'] as
 export type ResourceList = (typeof RESOURCE_LISTS)[number];
 
 /** What holds keys or conversations, and what would take the place of a profile's own files. */
-const NO_RESOURCE = /^((sessions|gateways)(\/|$)|([^/]*\.(json|toml)|(APPEND_)?SYSTEM\.md)[. ]*$)/i;
+const NO_RESOURCE =
+  /^(agent|sessions|gateways|profile\.toml|(APPEND_)?SYSTEM\.md|(settings|models(-store)?|\.?mcp|trust|erebine|pier-bundle|launch|deployed|verified)\.json)[. ]*(\/|$)/iu;
 const HOLDS_KEYS = /^((mcp-)?auth\.json.*|\.env(\.(?!example$|sample$).*)?|\.npmrc)$/i;
 const SCRIPT = /\.[jt]s$/;
 const ENTRY_FILES = ['index.ts', 'index.js', 'package.json'];
@@ -32,7 +33,12 @@ export function matchesPattern(pattern: string, text: string): boolean {
 const normalize = (path: string): string => posix.normalize(path.replaceAll('\\', '/')).replace(/\/$/, '');
 
 /** Takes the files at a path into the bundle, and tells whether there were any. */
-async function take(bundle: Bundle, tree: Tree, path: string, isExcluded: (path: string) => boolean): Promise<boolean> {
+export async function keepFiles(
+  bundle: Bundle,
+  tree: Tree,
+  path: string,
+  isExcluded = (_path: string): boolean => false,
+): Promise<boolean> {
   const paths = await tree.walk(path, (inner) => {
     const parts = inner.split('/');
     const isPackages = parts.includes('node_modules');
@@ -41,19 +47,15 @@ async function take(bundle: Bundle, tree: Tree, path: string, isExcluded: (path:
     if (holdsKeys) bundle.notes.push(`${inner} is left out, since such a file holds keys.`);
     return isPackages || holdsKeys || parts.includes('.git') || NO_RESOURCE.test(inner) || isExcluded(inner);
   });
-  for (const inner of paths) {
-    const isNew = !tree.taken.has(inner);
-    const file = await tree.file(inner);
-    if (file && isNew) bundle.files.push(file);
-  }
+  for (const inner of paths) tree.kept.set(inner, (await tree.file(inner)) as BundleFile);
   return paths.length > 0;
 }
 
 /** As pi finds them: scripts, and folders with an entry file. */
 async function extensionsAt(tree: Tree, path: string): Promise<string[]> {
   const isExtension = (inner: string): boolean =>
-    tree.taken.has(inner) ? SCRIPT.test(inner) : ENTRY_FILES.some((name) => tree.taken.has(`${inner}/${name}`));
-  if (tree.taken.has(path) || (path !== 'extensions' && isExtension(path))) return [path];
+    tree.kept.has(inner) ? SCRIPT.test(inner) : ENTRY_FILES.some((name) => tree.kept.has(`${inner}/${name}`));
+  if (tree.kept.has(path) || (path !== 'extensions' && isExtension(path))) return [path];
   return [...(await tree.list(path)).keys()].map((name) => `${path}/${name}`).filter(isExtension);
 }
 
@@ -67,15 +69,16 @@ interface Request {
 /** Of the entries of a resource list, the packages to fetch and the paths that the bundle holds, whose files it gains. */
 export async function carryResources(bundle: Bundle, tree: Tree | undefined, request: Request): Promise<string[]> {
   const { file, list, written, isExcluded = () => false } = request;
-  requireCount(list, written.length, LIMITS.files);
+  requireCount(list, written.length, LIMITS.values);
   const carried = new Set<string>();
   for (const entry of written) {
     const path = normalize(entry);
+    if (carried.has(path)) continue;
     if (list === 'packages' && isRemotePackage(entry)) {
       const holdsKey = /https?:\/\/[^/]*@|:\/\/[^/]*:[^/]*@/.test(entry) || hasKeyInQuery(entry);
       if (holdsKey) bundle.notes.push(`${file}: a package is left out, because its address holds a key.`);
       else carried.add(entry);
-    } else if (tree && (await take(bundle, tree, path, isExcluded))) carried.add(path);
+    } else if (tree && (await keepFiles(bundle, tree, path, isExcluded))) carried.add(path);
     else if (!isExcluded(path))
       bundle.notes.push(`${file}: “${list}” comes without ${entry}, which is not among the bundle’s resources.`);
   }
@@ -107,7 +110,7 @@ export async function readResources(
     const isExcluded = (path: string): boolean =>
       exclusions.some((pattern) => matchesPattern(pattern, path) || matchesPattern(pattern, posix.basename(path)));
 
-    const hasUsual = tree && list !== 'packages' && (await take(bundle, tree, list, isExcluded));
+    const hasUsual = tree && list !== 'packages' && (await keepFiles(bundle, tree, list, isExcluded));
     const written = sources.filter((entry) => !isExclusion(entry)).map((entry) => entry.replace(/^\+/, ''));
     let paths = [
       ...(hasUsual ? [list] : []),

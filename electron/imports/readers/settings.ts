@@ -4,7 +4,7 @@ import { modelSchema, TOOLS } from '../../../shared/profile.ts';
 import { THINKING_LEVELS, type ThinkingLevel } from '../../../shared/thinking.ts';
 import { LIMITS, requireCount } from './limits.ts';
 import { listedModels } from './models.ts';
-import { type Reading, setField } from './reading.ts';
+import { noteLost, type Reading, setField } from './reading.ts';
 import { matchesPattern, RESOURCE_LISTS } from './resources.ts';
 
 const CARRIED = [
@@ -19,11 +19,16 @@ const CARRIED = [
 /** They set nothing. */
 const BOOKKEEPING = ['$schema', 'lastChangelogVersion'];
 const TELLING = [...CARRIED, 'lastChangelogVersion', 'theme', 'compaction', 'defaultProjectTrust', 'shellPath'];
+/** Under any other of those names, an object is a provider or a server that happens to be called so. */
+const TABLES = ['modelThinkingLevels', 'compaction'];
 const PI_DEFAULT_TOOLS = ['read', 'bash', 'edit', 'write'];
 const LEVEL_SUFFIX = new RegExp(`:(${THINKING_LEVELS.join('|')})$`);
 
 export function isSettings(document: Fields): boolean {
-  return TELLING.some((field) => field in document) || /pi\.dev\/schemas\/settings/.test(String(document.$schema));
+  return (
+    TELLING.some((field) => field in document && (!isFields(document[field]) || TABLES.includes(field))) ||
+    /pi\.dev\/schemas\/settings/.test(String(document.$schema))
+  );
 }
 
 const isLevel = (value: unknown): value is ThinkingLevel => THINKING_LEVELS.includes(value as ThinkingLevel);
@@ -75,7 +80,7 @@ function cyclingList({ bundle }: Reading, file: string, models: Models, enabled:
 
 function defaultModel(
   { bundle }: Reading,
-  file: string,
+  origin: string,
   models: Models,
   settings: Fields,
   cycle: string[],
@@ -87,7 +92,7 @@ function defaultModel(
   const candidates = [...cycle, ...models.listed];
   const other = candidates.find((model) => splitModel(model).gateway === provider) ?? candidates[0];
   const outcome = other ? `${other} takes its place` : 'it is left out';
-  if (id) bundle.notes.push(`${file}: “defaultModel” is ${id}, which the bundle does not list, so ${outcome}.`);
+  if (id) bundle.notes.push(`${origin} is ${id}, which the bundle does not list, so ${outcome}.`);
   return other;
 }
 
@@ -124,18 +129,19 @@ function readTools({ bundle }: Reading, file: string, written: unknown): void {
 }
 
 /** All of pi's settings but its resources. The bundle's gateways must have been read. */
-export function readSettings(reading: Reading, file: string, settings: Fields): void {
+export function readSettings(reading: Reading, file: string, settings: Fields, modelField = 'defaultModel'): void {
   const { bundle } = reading;
   const models = new Models(reading, settings.defaultProvider);
   const cycle = cyclingList(reading, file, models, settings.enabledModels);
   if (cycle.length > 0) setField(bundle, 'cycle_models', cycle, `${file}: “enabledModels”`);
-  setField(bundle, 'model', defaultModel(reading, file, models, settings, cycle), `${file}: “defaultModel”`);
+  const origin = `${file}: “${modelField}”`;
+  setField(bundle, 'model', defaultModel(reading, origin, models, settings, cycle), origin);
   readLevels(reading, file, models, settings);
   readTools(reading, file, settings.defaultTools);
 
-  const lost = Object.keys(settings).filter((field) => !CARRIED.includes(field) && !BOOKKEEPING.includes(field));
-  if (lost.length > 0)
-    bundle.notes.push(
-      `${file}: a profile has no place for ${lost.join(', ')}, so ${lost.length > 1 ? 'they are' : 'it is'} left out.`,
-    );
+  noteLost(
+    bundle,
+    file,
+    Object.keys(settings).filter((field) => !CARRIED.includes(field) && !BOOKKEEPING.includes(field)),
+  );
 }

@@ -61,11 +61,13 @@ export class PathChecker {
 export class Tree {
   /** The files that were read, by path. */
   readonly taken = new Map<string, BundleFile>();
+  /** Those of them that go into the profile's folder. */
+  readonly kept = new Map<string, BundleFile>();
   readonly #storage: Storage;
   readonly #top: string;
   readonly #listings = new Map<string, Map<string, ItemKind>>();
   readonly #paths = new PathChecker();
-  #count = 0;
+  readonly #walked = new Set<string>();
   #bytes = 0;
 
   constructor(storage: Storage, top = '') {
@@ -125,7 +127,7 @@ export class Tree {
   async walk(path: string, skips: (path: string) => boolean): Promise<string[]> {
     if (skips(path)) return [];
     const kind = await this.kindOf(path);
-    requireCount('files', ++this.#count, LIMITS.files);
+    requireCount('files', this.#walked.add(path).size, LIMITS.files);
     if (kind !== 'folder') return kind ? [path] : [];
     this.#paths.add(path, kind);
     const paths: string[] = [];

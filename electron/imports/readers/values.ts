@@ -26,3 +26,8 @@ export function variableName(words: string): string {
     .replace(/^(?=\d|$)/, '_')
     .toUpperCase();
 }
+
+/** A command line's words, with quotes honoured and nothing expanded. */
+export function splitWords(line: string): string[] {
+  return (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}
