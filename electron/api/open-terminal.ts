@@ -21,11 +21,11 @@ export async function openTerminal(
   call: Call<UpdateOf<'terminal.open'>>,
 ): Promise<void> {
   const { home, planner, supervisor, history, conversations } = core;
-  const [refused] = sortArguments(args, 'terminal').refused;
+  const choice = await choiceFor(core, input);
+  const [refused] = sortArguments(args, 'terminal', Boolean(core.profiles.get(choice.profile).guard)).refused;
   if (refused)
     throw new PierError({ code: 'invalid', message: `Not started: ${refused}.`, hint: 'Leave it out.', field: 'args' });
 
-  const choice = await choiceFor(core, input);
   const conversation = input.conversation ? await conversations.get(input.conversation) : undefined;
   const { profile, model, plan, notices } = await planner.plan({ ...choice, variables, canAsk: canApprove }, true);
   const mode = input.permissions ?? conversation?.transcript.permissions ?? profile.permissions;

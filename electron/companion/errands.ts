@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import type * as Host from '@earendil-works/pi-coding-agent';
 import { host } from './host.ts';
+import { addProbeModel, observe } from './probe.ts';
 import { ERRAND_KEY, type ErrandMessage, type Errands, type Found } from './protocol.ts';
 
 type Context = Host.ExtensionCommandContext;
@@ -11,10 +12,14 @@ type Handlers = {
     input: Errands[Name]['input'],
     ctx: Context,
     tell: (news: Errands[Name]['news']) => void,
+    pi: Host.ExtensionAPI,
   ) => Promise<Errands[Name]['result']>;
 };
 
 const handlers: Handlers = {
+  addProbeModel: async ({ baseUrl }, _ctx, _tell, pi) => addProbeModel(pi, baseUrl),
+  observe: async (_input, ctx, _tell, pi) => observe(pi, ctx),
+
   async survey({ scope, cwd, agentDir, settings }): Promise<Found> {
     const { DefaultPackageManager, SettingsManager } = await host();
     // From memory, since pi would lock the file, in a folder that Pier promises not to write to.
@@ -94,10 +99,10 @@ async function runtimeWith(id: string, { modelRegistry }: Context): Promise<Host
   return runtime;
 }
 
-export async function runErrand(text: string, ctx: Context): Promise<void> {
+export async function runErrand(text: string, ctx: Context, pi: Host.ExtensionAPI): Promise<void> {
   const { name, input } = JSON.parse(text) as { name: keyof Errands; input: never };
   const say = (message: ErrandMessage): void => ctx.ui.setStatus(ERRAND_KEY, JSON.stringify(message));
-  await handlers[name](input, ctx, (news: unknown) => say({ news })).then(
+  await handlers[name](input, ctx, (news: unknown) => say({ news }), pi).then(
     (result) => say({ result }),
     (error) => say({ error: error instanceof Error ? error.message : String(error) }),
   );

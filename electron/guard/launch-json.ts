@@ -8,6 +8,11 @@ import type { Profile } from '../profiles/profile-file.ts';
 import { maskCredentials } from '../trust/mask.ts';
 import { allowedTools, INHERITED_VARIABLES, NO_DISCOVERY, ownGateways, toolArguments } from './allowed.ts';
 
+/** A query may carry a token. */
+function withoutQuery(url: string): string {
+  return maskCredentials(url.replace(/[?#].*/, ''), []);
+}
+
 /**
  * A profile's launch contract, for a reader or for another program that starts pi. The same profile always gives the
  * same text. Variables and servers appear by name alone, since their values may be secrets.
@@ -44,6 +49,12 @@ export function renderLaunchJson(profile: Profile, home: Home): string {
     packages: masked(profile.packages),
     skills: paths(profile.skills),
     promptTemplates: paths(profile.prompts),
+    httpTools: Object.values(profile.http_tools).map(({ name, method, url, apply_url }) => ({
+      ...{ name, method },
+      url: withoutQuery(url),
+      applyUrl: apply_url && withoutQuery(apply_url),
+    })),
+    receiptTools: profile.receipt_tools,
     mcpServers: Object.keys(profile.mcp).filter((server) => profile.mcp[server]?.enabled),
     env: { inherit: guard && INHERITED_VARIABLES, pass: profile.pass_env, set: Object.keys(profile.env) },
     args: ['--no-extensions', ...isolation, ...masked(sortArguments(profile.args, 'profile').kept)],

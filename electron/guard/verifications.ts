@@ -1,11 +1,82 @@
+import { hash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { z } from 'zod';
+import { type Conformance, standingsOf, type Verification, verificationSchema } from '../../shared/conformance.ts';
+import { describeProblem, PierError, problemOf } from '../../shared/problem.ts';
+import { TOUR } from '../../shared/tour.ts';
 import type { Foundation } from '../core.ts';
-import { Signal } from '../platform/signal.ts';
+import { FORMAT, readText, writeText } from '../home/files.ts';
+import { parseJsonLine } from '../platform/lines.ts';
+import { type Baseline, observeBaseline } from './baseline.ts';
+import { check } from './checks.ts';
+import { fingerprintOf } from './fingerprint.ts';
+import { probe } from './probe.ts';
 
+const recordSchema = verificationSchema.extend({ format: z.literal(FORMAT), fingerprint: z.string() });
+
+/** Runs Verify, and keeps what it last saw of each profile. */
 export class Verifications {
-  readonly changed = new Signal();
-  readonly parts: Foundation;
+  readonly #parts: Foundation;
+  /** By install. */
+  readonly #baselines = new Map<string, Baseline>();
+  #companionDigest: string | undefined;
 
   constructor(parts: Foundation) {
-    this.parts = parts;
+    this.#parts = parts;
+  }
+
+  /** A profile that cannot start has that as its one finding. */
+  async verify(name: string, cancelled: AbortSignal): Promise<Verification> {
+    const { home, profiles, installs } = this.#parts;
+    const profile = profiles.get(name);
+    const fingerprint = await this.#fingerprint(name); // Beforehand, so that an edit meanwhile makes the result stale.
+    const checks = await probe(this.#parts, profile, () => this.#baseline(profile.pi), cancelled).catch((error) => [
+      check('contract', 'starts', describeProblem(problemOf(error)), ''),
+    ]);
+    if (cancelled.aborted)
+      throw new PierError({ code: 'conflict', message: 'Verify was cancelled.', hint: 'Run it again when you like.' });
+    const verification = {
+      ok: checks.every(({ ok }) => ok),
+      guarded: Boolean(profile.guard),
+      pi: installs.find(profile.pi)?.version ?? '',
+      at: Date.now(),
+      checks,
+    };
+    // It may have been deleted or renamed meanwhile.
+    if (name !== TOUR && profiles.names().includes(name)) {
+      const record = { format: FORMAT, fingerprint, ...verification };
+      await writeText(home.verifiedFile(name), `${JSON.stringify(record, null, 2)}\n`);
+    }
+    return verification;
+  }
+
+  async conformance(): Promise<Conformance[]> {
+    const rows: Conformance[] = [];
+    for (const name of this.#parts.profiles.names()) if (name !== TOUR) rows.push(await this.#row(name));
+    return rows;
+  }
+
+  /** A record that cannot be read counts as none, since Verify makes another. */
+  async #row(profile: string): Promise<Conformance> {
+    const { data } = recordSchema.safeParse(parseJsonLine(readText(this.#parts.home.verifiedFile(profile)) ?? ''));
+    if (!data) return { profile, isStale: false, layers: {} };
+    const { format: _format, fingerprint, ...verification } = data;
+    await setImmediate(); // Each profile's files take a few milliseconds to look at.
+    const isStale = fingerprint !== (await this.#fingerprint(profile));
+    return { profile, verification, isStale, layers: standingsOf(verification.checks) };
+  }
+
+  #fingerprint(name: string): Promise<string> {
+    this.#companionDigest ??= hash('sha256', readFileSync(this.#parts.resources.companion));
+    return fingerprintOf(this.#parts, name, this.#companionDigest);
+  }
+
+  async #baseline(pin: string | undefined): Promise<Baseline> {
+    const { path, version } = await this.#parts.installs.resolve(pin);
+    const key = `${version} ${path}`;
+    const baseline = this.#baselines.get(key) ?? (await observeBaseline(this.#parts.errands, pin));
+    this.#baselines.set(key, baseline);
+    return baseline;
   }
 }

@@ -79,7 +79,7 @@ export class ProfileResources {
 
 interface Sources {
   own: ProfileResources;
-  /** The profile's folder and its agent dir. */
+  /** The profile's folder and, unless it is guarded, its agent dir. */
   folders: string[];
   userPi?: UserPi;
   project?: { cwd: string; extensions: string[] };

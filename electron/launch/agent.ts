@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ImageContent } from '@earendil-works/pi-ai';
 import type { RpcCommand } from '@earendil-works/pi-coding-agent';
+import { NO_SHELL } from '../../shared/guard.ts';
 import { splitModel } from '../../shared/models.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
 import { type Image, messageText, type SlashCommand } from '../../shared/prompt.ts';
@@ -214,6 +215,8 @@ export class Agent {
     { model, interrupted, graceMs }: Terms,
   ): Promise<Success<C['type']> | undefined> {
     return this.#guarded(async () => {
+      if (command.type === 'bash' && this.options.plan.guard?.tools.includes('bash') === false)
+        throw new PierError({ code: 'forbidden', message: NO_SHELL, hint: 'Run it in a terminal.' });
       await Promise.race([this.#prepare(model), whenAborted(interrupted)]);
       if (interrupted.aborted) return undefined;
       const answer = this.#pi.call(command);

@@ -3,8 +3,9 @@ import type { Install } from '../../shared/install.ts';
 import { splitModel } from '../../shared/models.ts';
 import { TOOLS } from '../../shared/profile.ts';
 import type { BridgePlan } from '../bridge/plan.ts';
-import { BROKER_VARIABLE, TOOLS_VARIABLE, TRUSTED_VARIABLE } from '../companion/protocol.ts';
+import { BROKER_VARIABLE, GUARD_VARIABLE, TOOLS_VARIABLE, TRUSTED_VARIABLE } from '../companion/protocol.ts';
 import type { Provider } from '../gateways/provider.ts';
+import { NO_DISCOVERY, toolArguments } from '../guard/allowed.ts';
 import type { GuardLimits } from '../guard/limits.ts';
 import type { HttpToolsPlan } from '../http-tools/plan.ts';
 import { commandOf } from '../installs/command.ts';
@@ -24,6 +25,7 @@ export interface LaunchInputs {
   gateways: Map<string, Provider>;
   install: Install;
   additions: Additions;
+  guard?: GuardLimits;
   /** Of the prompts and code among the additions. */
   revision: string;
   /** A real path. */
@@ -71,17 +73,30 @@ export interface LaunchPlan {
 }
 
 /** Here a sub-agent's pi, which Pier does not start, finds the companion by itself. */
-const COMPANION_FILE = join('extensions', 'pier.js');
+export const COMPANION_FILE = join('extensions', 'pier.js');
 
 /** pi's MCP client, and the two tools through which it can offer a server's. */
 const MCP_EXTENSIONS = ['builtin:mcp', 'builtin:codemode', 'builtin:tool-search'];
 
+function each(flag: string, values: (string | undefined)[]): string[] {
+  return values.flatMap((value) => (value ? [flag, value] : []));
+}
+
+function guardArguments({ skills, prompts, appendedPrompts }: Additions): string[] {
+  return [
+    ...NO_DISCOVERY,
+    ...each('--skill', skills),
+    ...each('--prompt-template', prompts),
+    ...(appendedPrompts.length > 0 ? [] : ['--append-system-prompt', '']), // Or pi would look for a file to append.
+  ];
+}
+
 function argumentsOf({ profile, install, additions, agentDir, sessionDir }: LaunchInputs): string[] {
   const { extensions, basePrompt, appendedPrompts, trustedFolder } = additions;
-  const each = (flag: string, values: (string | undefined)[]): string[] =>
-    values.flatMap((value) => (value ? [flag, value] : []));
   const mayHaveServers =
-    Object.values(profile.mcp).some(({ bridge }) => !bridge) || extensions.length > 0 || trustedFolder;
+    Object.values(profile.mcp).some(({ bridge }) => !bridge) ||
+    (extensions.length > 0 && !profile.guard) ||
+    trustedFolder;
   const builtIn = mayHaveServers && has(install, 'mcp') ? MCP_EXTENSIONS : [];
   return [
     ...(trustedFolder ? [] : ['--no-approve']), // Otherwise the companion answers, for that one folder.
@@ -94,6 +109,7 @@ function argumentsOf({ profile, install, additions, agentDir, sessionDir }: Laun
     ...each('--thinking', [profile.thinking]),
     ...each('--system-prompt', [basePrompt]),
     ...each('--append-system-prompt', appendedPrompts),
+    ...(profile.guard ? guardArguments(additions) : []),
   ];
 }
 
@@ -118,6 +134,7 @@ export function planLaunch(inputs: LaunchInputs): LaunchPlan {
       ...(NODE_OPTIONS && { PIER_NODE_OPTIONS: NODE_OPTIONS }),
       ...(additions.trustedFolder && { [TRUSTED_VARIABLE]: additions.trustedFolder }),
       ...(!has(install, 'defaultTools') && { [TOOLS_VARIABLE]: profile.tools.join() }),
+      ...(inputs.guard && { [GUARD_VARIABLE]: '1' }),
       ELECTRON_RUN_AS_NODE: '1',
       PI_CODING_AGENT_DIR: agentDir,
       PI_SKIP_VERSION_CHECK: '1',
@@ -134,6 +151,7 @@ export function planLaunch(inputs: LaunchInputs): LaunchPlan {
     links: additions.links,
     resources: [...additions.skills, ...additions.prompts, ...(additions.trustedFolder ? projectResources(cwd) : [])],
     hasExtensions: additions.extensions.length > 0,
+    guard: inputs.guard,
     revision,
   };
 }
@@ -143,8 +161,8 @@ function projectResources(cwd: string): string[] {
 }
 
 /** The whole command. `own` is what is particular to one launch: its mode, model and session. */
-export function commandLine({ program, args, extraArgs }: LaunchPlan, own: string[]): LaunchPlan['program'] {
-  return [...program, ...args, ...own, ...extraArgs];
+export function commandLine({ program, args, guard, extraArgs }: LaunchPlan, own: string[]): LaunchPlan['program'] {
+  return [...program, ...args, ...(guard ? toolArguments(guard.tools) : []), ...own, ...extraArgs];
 }
 
 export function modelArguments(model: string): string[] {

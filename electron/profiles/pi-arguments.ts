@@ -41,17 +41,31 @@ const RULES: Rule[] = [
   },
 ];
 
+/** Each of these would give a guarded profile more than its contract says. */
+const GUARD_RULES: Rule[] = [
+  {
+    flags: '--tools -t --skill --prompt-template --system-prompt --append-system-prompt --session --fork'.split(' '),
+    takesValue: true,
+    reason: 'would loosen a guarded profile',
+  },
+];
+
 /**
  * Extra arguments for pi, less those that would undo the gate or the launch. A flag is refused even where it might be
  * another's value, since an extension can change what takes one.
  */
-export function sortArguments(args: string[], use: 'profile' | 'terminal'): { kept: string[]; refused: string[] } {
+export function sortArguments(
+  args: string[],
+  use: 'profile' | 'terminal',
+  isGuarded = false,
+): { kept: string[]; refused: string[] } {
+  const rules = isGuarded ? [...GUARD_RULES, ...RULES] : RULES;
   const kept: string[] = [];
   const refused: string[] = [];
   for (let index = 0; index < args.length; index++) {
     const argument = args[index] as string;
     const [flag = ''] = argument.split('=');
-    const rule = RULES.find(({ flags, inTerminal }) => flags.includes(flag) && !(inTerminal && use === 'terminal'));
+    const rule = rules.find(({ flags, inTerminal }) => flags.includes(flag) && !(inTerminal && use === 'terminal'));
     if (rule) refused.push(`the argument ${flag} ${rule.reason}`);
     else kept.push(argument);
     if (rule?.takesValue && flag === argument) index++;
