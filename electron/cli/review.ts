@@ -1,19 +1,29 @@
 import type { Client } from '../../shared/client.ts';
 import { problemOf } from '../../shared/problem.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
-import { REVIEW_WARNING, type Review, reviewQuestion, type TrustScope, unseenParts } from '../../shared/trust.ts';
+import {
+  REVIEW_WARNING,
+  type Review,
+  type ReviewedFile,
+  reviewQuestion,
+  type TrustScope,
+  unseenParts,
+} from '../../shared/trust.ts';
 import { confirm, hasTerminal } from './input.ts';
 import { note } from './output.ts';
 
 /** Code comes last, where it is still on the screen when the question is. */
-export function showReview(review: Review): void {
-  const { title, files } = review;
+export function showFiles(files: ReviewedFile[]): void {
   for (const { name, isCode, change, text } of files.toSorted((a, b) => Number(a.isCode) - Number(b.isCode))) {
     const marks = [change, isCode && text === undefined && change !== 'removed' && 'not shown'].filter(Boolean);
     note(`── ${revealHidden(name)}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`);
     if (isCode && text) note(revealHidden(text.replaceAll('\r\n', '\n')).trimEnd());
   }
-  note(revealHidden(['', title, ...unseenParts(review), REVIEW_WARNING].join('\n')));
+}
+
+export function showReview(review: Review): void {
+  showFiles(review.files);
+  note(revealHidden(['', review.title, ...unseenParts(review), REVIEW_WARNING].join('\n')));
 }
 
 /** Asks about each in turn. Returns whether all that a launch cannot do without was agreed to. */

@@ -20,8 +20,8 @@ function spellings(secrets: string[]): string[] {
   return [...new Set(forms)].sort((a, b) => b.length - a.length);
 }
 
-export function redact(text: string, secrets: string[]): string {
-  return spellings(secrets).reduce((clean, form) => clean.replaceAll(form, MASK), text);
+export function redact(text: string, secrets: string[], mask: string = MASK): string {
+  return spellings(secrets).reduce((clean, form) => clean.replaceAll(form, mask), text);
 }
 
 /** Within a model's own text these quotes would be escaped. */
