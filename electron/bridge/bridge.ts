@@ -30,8 +30,10 @@ export class Bridge {
   /** Resolves when the reading ends, or has taken too long to wait for. */
   #worthWaiting: Promise<unknown> | undefined;
   #wasSlow = false;
-  /** Whether the server's lists may have changed since the last reading began. */
+  /** Whether the server's lists have changed since the last reading began. */
   #isStale = true;
+  /** Whether they may have, while no notification could arrive. */
+  #hasRested = false;
   #requests = 0;
   #restTimer: NodeJS.Timeout | undefined;
 
@@ -48,13 +50,13 @@ export class Bridge {
 
   /** Reads the catalogue, unless it is known to be current. */
   refresh(): Promise<void> {
-    if (!this.#reading && (this.#isStale || this.problem)) {
+    if (!this.#reading && (this.#isStale || this.#hasRested || this.problem)) {
+      // No prompt waits for lists that are only being confirmed, or for a server that has kept one waiting in vain.
+      const mayWait = !this.#wasSlow && (this.#isStale || this.problem);
       const reading = this.#read();
       this.#reading = reading;
-      // A server that kept one prompt waiting in vain does not get to do so again.
-      const isHopeless = this.#wasSlow;
       this.#worthWaiting = loadClient().then(async () => {
-        if (!isHopeless) this.#wasSlow = !(await endsWithin(PATIENCE_MS, reading));
+        if (mayWait) this.#wasSlow = !(await endsWithin(PATIENCE_MS, reading));
       });
     }
     return this.#reading ?? Promise.resolve();
@@ -86,6 +88,7 @@ export class Bridge {
 
   async #read(): Promise<void> {
     this.#isStale = false;
+    this.#hasRested = false;
     try {
       this.catalogue = await this.#inSession(readCatalogue, this.#closed.signal);
       this.#wasSlow = false;
@@ -150,7 +153,7 @@ export class Bridge {
     const session = this.#session;
     if (!session || this.#closed.signal.aborted) return;
     this.#restTimer = setTimeout(() => {
-      this.#isStale = true; // No notification arrives from now on.
+      this.#hasRested = true;
       void session.then((resting) => resting.rest());
     }, REST_AFTER_MS);
   }

@@ -13,7 +13,7 @@ import { UserPi } from '../user-pi/user-pi.ts';
 import { Bridge } from './bridge.ts';
 import { findDuplicates, projectServerFiles } from './duplicates.ts';
 import type { Endpoint } from './line.ts';
-import { bridgedUrls } from './plan.ts';
+import { bridgedServers, bridgedUrls } from './plan.ts';
 import { commandName, commandOf } from './prompts.ts';
 import { BridgeService } from './service.ts';
 import { toolsOf } from './tools.ts';
@@ -76,15 +76,11 @@ export class Bridges {
   }
 
   async statuses(profile: string): Promise<BridgeStatus[]> {
-    const bridges = [...this.#of(profile)];
-    const tools = [
-      ...toolsOf(
-        bridges.map(([server, { catalogue }]) => [server, catalogue]),
-        [],
-      ),
-    ];
+    const bridges = this.#of(profile);
+    const servers = bridgedServers(this.#stored(profile));
+    const tools = [...toolsOf(servers, bridges, [])];
     return Promise.all(
-      bridges.map(async ([server, { state, problem, catalogue }]) => ({
+      [...bridges].map(async ([server, { state, problem, catalogue }]) => ({
         ...{ server, state, problem },
         tools: tools.flatMap(([name, tool]) => (tool.server === server ? [name] : [])),
         prompts: catalogue?.prompts.map((prompt) => commandName(server, prompt)) ?? [],

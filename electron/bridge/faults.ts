@@ -43,7 +43,7 @@ function explain({
     const scope = /\bscope="([^"]{1,100})"/.exec(challenge)?.[1];
     return [
       'key',
-      `knows its key, but the key lacks ${scope ? `the scope “${scope}”` : 'a scope that it needs'} (403)`,
+      `accepts its key, but that lacks ${scope ? `the scope “${scope}”` : 'a scope that it needs'} (403)`,
       'Create a key with that scope, and enter it in the profile’s MCP tab.',
     ];
   }

@@ -9,6 +9,7 @@ import {
   type GateRequest,
   type ServedCall,
   type ServedResult,
+  type ServedTool,
   TRUSTED_VARIABLE,
 } from '../companion/protocol.ts';
 import type { Foundation } from '../core.ts';
@@ -78,20 +79,17 @@ export class BridgeService {
     // Any other caller could move a name that the user has allowed onto another tool.
     const taken = isOwnPi ? request.taken : (before?.taken ?? []);
     const known = new Map(bridges);
-    const servers = Object.keys(plan.bridges?.urls ?? {});
+    const servers = plan.bridges?.servers ?? [];
     const sources = [taken.join(), ...servers.map((server) => known.get(server)?.catalogue)];
     const offered = before?.sources.every((source, index) => source === sources[index])
       ? before
       : {
           ...{ sources, taken, revision: (before?.revision ?? 0) + 1 },
-          tools: toolsOf(
-            servers.map((server) => [server, known.get(server)?.catalogue]),
-            taken,
-          ),
+          tools: toolsOf(servers, known, taken),
         };
     this.#offered.set(plan, offered);
 
-    const duplicates = servers.map((server) =>
+    const duplicates = bridges.map(([server]) =>
       this.#bridges.duplicates(plan.profile, server, plan.env[TRUSTED_VARIABLE]),
     );
     return {
@@ -99,12 +97,21 @@ export class BridgeService {
       tools:
         request.revision === offered.revision
           ? undefined
-          : [...offered.tools.values()].map(({ definition }) => definition),
+          : [...offered.tools.values()].map(({ definition }) => this.#withoutSecrets(definition)),
       commands: bridges.flatMap(
         ([server, { catalogue }]) => catalogue?.prompts.map((prompt) => commandOf(server, prompt)) ?? [],
       ),
       troubles: bridges.flatMap(([, bridge]) => troubleOf(bridge)),
       duplicates: (await Promise.all(duplicates)).flat(),
+    };
+  }
+
+  #withoutSecrets(tool: ServedTool): ServedTool {
+    const { known } = this.#parts.secrets;
+    return {
+      ...tool,
+      description: redact(tool.description, known),
+      promptSnippet: redact(tool.promptSnippet ?? '', known),
     };
   }
 

@@ -13,15 +13,15 @@ function valid(name: string): string {
 }
 
 /**
- * Gives out names for the tools of a profile's bridged servers. Only the first server's may go without its name in
- * front, so that no tool's name depends on which other servers are up.
+ * Gives out names for the tools of a profile's bridged servers. Where it has several, each name starts with its
+ * server's, so that none depends on which others are up.
  */
 export class ToolNames {
-  readonly #servers: string[];
+  readonly #isAlone: boolean;
   readonly #taken: Set<string>;
 
   constructor(servers: string[], taken: string[]) {
-    this.#servers = servers;
+    this.#isAlone = servers.length === 1;
     this.#taken = new Set(taken);
   }
 
@@ -34,14 +34,12 @@ export class ToolNames {
 
   claim(server: string, tool: string): string {
     const plain = valid(tool);
-    const isOf = (other: string): boolean => plain.startsWith(`${valid(other)}_`);
-    const prefixed = isOf(server) ? plain : valid(`${server}_${tool}`);
-    const mayGoPlain = server === this.#servers[0] && !this.#servers.some(isOf);
+    const prefixed = plain.startsWith(`${valid(server)}_`) ? plain : valid(`${server}_${tool}`);
     const hash = createHash('sha256').update(`${server}/${tool}`).digest('hex').slice(0, 8);
     const hashed = `${prefixed.replace(/^mcp_+/, 'mcp_').slice(0, MAX_LENGTH - 9)}_${hash}`;
     const isFree = (name: string): boolean =>
       name.length <= MAX_LENGTH && !PIS_OWN.test(name) && !this.#taken.has(name);
-    const name = [...(mayGoPlain ? [plain] : []), prefixed].find(isFree) ?? hashed;
+    const name = [...(this.#isAlone ? [plain] : []), prefixed].find(isFree) ?? hashed;
     this.#taken.add(name);
     return name;
   }

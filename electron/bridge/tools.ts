@@ -64,14 +64,13 @@ function resourceTool(server: string, name: string, catalogue: Catalogue): Bridg
 
 /** The tools of a profile's servers, by the names that the model sees. `taken` are those of pi's other tools. */
 export function toolsOf(
-  catalogues: [server: string, Catalogue | undefined][],
+  servers: string[],
+  bridges: Map<string, { catalogue: Catalogue | undefined }>,
   taken: string[],
 ): Map<string, BridgedTool> {
-  const names = new ToolNames(
-    catalogues.map(([server]) => server),
-    taken,
-  );
-  const tools = catalogues.flatMap(([server, catalogue]) => {
+  const names = new ToolNames(servers, taken);
+  const tools = servers.flatMap((server) => {
+    const catalogue = bridges.get(server)?.catalogue;
     if (!catalogue) return [];
     const reader = catalogue.hasResources
       ? [resourceTool(server, names.claim(server, `${server}_resource_read`), catalogue)]

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { NodeStreamableHTTPServerTransport } from '@modelcontextprotocol/node';
 import { Server } from '@modelcontextprotocol/server';
+import { execa } from 'execa';
 import { root } from '../../build/paths.ts';
 import { listenOnLoopback, sendJson } from '../../electron/platform/loopback.ts';
 
@@ -13,6 +14,19 @@ export const EVERYTHING = [
   process.execPath,
   join(root, 'node_modules', '@modelcontextprotocol', 'server-everything', 'dist', 'index.js'),
 ];
+
+/** By itself it listens on every interface, and does not say which port it got. */
+const ON_LOOPBACK = `import { Server } from 'node:net';
+const { listen } = Server.prototype;
+Server.prototype.listen = function () { return listen.call(this, 0, '127.0.0.1', () => process.send(this.address().port)); };`;
+
+/** The reference server over Streamable HTTP. */
+export async function startEverything() {
+  const [node, script] = EVERYTHING;
+  const args = ['--import', `data:text/javascript,${encodeURIComponent(ON_LOOPBACK)}`, script, 'streamableHttp'];
+  const child = execa(node, args, { ipc: true, extendEnv: false, reject: false });
+  return { url: `http://127.0.0.1:${await child.getOneMessage()}/mcp`, close: () => child.kill('SIGKILL') };
+}
 
 const RESULTS = {
   initialize: ({ protocolVersion }) => ({

@@ -143,7 +143,7 @@ export function ServersTab({ profile: { name, mcp, pi } }: TabProps): ReactNode 
         <Button onClick={() => setEditing(null)}>
           <Plus /> Add a server
         </Button>
-        {mcp.length > 0 && (
+        {mcp.some(({ bridge }) => !bridge) && (
           <Button look="quiet" onClick={connectAgain}>
             <RotateCw /> Connect again
           </Button>
