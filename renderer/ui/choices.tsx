@@ -37,7 +37,7 @@ export function Radios<Value extends string>({ label, options, value, onChange }
               checked={option.value === value}
               onChange={() => onChange(option.value)}
             />
-            <span className="w-13 shrink-0 font-medium">{option.label}</span>
+            <span className="w-14 shrink-0 font-medium">{option.label}</span>
             <span className="text-muted">{option.summary}</span>
           </label>
         ))}
