@@ -1,8 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { parse, parseDocument, patch, stringify } from '@decimalturn/toml-patch';
 import { messageOf, PierError, type Place } from '../../shared/problem.ts';
 import { refuseNewerFormat } from '../home/files.ts';
 
 export type TomlTable = Record<string, unknown>;
+
+const LAYOUT = { inlineTableStart: 2 };
 
 export function parseToml(path: string, text: string, place: Place): TomlTable {
   let document: TomlTable;
@@ -31,7 +34,26 @@ export function patchToml(text: string, document: TomlTable): string {
   const begun = Object.entries(wanted)
     .filter(([name, value]) => !(name in present) && Array.isArray(value) && typeof value[0] === 'object')
     .map(([name, value]) => `\n${stringify({ [name]: value })}`);
-  return patch(kept + begun.join(''), wanted, { inlineTableStart: 2 });
+  const added = [...begun, ...newSections(kept, present, wanted)];
+  return withReadableSchemas(patch(kept + added.join(''), wanted, LAYOUT));
+}
+
+/** The library would put a new tool on one long line. */
+function newSections(text: string, present: TomlTable, wanted: TomlTable): string[] {
+  // A table that was written inline cannot be added to.
+  if (/^\s*["']?http_tools["']?\s*=/m.test(text) || text.includes('\r')) return [];
+  return Object.entries(wanted.http_tools ?? {})
+    .filter(([name, table]) => typeof table === 'object' && !Object.hasOwn(present.http_tools ?? {}, name))
+    .map(([name, table]) => `\n${stringify({ http_tools: { [name]: table } }, LAYOUT).replace(/^\[\w+\]\n+/, '')}`);
+}
+
+/** The library escapes the quotes and line breaks of a tool's JSON Schema. */
+function withReadableSchemas(text: string): string {
+  const readable = text.replace(/^parameters = "\{\\n.*\}"\n/gm, (line) => {
+    const schema = String(parse(line).parameters);
+    return /'''|[^\P{Cc}\n]/u.test(schema) ? line : `parameters = '''\n${schema}'''\n`;
+  });
+  return readable === text || isDeepStrictEqual(parse(readable), parse(text)) ? readable : text;
 }
 
 /** The library would take the comments above an entry along, and those between a table and the next. */
