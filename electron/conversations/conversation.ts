@@ -10,7 +10,7 @@ import type { PierEvent } from '../../shared/events.ts';
 import type { Answer, Question } from '../../shared/extension-ui.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
-import { habitIn, isCommand, messageText, type Prompt } from '../../shared/prompt.ts';
+import { messageText, type Prompt } from '../../shared/prompt.ts';
 import { reduceTranscript, type Transcript } from '../../shared/transcript.ts';
 import type { TurnWatch } from '../changes/changes.ts';
 import { type GateRequest, READING_TOOLS, type Verdict } from '../companion/protocol.ts';
@@ -23,7 +23,7 @@ import { Signal, type Unsubscribe } from '../platform/signal.ts';
 import type { PiRecord } from '../rpc/records.ts';
 import { endingAfter, translateRecord } from '../rpc/translate.ts';
 import { Approvals } from './approvals.ts';
-import { performHabit } from './habits.ts';
+import { Courier } from './courier.ts';
 import { Questions } from './questions.ts';
 import { Queue } from './queue.ts';
 import type { StoredConversation } from './restore.ts';
@@ -67,20 +67,18 @@ export class Conversation implements AgentOwner {
   turn: Turn | undefined;
 
   readonly #parts: ConversationParts;
+  readonly #courier: Courier;
   readonly #followers = new Set<Follower>();
   /** The first of these that is set applies. */
   readonly #modes: { turn?: PermissionMode; chosen?: PermissionMode; profile: PermissionMode };
   #title: string | undefined;
   #isUnread = false;
-  /** The file learns of a model or thinking level only from a turn that uses it. */
-  #hasUnusedChoice = false;
   #watch: TurnWatch | undefined;
-  /** pi has the last prompt although it went back into its box, so sending it again would say it twice. */
-  #mustRetract = false;
 
   constructor(parts: ConversationParts, stored: StoredConversation) {
     const { id, profile, cwd, transcript, chosenMode } = stored;
     this.#parts = parts;
+    this.#courier = new Courier(this, parts.profiles);
     this.id = id;
     this.profile = profile;
     this.cwd = cwd;
@@ -124,7 +122,7 @@ export class Conversation implements AgentOwner {
 
   /** Whether all that it holds is also in its file, and nobody is waiting on it. */
   get canBeForgotten(): boolean {
-    const holdsMore = this.#isUnread || this.#mustRetract || this.#hasUnusedChoice;
+    const holdsMore = this.#isUnread || this.#courier.mustRetract || this.#courier.hasUnusedChoice;
     return !this.agent && !this.turn && !holdsMore && this.#followers.size === 0;
   }
 
@@ -148,7 +146,7 @@ export class Conversation implements AgentOwner {
   /** A new mode applies at once, to waiting approvals too. A new model or thinking level applies from the next turn. */
   configure({ permissions, ...others }: Choices): void {
     if (permissions) Object.assign(this.#modes, { turn: undefined, chosen: permissions });
-    this.#hasUnusedChoice ||= Boolean(others.model ?? others.thinking);
+    this.#courier.hasUnusedChoice ||= Boolean(others.model ?? others.thinking);
     this.#announce(others);
     this.approvals.reconsider();
   }
@@ -238,11 +236,11 @@ export class Conversation implements AgentOwner {
   }
 
   #restore({ transcript: { items, earlier, contextTokens, model, thinking }, updatedAt }: StoredConversation): void {
-    this.#mustRetract &&= items.findLast((item) => item.kind === 'ending')?.status === 'failed';
+    this.#courier.mustRetract &&= items.findLast((item) => item.kind === 'ending')?.status === 'failed';
     this.emit({ type: 'restored', items, earlier, contextTokens });
     if (this.turn) return;
     this.updatedAt = updatedAt;
-    if (!this.#hasUnusedChoice) this.#announce({ model, thinking });
+    if (!this.#courier.hasUnusedChoice) this.#announce({ model, thinking });
   }
 
   #conduct(request: TurnRequest, work: (turn: Turn) => Promise<void>): Promise<TurnResult> {
@@ -261,43 +259,17 @@ export class Conversation implements AgentOwner {
   }
 
   async #deliver(turn: Turn, prompt: Prompt, planned: Launch | undefined): Promise<void> {
-    const { permissions, timeoutSeconds, owner, canApprove } = turn.request;
+    const { permissions, timeoutSeconds, canApprove } = turn.request;
     const { interrupted } = turn;
     const choice = { profile: this.profile, cwd: this.cwd, model: this.transcript.model, canAsk: canApprove };
     const launch = planned ?? (await Promise.race([this.#parts.planner.plan(choice, true), whenAborted(interrupted)]));
     if (!launch) return;
     const { profile, model, notices } = launch;
-    const graceMs = profile.grace_seconds * 1000;
     turn.setDeadline(timeoutSeconds ?? profile.timeout_seconds);
     Object.assign(this.#modes, { turn: permissions, profile: profile.permissions });
     this.#announce({ model });
     if (this.transcript.items.length === 0) for (const text of notices) this.emit({ type: 'notice', text });
-
-    const agent = await this.seat.agentFor(launch);
-    if (this.#mustRetract && !owner) await Promise.race([this.#retract(agent, model), whenAborted(interrupted)]);
-    // Any program can reach the command line's socket, so only a window's `!` runs with no gate.
-    const habit = owner ? undefined : habitIn(prompt.text);
-    if (habit) return performHabit(habit, { agent, model, interrupted, graceMs, emit: (event) => this.emit(event) });
-    const extras = { images: prompt.images, thinking: this.transcript.thinking };
-    const isByUser = !owner && isCommand(prompt);
-    await agent.prompt(
-      isByUser ? messageText(prompt).trim() : messageText(prompt),
-      model,
-      interrupted,
-      graceMs,
-      extras,
-    );
-    if (turn.wasDelivered)
-      this.#hasUnusedChoice = model !== this.transcript.model || extras.thinking !== this.transcript.thinking;
-    else if (isByUser && !interrupted.aborted) this.#acceptModel(await agent.currentModel(), model);
-  }
-
-  /** An extension may switch the model only in a command that the user gave, and only to one of the profile's. */
-  #acceptModel(model: string, before: string): void {
-    if (model === before) return;
-    if (this.#parts.profiles.view(this.profile).models.includes(model)) this.configure({ model });
-    else
-      this.emit({ type: 'notice', text: `This profile has no model ${model}, so ${before} stays.`, level: 'warning' });
+    await this.#courier.deliver(turn, prompt, launch);
   }
 
   /** An extension can start a run by itself. */
@@ -307,17 +279,11 @@ export class Conversation implements AgentOwner {
     if (agent) void this.#conduct({ canApprove: true }, (turn) => agent.attend(turn.interrupted, graceMs));
   }
 
-  async #retract(agent: Agent, model: string): Promise<void> {
-    await agent.retract(model);
-    if (this.#mustRetract) this.emit({ type: 'retracted' });
-    this.#mustRetract = false;
-  }
-
   #settle(turn: Turn, failure?: Problem): TurnResult {
     const { ending, unanswered } = turn.end(failure);
     const runsOn = this.agent?.state === 'working';
     const next = ending.status === 'completed' && !runsOn ? this.queue.take() : undefined;
-    if (turn.wasDelivered) this.#mustRetract = unanswered.length > 0;
+    if (turn.wasDelivered) this.#courier.mustRetract = unanswered.length > 0;
     if (this.#modes.turn) {
       this.#modes.turn = undefined;
       this.#announce();

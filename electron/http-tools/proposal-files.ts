@@ -7,6 +7,8 @@ import { FORMAT, listFolder, refuseNewerFormat, writeText } from '../home/files.
 import { parseJsonLine } from '../platform/lines.ts';
 import { validate } from '../platform/validate.ts';
 
+const READS_AT_ONCE = 32;
+
 /** All that is shown of a proposal, and all that applying it sends apart from secrets. */
 const termsSchema = z.object({
   tool: z.string(),
@@ -59,9 +61,10 @@ export class ProposalFiles {
 
   /** Less any that cannot be read. */
   async *all(): AsyncGenerator<Proposal> {
-    for (const name of listFolder(this.#folder).filter((file) => file.endsWith('.json'))) {
-      const proposal = await this.read(basename(name, '.json')).catch(() => undefined);
-      if (proposal) yield proposal;
+    const ids = listFolder(this.#folder).flatMap((file) => (file.endsWith('.json') ? basename(file, '.json') : []));
+    while (ids.length > 0) {
+      const reads = await Promise.allSettled(ids.splice(0, READS_AT_ONCE).map((id) => this.read(id)));
+      for (const read of reads) if (read.status === 'fulfilled') yield read.value;
     }
   }
 

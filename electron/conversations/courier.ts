@@ -1,0 +1,61 @@
+import { habitIn, isCommand, messageText, type Prompt } from '../../shared/prompt.ts';
+import type { Agent } from '../launch/agent.ts';
+import type { Launch } from '../launch/planner.ts';
+import { whenAborted } from '../platform/async.ts';
+import type { ProfileStore } from '../profiles/profile-store.ts';
+import type { Conversation } from './conversation.ts';
+import { performHabit } from './habits.ts';
+import type { Turn } from './turn.ts';
+
+/** Hands a conversation's prompts to pi, and remembers where pi's file differs from what the user sees. */
+export class Courier {
+  /** pi has the last prompt although it went back into its box, so sending it again would say it twice. */
+  mustRetract = false;
+  /** The file learns of a model or thinking level only from a turn that uses it. */
+  hasUnusedChoice = false;
+  readonly #conversation: Conversation;
+  readonly #profiles: ProfileStore;
+
+  constructor(conversation: Conversation, profiles: ProfileStore) {
+    this.#conversation = conversation;
+    this.#profiles = profiles;
+  }
+
+  async deliver(turn: Turn, prompt: Prompt, launch: Launch): Promise<void> {
+    const conversation = this.#conversation;
+    const { interrupted } = turn;
+    const { owner } = turn.request;
+    const { profile, model } = launch;
+    const graceMs = profile.grace_seconds * 1000;
+    const agent = await conversation.seat.agentFor(launch);
+    if (this.mustRetract && !owner) await Promise.race([this.#retract(agent, model), whenAborted(interrupted)]);
+
+    // Any program can reach the command line's socket, so only a window's `!` runs with no gate.
+    const habit = owner ? undefined : habitIn(prompt.text);
+    if (habit)
+      return performHabit(habit, { agent, model, interrupted, graceMs, emit: (event) => conversation.emit(event) });
+
+    const extras = { images: prompt.images, thinking: conversation.transcript.thinking };
+    const isByUser = !owner && isCommand(prompt);
+    const text = messageText(prompt);
+    await agent.prompt(isByUser ? text.trim() : text, model, interrupted, graceMs, extras);
+    const chosen = conversation.transcript;
+    if (turn.wasDelivered) this.hasUnusedChoice = model !== chosen.model || extras.thinking !== chosen.thinking;
+    else if (isByUser && !interrupted.aborted) this.#acceptModel(await agent.currentModel(), model);
+  }
+
+  /** An extension may switch the model only in a command that the user gave, and only to one of the profile's. */
+  #acceptModel(model: string, before: string): void {
+    if (model === before) return;
+    const conversation = this.#conversation;
+    const text = `This profile has no model ${model}, so ${before} stays.`;
+    if (this.#profiles.view(conversation.profile).models.includes(model)) conversation.configure({ model });
+    else conversation.emit({ type: 'notice', text, level: 'warning' });
+  }
+
+  async #retract(agent: Agent, model: string): Promise<void> {
+    await agent.retract(model);
+    if (this.mustRetract) this.#conversation.emit({ type: 'retracted' });
+    this.mustRetract = false;
+  }
+}
