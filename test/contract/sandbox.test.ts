@@ -182,8 +182,8 @@ describe.runIf(isLinux)('a sandboxed profile', () => {
   });
 
   test('covers a command typed in `pier pi`, after a reload too', async () => {
-    const terminal = inTerminal(pier.cli, ['pi', '--profile', 'box']);
-    await terminal.sees('m1');
+    const terminal = inTerminal(pier.cli, ['pi', '--profile', 'box', '--', 'hello']);
+    await terminal.sees('You said: hello');
     terminal.type('/reload\r');
     await terminal.sees('Reloaded');
     terminal.type('!cat ~/.ssh/id; echo "ran $((6 * 7))"\r');
