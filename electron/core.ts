@@ -37,6 +37,7 @@ import { Keychain } from './secrets/keychain.ts';
 import { redact } from './secrets/redact.ts';
 import { Secrets } from './secrets/secrets.ts';
 import type { SendUpstream } from './secrets/upstream.ts';
+import { Subjects } from './subjects/subjects.ts';
 import { Tasks } from './tasks/tasks.ts';
 import { startTour } from './tour/tour.ts';
 import { Trust } from './trust/trust.ts';
@@ -84,6 +85,7 @@ export interface Core extends Foundation {
   httpTools: HttpTools;
   verifications: Verifications;
   tasks: Tasks;
+  subjects: Subjects;
 }
 
 export async function startCore(home: Home, resources: Resources, send: SendUpstream): Promise<Core> {
@@ -95,6 +97,7 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
     httpTools: new HttpTools(foundation),
     verifications: new Verifications(foundation),
     tasks: new Tasks(foundation),
+    subjects: new Subjects(foundation),
   };
 }
 
@@ -122,6 +125,7 @@ async function startFoundation(home: Home, resources: Resources, send: SendUpstr
   const survey = new Survey({ home, resources, installs, environment, mark });
   const planner = new Planner({
     ...{ home, resources, installs, profiles, gateways, secrets, broker, environment, packages, survey, trust },
+    mark,
     folderEnvironments: new FolderEnvironments(mark),
     pinModel: (profile): Promise<string> => profileDesk.pinModel(profile),
   });

@@ -24,6 +24,7 @@ import { nameSchema } from './name.ts';
 import { PLACE_ACTIONS, SECTIONS } from './problem.ts';
 import { secondsSchema } from './profile.ts';
 import { promptSchema, promptTextSchema } from './prompt.ts';
+import { subjectSchema } from './rotation.ts';
 import type { Topic, Topics } from './topics.ts';
 
 const prompt = promptTextSchema.refine((text) => /\S/.test(text), 'is empty');
@@ -84,7 +85,7 @@ export const contract = {
     'anyone',
     z.object({
       prompt,
-      conversation: nameSchema.optional(),
+      conversation: subjectSchema.optional(),
       profile: nameSchema.optional(),
       cwd: z.string().optional(),
       callerCwd: z.string(),

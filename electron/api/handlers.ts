@@ -49,7 +49,7 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
     ...historyHandlers(core, desktop),
     ...changeHandlers(core, desktop),
     ...usageHandlers(core),
-    ...taskHandlers(core, desktop),
+    ...taskHandlers(core),
     ...guardHandlers(core, desktop),
     ...proposalHandlers(core, desktop),
     ...bridgeHandlers(core),

@@ -1,5 +1,6 @@
 import { fstatSync } from 'node:fs';
 import { PierError } from '../../shared/problem.ts';
+import { note } from './output.ts';
 import { readLine } from './read-line.ts';
 
 const MAX_STDIN_BYTES = 16 * 1024 * 1024;
@@ -28,6 +29,17 @@ export async function readStdin(): Promise<string> {
     chunks.push(chunk);
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+/** A first or last word `-` stands for standard input, so that a file can come with a question about it. */
+export async function readPrompt(words: string[]): Promise<string> {
+  const isFirst = words[0] === '-';
+  if (!isFirst && words.at(-1) !== '-') {
+    if (hasPipedInput()) note('pier: Standard input is not read unless the prompt starts or ends with the word -.');
+    return words.join(' ');
+  }
+  const parts = [(isFirst ? words.slice(1) : words.slice(0, -1)).join(' '), await readStdin()].filter(Boolean);
+  return (isFirst ? parts.reverse() : parts).join('\n\n');
 }
 
 /** Piped in, or typed at a terminal without being shown. */

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { problemOf } from '../../shared/problem.ts';
 import { openManager, quit, status, toggleQuick } from './app-commands.ts';
@@ -9,7 +9,7 @@ import { addGatewayCommands } from './gateway-commands.ts';
 import { addImportCommand } from './import-command.ts';
 import { addInstallCommands } from './install-commands.ts';
 import { LISTS, list } from './list.ts';
-import { jsonOption, permissionsOption } from './options.ts';
+import { jsonOption, permissionsOption, timeoutOption } from './options.ts';
 import { exitCodeFor, noteProblem } from './output.ts';
 import { addPiCommand } from './pi-command.ts';
 import { addProbeCommand } from './probe-command.ts';
@@ -19,11 +19,6 @@ import { run } from './run.ts';
 import { addSearchCommand } from './search-command.ts';
 import { addTaskCommand } from './task-command.ts';
 import { addTrustCommand } from './trust-command.ts';
-
-function seconds(text: string): number {
-  if (Number(text) > 0) return Number(text);
-  throw new InvalidArgumentError('Give a number of seconds above 0.');
-}
 
 const program = new Command('pier')
   .description('Runs the pi coding agent through Pier. With no command, opens the manager.')
@@ -41,8 +36,8 @@ program
   .option('--model <gateway/model>', 'default: the profile’s model')
   .option('--cwd <dir>', 'default: the profile’s folder, or else the current one')
   .addOption(permissionsOption())
-  .option('--conversation <id>', 'continue this conversation')
-  .option('--timeout <seconds>', 'stop the turn after this long', seconds)
+  .option('--conversation <id|name>', 'continue a conversation; a name, such as an address, starts its own')
+  .addOption(timeoutOption('turn'))
   .addOption(jsonOption())
   .addOption(new Option('--stream', 'print every event as a line of JSON').conflicts('json'))
   .action(run);

@@ -1,7 +1,15 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { PERMISSION_MODES } from '../../shared/permissions.ts';
 
 export const jsonOption = (): Option => new Option('--json', 'print the result as JSON');
 
 export const permissionsOption = (): Option =>
   new Option('--permissions <mode>', 'what runs without asking').choices(PERMISSION_MODES);
+
+function seconds(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give a number of seconds above 0.');
+}
+
+export const timeoutOption = (work: string): Option =>
+  new Option('--timeout <seconds>', `stop the ${work} after this long`).argParser(seconds);

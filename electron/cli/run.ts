@@ -5,7 +5,7 @@ import { describeProblem, problemOf } from '../../shared/problem.ts';
 import type { ProposalView } from '../../shared/receipts.ts';
 import { expandTilde } from '../platform/paths.ts';
 import { connect } from './connect.ts';
-import { hasPipedInput, hasTerminal, readStdin } from './input.ts';
+import { hasTerminal, readPrompt } from './input.ts';
 import { exitCodeFor, note, noteProblem, printJson } from './output.ts';
 import { withReviews } from './review.ts';
 import { TerminalApprovals } from './terminal-approvals.ts';
@@ -24,17 +24,6 @@ export interface RunOptions {
 }
 
 type Outcome = Omit<TurnResult, 'proposals'> & { proposals?: ProposalView[] };
-
-/** A first or last word `-` stands for standard input, so that a file can come with a question about it. */
-async function readPrompt(words: string[]): Promise<string> {
-  const isFirst = words[0] === '-';
-  if (!isFirst && words.at(-1) !== '-') {
-    if (hasPipedInput()) note('pier: Standard input is not read unless the prompt starts or ends with the word -.');
-    return words.join(' ');
-  }
-  const parts = [(isFirst ? words.slice(1) : words.slice(0, -1)).join(' '), await readStdin()].filter(Boolean);
-  return (isFirst ? parts.reverse() : parts).join('\n\n');
-}
 
 async function runTurn(words: string[], { json, stream, cwd, ...options }: RunOptions): Promise<Outcome> {
   const [prompt, client] = await Promise.all([readPrompt(words), connect()]);

@@ -63,6 +63,7 @@ export interface Launch {
 }
 
 interface Parts {
+  mark: string;
   home: Home;
   resources: Resources;
   installs: Installs;

@@ -1,11 +1,12 @@
 import { basename, join } from 'node:path';
 import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron';
 import type { Approval } from '../../shared/approval.ts';
-import { type ConversationSummary, headline } from '../../shared/conversation.ts';
+import type { ConversationSummary } from '../../shared/conversation.ts';
 import { describeCall } from '../../shared/tool-text.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Core } from '../core.ts';
 import { coalesced } from '../platform/async.ts';
+import { menuLabel } from './menu-label.ts';
 import { taskItems } from './task-menu.ts';
 
 type TrayState = 'idle' | 'working' | 'needs-you';
@@ -25,15 +26,10 @@ export interface TrayActions {
   placeCommand(): void;
 }
 
-/** In a label, `&` marks the next letter as a shortcut. */
-function label(text: string, length = 48): string {
-  return headline(text, length).replaceAll('&', '&&');
-}
-
 /** A menu has room only for the start of a command and the end of a path. */
 function describeApproval(approval: Approval): string {
   const { verb, subject } = describeCall(approval);
-  return label(`${verb} ${subject === approval.input.path ? basename(subject) : subject.slice(0, 200)}`);
+  return menuLabel(`${verb} ${subject === approval.input.path ? basename(subject) : subject.slice(0, 200)}`);
 }
 
 interface Shown {
@@ -49,7 +45,7 @@ function menuFor({ hotkey, profiles, profile, tasks, turns }: Shown, core: Core,
   const turnItems = turns
     .toSorted((one, other) => Number(other.asks.length > 0) - Number(one.asks.length > 0))
     .flatMap(({ id, title, state, asks }) =>
-      (asks.length > 0 ? asks.map((ask) => `${ask} · ${label(title, 24)}`) : [label(title)]).map((text) => ({
+      (asks.length > 0 ? asks.map((ask) => `${ask} · ${menuLabel(title, 24)}`) : [menuLabel(title)]).map((text) => ({
         label: `${TURN_LABELS[state]}: ${text}`,
         click: () => actions.openQuick(id),
       })),
@@ -57,9 +53,9 @@ function menuFor({ hotkey, profiles, profile, tasks, turns }: Shown, core: Core,
   const template: MenuItemConstructorOptions[] = [
     { label: 'Quick Prompt', accelerator: hotkey, registerAccelerator: false, click: () => actions.openQuick() },
     {
-      label: `Profile: ${label(profile)}`,
+      label: `Profile: ${menuLabel(profile)}`,
       submenu: profiles.map((name) => ({
-        label: name === TOUR ? `${TOUR} (scripted)` : label(name),
+        label: name === TOUR ? `${TOUR} (scripted)` : menuLabel(name),
         type: 'radio',
         checked: name === profile,
         click: () => core.quick.choose({ profile: name }),
@@ -104,7 +100,8 @@ export function createTray(core: Core, icons: string, actions: TrayActions): Tra
 
   update();
   const updateSoon = coalesced(update, 50); // Redrawing takes milliseconds, which a first request should not wait for.
-  for (const part of [core.conversations, core.profiles, core.settings, core.quick]) part.changed.subscribe(updateSoon);
+  for (const part of [core.conversations, core.profiles, core.settings, core.quick, core.tasks])
+    part.changed.subscribe(updateSoon);
   if (process.platform !== 'darwin') tray.on('click', () => actions.openQuick());
   return tray;
 }

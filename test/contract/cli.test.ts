@@ -186,7 +186,7 @@ describe('bad input names the cause and the next step', () => {
 
   test.each([
     [['run', '--profile', 'nobody', 'hi'], 'There is no profile “nobody”'],
-    [['run', '--conversation', 'unknown', 'hi'], 'There is no conversation “unknown”'],
+    [['run', '--conversation', '0e1d2c3b-0000-4000-8000-00000000000f', 'hi'], 'There is no conversation “0e1d'],
     [['profile', 'add', 'x', '--model', 'p/m2'], 'has no model “m2”. Add it to the gateway, or choose one of: m1.'],
     [['profile', 'add', 'x', '--model', 'nowhere/m1'], 'There is no gateway “nowhere”'],
     [['profile', 'add', 'P', '--model', 'p/m1'], 'There is already a profile “p”'],
