@@ -20,11 +20,6 @@ export function declaredToolNames(profile: Profile): string[] {
   return Object.keys(profile.http_tools);
 }
 
-/** Each tool's line in the prompt's list of tools, by name. */
-export function declaredToolSnippets(profile: Profile): Record<string, string> {
-  return Object.fromEntries(Object.values(profile.http_tools).map((tool) => [tool.name, snippetOf(tool)]));
-}
-
 /** pi learns what the tools are, and nothing of their URLs or headers. */
 export function withHttpTools(plan: LaunchPlan, profile: Profile): LaunchPlan {
   const tools = Object.values(profile.http_tools);

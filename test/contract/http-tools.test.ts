@@ -1,6 +1,8 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse } from '@decimalturn/toml-patch';
 import { beforeAll, expect, test } from 'vitest';
+import { root } from '../../build/paths.ts';
 import { book, TOKEN, useBackend } from '../support/backend.ts';
 import { itemsInFile } from '../support/conversation.ts';
 import { editFile } from '../support/files.ts';
@@ -222,6 +224,19 @@ test.runIf(isLinux)('`pier run` asks at a terminal, and without one leaves the p
   expect(await terminal.exitCode).toBe(0);
   expect(terminal.shown()).toContain('✓ Receipt  propose_removal: Removed copy 2 of Dune');
   expect(backend.at('/apply')).toHaveLength(1);
+});
+
+test('the manual’s example works in a guarded profile, whose prompt names each tool once', async () => {
+  const { cli, gateway } = pier;
+  const [, example] = /```toml\n(.*?)```/s.exec(readFileSync(join(root, 'docs', 'http-tools.md'), 'utf8'));
+  await cli.json(['profile', 'add', 'narrow', '--model', 'g/m1', '--guarded', '--permissions', 'auto']);
+  cli.editProfile('narrow', parse(example.replace(/https:\/\/library.example\/\w+/g, backend.origin)));
+  gateway.script = calling(book('add_book'), book('propose_removal'));
+  expect(await cli.run('narrow', 'go')).toMatchObject({
+    receipts: [{ text: 'Added dune' }],
+    proposals: [{ target: 'Dune (1965), copy 2', state: 'waiting' }],
+  });
+  expect(JSON.stringify(gateway.requests[0].body.messages[0]).match(/Adds a book to the library/g)).toHaveLength(1);
 });
 
 test('after a crash in mid-call the outcome is unknown', async () => {

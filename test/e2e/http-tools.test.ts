@@ -52,7 +52,7 @@ test('the Tools tab adds, edits and removes a tool, whose token goes to the keyc
   await see(manager.button('Edit add_book')).toBeHidden();
   await click('Undo');
   await see(manager.button('Edit add_book')).toBeVisible();
-  expect(readFileSync(file, 'utf8')).toContain('Has no URL yet.');
+  expect(readFileSync(file, 'utf8')).toMatch(/Has no URL yet.*\[http_tools.add_book\].*\n {2}"type": "object"/s);
   expect(readFileSync(file, 'utf8') + (await manager.received())).not.toContain(TOKEN);
 
   gateway.script = ({ results }) => (results.length ? { text: results[0] } : { calls: [book('add_book')] });
