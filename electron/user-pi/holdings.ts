@@ -25,7 +25,8 @@ const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 
 /** Variables or headers in pi's syntax, with the secrets among them marked. */
 export function entriesOf(stored: unknown): Entry[] {
-  return Object.entries(fieldsOf(stored)).map(([name, written]) => {
+  const entries = Object.entries(fieldsOf(stored)).filter(([, written]) => written !== null);
+  return entries.map(([name, written]) => {
     const value = parseStoredValue(String(written));
     const isSecret = value.kind === 'literal' && isSecretEntry(name, String(written));
     return { name, value: isSecret ? value.text : String(written), secret: isSecret };

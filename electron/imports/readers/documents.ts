@@ -4,6 +4,10 @@ import { LIMITS, pastLimit, requireSize } from './limits.ts';
 
 export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 
+/** People and templates put numbers in quotes. */
+export const asNumber = (value: unknown): unknown =>
+  typeof value === 'string' && /^\d+(\.\d+)?$/.test(value) ? Number(value) : value;
+
 /** UTF-8, or the UTF-16 that PowerShell and Notepad write, with plain line ends. */
 export function decodeText(name: string, bytes: Buffer): string {
   requireSize(name, bytes.length, LIMITS.documentBytes);
@@ -13,14 +17,14 @@ export function decodeText(name: string, bytes: Buffer): string {
 
 const tooDeep = (name: string): Error => pastLimit(`${name} is nested more than ${LIMITS.nesting} levels deep`);
 
-/** A copy with no `__proto__`, through which a field could take effect without being listed. */
+/** Without `__proto__`, through which a field could act unlisted, and `toString`, which would make `String` throw. */
 export function plainCopy(name: string, value: unknown, depth = 1): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (depth > LIMITS.nesting) throw tooDeep(name);
   if (Array.isArray(value)) return value.map((item) => plainCopy(name, item, depth + 1));
   const copy: Fields = {};
   for (const key of Object.keys(value))
-    if (key !== '__proto__') copy[key] = plainCopy(name, (value as Fields)[key], depth + 1);
+    if (key !== '__proto__' && key !== 'toString') copy[key] = plainCopy(name, (value as Fields)[key], depth + 1);
   return copy;
 }
 

@@ -9,6 +9,7 @@ export const LIMITS = {
   /** Of a file that is parsed. */
   documentBytes: 5 * MB,
   profileBytes: MB / 4,
+  serverBytes: MB / 32,
   files: 5000,
   folderDepth: 16,
   nameBytes: 255,

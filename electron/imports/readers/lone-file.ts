@@ -18,7 +18,9 @@ export interface LoneFile {
 }
 
 /** As it is copied from a shell or a `.env` file. */
-const ASSIGNMENT = new RegExp(`^(?:export +)?${PROVIDERS_VARIABLE}=('?)(.*)\\1$`, 's');
+const ASSIGNMENT = new RegExp(`^(?:export +)?${PROVIDERS_VARIABLE}=('?)(?<text>.*)\\1$`, 's');
+/** As it is copied from a README or a chat. */
+const FENCED = /^```\w*(?<text>\n.*)```$/s;
 
 function refuseOtherText(name: string, text: string): void {
   if (text === '') throw refusal(`${name} is empty.`, 'Download or copy it again.');
@@ -64,8 +66,9 @@ async function readDocument(reading: Reading, name: string, document: Fields): P
 }
 
 export async function readLoneFile(reading: Reading, { name, bytes, folder }: LoneFile): Promise<void> {
-  const whole = decodeText(name, bytes);
-  const text = ASSIGNMENT.exec(whole.trim())?.[2] ?? whole;
+  // A web page indents with no-break spaces.
+  const whole = decodeText(name, bytes).replaceAll('\u00a0', ' ');
+  const text = (FENCED.exec(whole.trim()) ?? ASSIGNMENT.exec(whole.trim()))?.groups?.text ?? whole;
   if (isCcSwitchLink(text.trim())) return readCcSwitch(reading, text.trim());
   refuseOtherText(name, text.trim());
   const document = parseJson(name, text);

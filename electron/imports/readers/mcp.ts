@@ -3,8 +3,8 @@ import { freeName } from '../../../shared/gateway-url.ts';
 import { escapeLiteral } from '../../secrets/references.ts';
 import { serverOf } from '../../user-pi/holdings.ts';
 import type { Bundle } from '../bundle.ts';
-import { fieldsOf, mapStrings } from './documents.ts';
-import { LIMITS, requireCount } from './limits.ts';
+import { asNumber, fieldsOf, mapStrings } from './documents.ts';
+import { LIMITS, requireCount, requireSize } from './limits.ts';
 import { reference, splitWords, variableName } from './values.ts';
 
 export interface ServerList {
@@ -95,7 +95,7 @@ function inPiShape(bundle: Bundle, origin: string, server: Fields, list: ServerL
   const { env, ...program } = commandOf(server);
   const values = (entries: unknown): Fields =>
     mapStrings(withFolders(fieldsOf(entries)), (text) => toPiSyntax(bundle, origin, text, list.isPiSyntax));
-  const { timeout } = server;
+  const timeout = asNumber(server.timeout);
   const isInMilliseconds = typeof timeout === 'number' && (list.isInMilliseconds || timeout > MAX_SECONDS);
   if (isInMilliseconds && !list.isInMilliseconds)
     bundle.notes.push(`${origin} has a “timeout” of ${timeout}, which is taken for milliseconds.`);
@@ -136,6 +136,7 @@ export function addServers(bundle: Bundle, file: string, list: ServerList, expos
   for (const [written, entry] of Object.entries(list.servers)) {
     if (written === '$schema') continue;
     const origin = `${file}: the MCP server “${written}”`;
+    requireSize(origin, JSON.stringify(entry).length, LIMITS.serverBytes);
     const server = inPiShape(bundle, origin, fieldsOf(entry), list);
     const fault = faultOf(fieldsOf(entry), server);
     if (fault) {

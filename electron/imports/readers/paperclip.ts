@@ -5,18 +5,18 @@ import { problemOf } from '../../../shared/problem.ts';
 import { variableNameSchema } from '../../../shared/profile.ts';
 import { joinWords } from '../../../shared/shell-words.ts';
 import { sortArguments } from '../../profiles/pi-arguments.ts';
-import { escapeLiteral } from '../../secrets/references.ts';
+import { escapeLiteral, expandVariables, parseStoredValue } from '../../secrets/references.ts';
 import { maskCredentials } from '../../trust/mask.ts';
 import { entriesOf } from '../../user-pi/holdings.ts';
 import type { Bundle } from '../bundle.ts';
-import { fieldsOf, mapStrings, parseJson } from './documents.ts';
+import { asNumber, fieldsOf, mapStrings, parseJson } from './documents.ts';
 import { type InstructionsReader, instructionsReader } from './instructions-file.ts';
 import { LIMITS, refusal, requireCount, requireSize } from './limits.ts';
 import { addGateways, isSecretPlace, providersIn } from './models.ts';
 import { addInstructions, identityOf, noteLost, type Reading, setField, validName } from './reading.ts';
 import { carryResources } from './resources.ts';
 import { readSettings } from './settings.ts';
-import { PLACEHOLDER, reference, splitWords } from './values.ts';
+import { fromLiteral, PLACEHOLDER, reference, splitWords } from './values.ts';
 
 export const PROVIDERS_VARIABLE = 'PAPERCLIP_PI_PROVIDERS';
 
@@ -34,8 +34,6 @@ const CARRIED = [
   'graceSec',
 ];
 const PROMPT_FLAGS = ['--append-system-prompt', '--system-prompt'];
-/** Paperclip's and pi's. */
-const ANY_REFERENCE = /\$\$|\{env:(\w+)\}|\$\{(\w+)\}|\$(\w+)/g;
 const LOOKS_LIKE_PATH = /^([~./\\]|[a-z]:[\\/]).*$|^\S+\.\w{1,8}$/i;
 
 /** By name. A `secret_ref` has no value. */
@@ -92,17 +90,16 @@ async function readEnvironment(reading: Reading, file: string, env: unknown, ofM
   const providers = withBuiltIns(reading, providersOf(bundle, file, variables), variables, ofModel);
   const used = new Set<string>();
   let added = 0;
+  // A plain value is the file's own, so nothing of the user's is expanded here.
+  const lookUp = (name: string): string => {
+    used.add(name);
+    added += variables.get(name)?.length ?? 0;
+    requireSize(`With its variables filled in, ${PROVIDERS_VARIABLE}`, added, LIMITS.documentBytes);
+    return variables.get(name) || `{env:${name}}`;
+  };
   const filled = mapStrings(providers, (text, path) => {
-    const isSecret = isSecretPlace(path);
-    // A plain value is the file's own, so nothing of the user's is expanded here.
-    return text.replace(isSecret ? ANY_REFERENCE : PLACEHOLDER, (all, ...groups) => {
-      const name = groups.find(Boolean);
-      const value = variables.get(name);
-      used.add(name);
-      added += value?.length ?? 0;
-      requireSize(`With its variables filled in, ${PROVIDERS_VARIABLE}`, added, LIMITS.documentBytes);
-      return value ? (isSecret ? escapeLiteral(value) : value) : all;
-    });
+    if (!isSecretPlace(path)) return text.replace(PLACEHOLDER, (_all, name) => lookUp(name));
+    return parseStoredValue(text).kind === 'variables' ? fromLiteral(expandVariables(text, lookUp)) : text;
   });
   await addGateways(reading, file, filled);
 
@@ -179,7 +176,12 @@ export async function readPaperclip(reading: Reading, file: string, agent: Field
   readSettings(reading, file, id ? { defaultProvider: gateway, defaultModel: id } : { defaultModel: gateway }, 'model');
   // Paperclip's forms save an empty text or a zero for what is not set.
   const carry = (from: string, to: keyof Bundle['profile']): void =>
-    setField(bundle, to, config[from] || undefined, `${file}: “${from}”`);
+    setField(
+      bundle,
+      to,
+      (from.endsWith('Sec') ? asNumber(config[from]) : config[from]) || undefined,
+      `${file}: “${from}”`,
+    );
   carry('thinking', 'thinking');
   carry('cwd', 'cwd');
   carry('timeoutSec', 'timeout_seconds');

@@ -4,13 +4,22 @@ import { URL_PLACEHOLDER } from '../../../shared/gateway-url.ts';
 import { problemOf } from '../../../shared/problem.ts';
 import { completeProvider } from '../../gateways/adoption.ts';
 import { OVERRIDE_FIELDS } from '../../gateways/provider.ts';
-import { fieldsOf } from './documents.ts';
+import { asNumber, fieldsOf } from './documents.ts';
 import { LIMITS, requireCount } from './limits.ts';
 import type { Reading } from './reading.ts';
 
 /** What the checker needs around a part that is checked alone. */
 const SURROUNDINGS = { baseUrl: 'https://part.invalid', models: [] };
 const PARTS_BETWEEN_PAUSES = 50;
+
+function withNumbers(model: unknown): unknown {
+  if (!isFields(model)) return model;
+  const mended = { ...model };
+  for (const field of ['contextWindow', 'maxTokens']) if (field in model) mended[field] = asNumber(model[field]);
+  if (isFields(model.cost))
+    mended.cost = Object.fromEntries(Object.entries(model.cost).map(([kind, price]) => [kind, asNumber(price)]));
+  return mended;
+}
 
 function countValues(value: unknown): number {
   if (typeof value !== 'object' || value === null) return 1;
@@ -112,9 +121,11 @@ export class ProviderMender {
   async #mendModels(origin: string, models: unknown[]): Promise<Fields[]> {
     const byId = new Map<unknown, Fields>();
     for (const [index, written] of models.entries()) {
-      for (const model of (await this.#check(origin, { models: [written] }, index)).models as Fields[]) {
+      for (const model of (await this.#check(origin, { models: [withNumbers(written)] }, index)).models as Fields[]) {
         if (byId.has(model.id))
           this.#note(`${origin}: “models[${index}]” has the id of an earlier model, and replaces it.`);
+        // With each of its kinds of input left out, a model could be sent nothing.
+        if (String(model.input) === '') delete model.input;
         byId.set(model.id, model);
       }
     }
@@ -127,6 +138,7 @@ export class ProviderMender {
     const place = { section: 'gateways' } as const;
     const { provider, problems } = this.#reading.checker.check({ ...SURROUNDINGS, ...part }, { path: origin, place });
     for (const { message } of problems) this.#note(message.replaceAll('“models[0]', `“models[${index}]`));
+    if (problems.length > 0) await setImmediate();
     return { ...provider };
   }
 

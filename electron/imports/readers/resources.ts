@@ -75,7 +75,7 @@ export async function carryResources(bundle: Bundle, tree: Tree | undefined, req
     const path = normalize(entry);
     if (carried.has(path)) continue;
     if (list === 'packages' && isRemotePackage(entry)) {
-      const holdsKey = /https?:\/\/[^/]*@|:\/\/[^/]*:[^/]*@/.test(entry) || hasKeyInQuery(entry);
+      const holdsKey = /https?:\/\/[^/]*@|:\/\/[^/:]*:[^/]*@/.test(entry) || hasKeyInQuery(entry);
       if (holdsKey) bundle.notes.push(`${file}: a package is left out, because its address holds a key.`);
       else carried.add(entry);
     } else if (tree && (await keepFiles(bundle, tree, path, isExcluded))) carried.add(path);
