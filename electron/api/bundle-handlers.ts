@@ -3,19 +3,18 @@ import type { Core } from '../core.ts';
 import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
 
-export function bundleHandlers(_core: Core, _desktop: Desktop): Pick<Handlers, keyof typeof bundleMethods> {
-  const pending = (): never => {
-    throw new Error('Importing is not built yet.');
-  };
+export function bundleHandlers({ bundles }: Core, _desktop: Desktop): Pick<Handlers, keyof typeof bundleMethods> {
   return {
-    'bundles.open': pending,
-    'bundles.refresh': pending,
-    'bundles.review': pending,
-    'bundles.readCode': pending,
-    'bundles.apply': pending,
-    'bundles.discard': pending,
-    'bundles.undo': pending,
-    'bundles.removal': pending,
-    'bundles.remove': pending,
+    'bundles.open': ({ source, profile }, { cancelled, update }) =>
+      bundles.open(source, profile, { signal: cancelled, onProgress: update }),
+    'bundles.refresh': ({ bundle, credential }, { cancelled, update }) =>
+      bundles.refresh(bundle, credential, { signal: cancelled, onProgress: update }),
+    'bundles.review': ({ review, profile }) => bundles.review(review, profile),
+    'bundles.readCode': ({ review, piece }, { cancelled }) => bundles.readCode(review, piece, cancelled),
+    'bundles.apply': (input, { cancelled }) => bundles.apply(input, cancelled),
+    'bundles.discard': ({ review }) => bundles.discard(review),
+    'bundles.undo': () => bundles.undoLatest(),
+    'bundles.removal': ({ bundle }) => bundles.removal(bundle),
+    'bundles.remove': ({ bundle }) => bundles.remove(bundle),
   };
 }

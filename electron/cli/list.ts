@@ -6,7 +6,7 @@ import type { Topics } from '../../shared/topics.ts';
 import { connect } from './connect.ts';
 import { note, noteProblem, printJson, printTable } from './output.ts';
 
-export const LISTS = ['gateways', 'profiles', 'installs', 'conversations'] as const;
+export const LISTS = ['gateways', 'profiles', 'bundles', 'installs', 'conversations'] as const;
 
 type List = (typeof LISTS)[number];
 
@@ -38,6 +38,16 @@ const TABLES: { [L in List]: Table<Topics[L][number]> } = {
       cwd ?? '',
     ],
     problems: ({ problems }) => problems,
+  },
+  bundles: {
+    head: ['ID', 'REFRESHED', 'PROFILES', 'GATEWAYS', 'SOURCE'],
+    row: ({ id, refreshedAt, profiles, gateways, origin }) => [
+      id,
+      new Date(refreshedAt).toLocaleString(),
+      profiles.join(', '),
+      gateways.join(', '),
+      origin.label,
+    ],
   },
   installs: {
     head: ['VERSION', 'SOURCE', 'STATE', 'PIN'],

@@ -24,6 +24,8 @@ export interface Provider
   bearerHeader?: string;
   /** Pier's own: the preset that it was made from. */
   preset?: string;
+  /** Pier's own: the bundle that it came with. */
+  bundle?: string;
   models: Model[];
 }
 

@@ -56,8 +56,14 @@ export class Trash {
       makePrivateFolder(dirname(path));
       renameSync(held, path);
     }
-    await deletion.onRestored();
+    // Taken out first, so that a second click does not undo it twice.
     this.#deletions.delete(token);
+    try {
+      await deletion.onRestored();
+    } catch (error) {
+      this.#deletions.set(token, deletion);
+      throw error;
+    }
   }
 
   /** Also takes what a Pier that was killed left behind. */

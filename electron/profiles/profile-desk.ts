@@ -61,18 +61,20 @@ export class ProfileDesk {
     await this.addAgreed({ ...(template && TEMPLATES[template].fields), ...chosen, name, model });
   }
 
-  /**
-   * For a draft whose commands the user has seen. The first profile becomes the default, and no later one displaces it
-   * by sorting before it.
-   */
+  /** For a draft whose commands the user has seen. */
   async addAgreed(draft: ProfileDraft): Promise<void> {
-    const { editor, profiles, quick } = this.#parts;
-    await this.#keepingDefault(
-      (current) => (current === TOUR ? draft.name : current),
-      () => editor.add(draft),
-    );
-    await this.#agreeToChanges(unstoredProfile(), profiles.get(draft.name));
-    quick.leaveTour();
+    const { editor, profiles } = this.#parts;
+    await this.adding(draft.name, async () => {
+      await editor.add(draft);
+      await this.#agreeToChanges(unstoredProfile(), profiles.get(draft.name));
+    });
+  }
+
+  /** The first profile becomes the default, and no later one displaces it by sorting before it. */
+  async adding<T>(name: string, write: () => Promise<T>): Promise<T> {
+    const result = await this.#keepingDefault((current) => (current === TOUR ? name : current), write);
+    this.#parts.quick.leaveTour();
+    return result;
   }
 
   async edit(draft: ProfileDraft): Promise<void> {
@@ -119,26 +121,30 @@ export class ProfileDesk {
     editor.requireFree(name, from);
     return this.#keepingDefault(
       (current) => (current === from ? name : current),
-      () => this.#atRest(from, () => editor.rename(from, name)),
+      () => this.atRest(from, () => editor.rename(from, name)),
     );
   }
 
   async delete(name: string): Promise<{ token: string; conversations: number }> {
-    const { home, editor } = this.#parts;
-    const conversations = listFolder(home.sessions(name)).filter((file) => file.endsWith('.jsonl')).length;
-    return { token: await this.#atRest(name, () => editor.delete(name)), conversations };
+    const conversations = this.countConversations(name);
+    return { token: await this.atRest(name, () => this.#parts.editor.delete(name)), conversations };
   }
 
-  async #keepingDefault(choose: (current: string) => string, change: () => Promise<void>): Promise<void> {
+  countConversations(name: string): number {
+    return listFolder(this.#parts.home.sessions(name)).filter((file) => file.endsWith('.jsonl')).length;
+  }
+
+  async #keepingDefault<T>(choose: (current: string) => string, change: () => Promise<T>): Promise<T> {
     const { settings, profiles } = this.#parts;
     const { value, problem } = settings.read();
     const profile = choose(profiles.preferred(value.profile));
-    await change();
+    const result = await change();
     if (!problem && profile !== value.profile) await settings.update(() => ({ profile }));
+    return result;
   }
 
   /** Its folder can move only while no pi is using it. */
-  #atRest<T>(name: string, work: () => Promise<T>): Promise<T> {
+  atRest<T>(name: string, work: () => Promise<T>): Promise<T> {
     const { conversations, supervisor, spares, quick } = this.#parts;
     return spares.without(name, async () => {
       if (conversations.running.some(({ profile }) => profile === name) || supervisor.hasLent(name)) {

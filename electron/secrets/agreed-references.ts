@@ -5,9 +5,14 @@ import type { StoredValue } from './references.ts';
 
 export type Reference = Extract<StoredValue, { kind: 'variables' | 'command' }>;
 
-const schema = z.object({
-  agreed: z.array(z.object({ owner: z.string(), reference: z.string(), origin: z.string() })).default([]),
-});
+export const agreementSchema = z.object({ owner: z.string(), reference: z.string(), origin: z.string() });
+
+export type Agreement = z.output<typeof agreementSchema>;
+
+const schema = z.object({ agreed: z.array(agreementSchema).default([]) });
+
+const among = (list: Agreement[], { owner, reference, origin }: Agreement): boolean =>
+  list.some((entry) => entry.owner === owner && entry.reference === reference && entry.origin === origin);
 
 /** Where the user has agreed that each variable, and each command's output, may be sent. */
 export class AgreedReferences {
@@ -27,6 +32,19 @@ export class AgreedReferences {
 
   async agree(owner: string, reference: Reference, origin: string): Promise<void> {
     if (this.standing(owner, reference, origin) === 'agreed') return;
-    await this.#file.update(({ agreed }) => ({ agreed: [...agreed, { owner, reference: reference.text, origin }] }));
+    await this.add([{ owner, reference: reference.text, origin }]);
+  }
+
+  has(agreement: Agreement): boolean {
+    return among(this.#file.read().value.agreed, agreement);
+  }
+
+  async add(agreements: Agreement[]): Promise<void> {
+    if (agreements.length > 0) await this.#file.update(({ agreed }) => ({ agreed: [...agreed, ...agreements] }));
+  }
+
+  async remove(agreements: Agreement[]): Promise<void> {
+    if (!agreements.some((agreement) => this.has(agreement))) return;
+    await this.#file.update(({ agreed }) => ({ agreed: agreed.filter((entry) => !among(agreements, entry)) }));
   }
 }

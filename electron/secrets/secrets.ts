@@ -29,17 +29,17 @@ type Refuse = (fault: string, hint: string, details?: string) => PierError;
 
 /** Turns what stands in a file into the secret that it stands for. */
 export class Secrets {
+  readonly agreed: AgreedReferences;
   readonly #keychain: Keychain;
   readonly #environment: UserEnvironment;
   readonly #commands: KeyCommands;
-  readonly #agreed: AgreedReferences;
   readonly #expanded = new Set<string>();
 
   constructor(home: Home, keychain: Keychain, environment: UserEnvironment, mark: string) {
     this.#keychain = keychain;
     this.#environment = environment;
     this.#commands = new KeyCommands(environment, mark);
-    this.#agreed = new AgreedReferences(home);
+    this.agreed = new AgreedReferences(home);
   }
 
   /** The secrets in use, for keeping them out of logs. */
@@ -91,12 +91,12 @@ export class Secrets {
 
   awaitsAgreement(value: StoredValue, owner: Owner, origin: string): boolean {
     const isReference = value.kind === 'variables' || value.kind === 'command';
-    return isReference && this.#agreed.standing(owner.id, value, origin) === 'unagreed';
+    return isReference && this.agreed.standing(owner.id, value, origin) === 'unagreed';
   }
 
   /** For a reference that the user has typed, or has seen and allowed. */
   async agree(value: StoredValue, owner: Owner, origin: string): Promise<void> {
-    if (value.kind === 'variables' || value.kind === 'command') await this.#agreed.agree(owner.id, value, origin);
+    if (value.kind === 'variables' || value.kind === 'command') await this.agreed.agree(owner.id, value, origin);
   }
 
   /** After a refusal: a command may print a token that expires. */

@@ -22,8 +22,12 @@ export interface UpstreamResponse {
 export type SendUpstream = (request: UpstreamRequest) => Promise<UpstreamResponse>;
 
 export class ForeignRedirect extends Error {
-  constructor(origin: string) {
-    super(`it redirects to ${origin}, where its key is not sent`);
+  /** Not for a message, since its query may hold a secret. */
+  readonly location: URL;
+
+  constructor(location: URL) {
+    super(`it redirects to ${location.origin}, where its key is not sent`);
+    this.location = location;
   }
 }
 

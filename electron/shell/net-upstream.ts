@@ -60,9 +60,9 @@ export function createNetUpstream(): SendUpstream {
           resolve({ status, headers: {}, body: Readable.from([]) });
           return fail(new Error('The redirect was not followed.'));
         }
-        const { origin } = new URL(location);
-        if (origin === url.origin) request.followRedirect();
-        else fail(new ForeignRedirect(origin));
+        const next = new URL(location);
+        if (next.origin === url.origin) request.followRedirect();
+        else fail(new ForeignRedirect(next));
       });
       request.on('response', (response) => {
         stream = response as unknown as Readable; // It is one, though Electron's types do not say so.

@@ -32,6 +32,13 @@ export class TooManyFiles extends Error {}
 
 const known = new ParsedFiles<FileState & { specifiers: string[] }>();
 
+const isCompiled = (bytes: Buffer): boolean => COMPILED.includes(bytes.toString('hex', 0, 4));
+
+/** Nothing for what is compiled, or too long to show. */
+export function shownText(bytes: Buffer): string | undefined {
+  return isCompiled(bytes) || bytes.length > MAX_SHOWN_BYTES ? undefined : bytes.toString();
+}
+
 /** A file that Pier may not read may still be one that can be run. */
 function readFile(path: string, size: number): (FileState & { specifiers: string[] }) | undefined {
   return known.read(path, () => {
@@ -39,9 +46,7 @@ function readFile(path: string, size: number): (FileState & { specifiers: string
     const bytes = readFileSync(path);
     // Git on Windows changes line ends, and not the code.
     const digest = hash('sha256', bytes.toString('latin1').replaceAll('\r\n', '\n'));
-    if (COMPILED.includes(bytes.toString('hex', 0, 4))) return { digest, specifiers: [] };
-    const text = bytes.toString();
-    return { digest, text: size > MAX_SHOWN_BYTES ? undefined : text, specifiers: specifiersIn(text) };
+    return { digest, text: shownText(bytes), specifiers: isCompiled(bytes) ? [] : specifiersIn(bytes.toString()) };
   });
 }
 

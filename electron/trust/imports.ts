@@ -7,7 +7,19 @@ import { revisionOf, withAncestors } from '../platform/paths.ts';
 
 const IMPORT = /\b(?:from|import|require)\s*(?:\(\s*)?["'`]([^"'`\n]+)["'`]/g;
 const SOURCED = /^[ \t]*(?:source|source_env|\.) +["']?([\w./-]+)/gm;
-const MODULE_ENDINGS = ['', '.ts', '.js', '.mjs', '.cjs', '.mts', '.cts', '.tsx', '.jsx', '/index.ts', '/index.js'];
+export const MODULE_ENDINGS = [
+  '',
+  '.ts',
+  '.js',
+  '.mjs',
+  '.cjs',
+  '.mts',
+  '.cts',
+  '.tsx',
+  '.jsx',
+  '/index.ts',
+  '/index.js',
+];
 const PACKAGE_NAME = /^(?:@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/;
 /** pi gives an extension its own copy of these, whatever is installed. */
 const FROM_PI = /^(@(earendil-works|mariozechner)\/pi-(coding-agent|agent-core|ai|tui)|(@sinclair\/)?typebox)$/;

@@ -54,7 +54,7 @@ async function stateOf(subject: Subject): Promise<{ files: Files; digest?: strin
   }
 }
 
-function diffOf(before: string, after: string): string | undefined {
+export function diffOf(before: string, after: string): string | undefined {
   const options = { timeout: DIFF_PATIENCE_MS, stripTrailingCr: true };
   const hunks = structuredPatch('', '', before, after, '', '', options)?.hunks;
   if (hunks?.length === 0) return '@@ Only a masked value changed';
@@ -88,7 +88,7 @@ export class Trust {
 
   /** The digest of the code that was last agreed to. */
   agreedDigest({ id }: Subject): string | undefined {
-    return this.#read(this.#pathOf(id))?.digest;
+    return this.#read(this.fileOf(id))?.digest;
   }
 
   /** All of it, or only what has changed if it was trusted as it stood before. */
@@ -139,16 +139,17 @@ export class Trust {
   }
 
   forget(id: string): void {
-    rmSync(this.#pathOf(id), { force: true });
+    rmSync(this.fileOf(id), { force: true });
     this.changed.emit();
   }
 
   #recordFor({ id }: Subject, followed: boolean | undefined): Stored | undefined {
-    const record = this.#read(this.#pathOf(id));
+    const record = this.#read(this.fileOf(id));
     return record?.byPi && !followed ? undefined : record;
   }
 
-  #pathOf(id: string): string {
+  /** Where the decision about a subject is kept. */
+  fileOf(id: string): string {
     return join(this.#folder, `${hash('sha256', id).slice(0, 32)}.json`);
   }
 
@@ -167,7 +168,7 @@ export class Trust {
       { digest, text: text && this.#mask(text, name) },
     ]);
     const record = { format: FORMAT, id, kind, title: this.#mask(title), ...fields, files: Object.fromEntries(files) };
-    await writeText(this.#pathOf(id), JSON.stringify(record, null, 2));
+    await writeText(this.fileOf(id), JSON.stringify(record, null, 2));
     this.changed.emit();
   }
 }

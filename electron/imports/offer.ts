@@ -1,0 +1,204 @@
+import { hasKeyInQuery, isCredentialValue, namesSecret } from '../../shared/credentials.ts';
+import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { problemOf } from '../../shared/problem.ts';
+import type { Entry } from '../../shared/profile.ts';
+import { joinWords } from '../../shared/shell-words.ts';
+import { completeProvider } from '../gateways/adoption.ts';
+import { sortArguments } from '../profiles/pi-arguments.ts';
+import { applyDraft } from '../profiles/profile-draft.ts';
+import { redact } from '../secrets/redact.ts';
+import { keychainReference, parseStoredValue } from '../secrets/references.ts';
+import { maskCredentials } from '../trust/mask.ts';
+import type { Bundle, BundleFile } from './bundle.ts';
+import { asStored, fieldsIn, keyOf, type Path, setIn, textsIn } from './merge.ts';
+import type { Knowledge } from './readers/reading.ts';
+import { capitalised, type Documents, describeSite, sitesIn, withKeyedModels } from './sites.ts';
+
+/** A bundle in the form in which Pier stores things. Its secrets are in `literals`, and nowhere else. */
+export interface Offer extends Omit<Bundle, 'gateways' | 'profile'> {
+  documents: Documents;
+  /** By the key of a site's path. */
+  literals: Map<string, string>;
+  instructions: string;
+  basePrompt: string;
+  /** The placeholders in `original`. */
+  placeholders: string[];
+}
+
+const IN_LITERALS = keychainReference('offer/secret@offer');
+/** A shorter one, such as "ollama", is a stand-in, and may well be a word of a text. */
+const MIN_HIDDEN_LENGTH = 12;
+
+export const tokenOf = (secret: string): string => secret.replace(/^(Bearer|Basic|Token) +/i, '');
+export const variableLike = (text: string): string => text.toUpperCase().replace(/\W+/g, '_').replace(/^\d/, '_$&');
+
+/** Those that must not show in a text. */
+export function secretsOf({ literals }: Pick<Offer, 'literals'>): string[] {
+  return [...new Set([...literals.values()].map(tokenOf))].filter((token) => token.length >= MIN_HIDDEN_LENGTH);
+}
+
+function gatewaysOf({ gateways, notes }: Bundle, { catalogue, checker }: Knowledge): Documents['gateways'] {
+  const entries = Object.entries(gateways).flatMap(([id, entry]) => {
+    try {
+      const { credentials: _own, bundle: _mark, ...whole } = completeProvider(catalogue, id, entry, {});
+      const { provider, problems } = checker.check(whole, {
+        path: `The gateway “${id}”`,
+        place: { section: 'bundles' },
+      });
+      notes.push(...problems.map(({ message }) => message));
+      return [[id, withKeyedModels({ ...provider })]];
+    } catch (error) {
+      notes.push(`${problemOf(error).message} It is left out.`);
+      return [];
+    }
+  });
+  return Object.fromEntries(entries);
+}
+
+function profileOf({ profile, name, wanted, notes }: Bundle): { document: Fields; secrets: Map<string, string> } {
+  const draft = structuredClone(profile);
+  const tables = [...(draft.mcp ?? []), ...(draft.http_tools ?? [])];
+  const entries: Entry[] = [
+    ...(draft.env ?? []),
+    ...tables.flatMap((table) => [...table.headers, ...('env' in table ? table.env : [])]),
+  ];
+  for (const entry of entries.filter(({ value, secret }) => value === undefined || (secret && !value.trim()))) {
+    wanted.push(variableLike(entry.name));
+    Object.assign(entry, { value: `\${${wanted.at(-1)}}`, secret: false });
+  }
+  // Only the user's own tick lets tools run unasked.
+  for (const server of draft.mcp ?? []) server.allow_read_only = false;
+  const { kept, refused } = sortArguments(draft.args ?? [], 'profile');
+  notes.push(...refused.map((fault) => `${capitalised(fault)}, so it is left out.`));
+  return applyDraft({}, { ...draft, args: kept, name });
+}
+
+const holdsCredential = (text: string, secrets: string[]): boolean => maskCredentials(text, secrets) !== text;
+
+/** A reference to the keychain is dropped, since it could name one of the user's own keys. */
+function takeSecrets(documents: Documents, stored: Map<string, string>, notes: string[]): Map<string, string> {
+  const literals = new Map<string, string>();
+  for (const { path, text } of sitesIn(documents)) {
+    const value = parseStoredValue(text);
+    const drop = (fault: string): void => {
+      setIn(documents, path, undefined);
+      notes.push(`${capitalised(describeSite(path))} ${fault}, so it is left out.`);
+    };
+    if (value.kind === 'command' || value.kind === 'variables') {
+      if (holdsCredential(text, [])) drop('has a key written into a command or beside a variable');
+      continue;
+    }
+    const secret = value.kind === 'literal' ? value.text : stored.get(value.account);
+    if (secret === undefined || secret.startsWith('{keychain:')) drop('refers to a keychain');
+    else {
+      literals.set(keyOf(path), secret);
+      setIn(documents, path, IN_LITERALS);
+    }
+  }
+  return literals;
+}
+
+/** What holds a key where Pier has no way to put a reference. */
+function dropStraySecrets(documents: Documents, secrets: string[], notes: string[]): void {
+  const drop = (path: Path, subject: string): void => {
+    setIn(documents, path, undefined);
+    notes.push(`${subject} holds a key where Pier could keep it only in a plain file, so it is left out.`);
+  };
+  const isStray = (text: string): boolean => isCredentialValue(text) || secrets.some((secret) => text.includes(secret));
+  const sites = new Set(sitesIn(documents).map(({ path }) => keyOf(path)));
+  const visit = (fields: Fields, at: Path): void => {
+    for (const [name, value] of Object.entries(fields)) {
+      const path = [...at, name];
+      if (isFields(value)) visit(value, path);
+      else if (typeof value !== 'string' || name === 'id' || name === 'name') continue;
+      else if (!isStray(value) && !(at.length === 2 && namesSecret(name))) continue;
+      else if (name === 'baseUrl') drop(at, `The URL of “${at.at(-1)}”`);
+      else if (!sites.has(keyOf(path))) drop(path, `“${path.slice(1).join('.')}”`);
+    }
+  };
+  visit(documents.gateways, ['gateways']);
+
+  const { profile } = documents;
+  for (const [field, noun] of Object.entries({ mcp: 'MCP server', http_tools: 'HTTP tool' })) {
+    for (const [name, table] of Object.entries(fieldsIn(profile, field))) {
+      const words = ['url', 'command', 'args'].flatMap((part) => textsIn(table, part));
+      const plain = ['env', 'headers'].flatMap((part) => Object.values(fieldsIn(table, part)).map(String));
+      if (words.some(hasKeyInQuery) || holdsCredential(joinWords(words), secrets) || plain.some(isStray))
+        drop(['profile', field, name], `The ${noun} “${name}”`);
+    }
+  }
+  for (const [name, value] of Object.entries(fieldsIn(profile, 'env')))
+    if (isStray(String(value))) drop(['profile', 'env', name], `The variable ${name}`);
+  for (const field of ['args', 'packages'])
+    if (holdsCredential(joinWords(textsIn(profile, field)), secrets)) drop(['profile', field], `“${field}”`);
+}
+
+/** The variable that stands for each secret in a file, by the secret. */
+function placeholdersOf(name: string, literals: Map<string, string>): Map<string, string> {
+  const tokens = [...new Set([...literals.values()].map(tokenOf))];
+  const named = tokens.map(
+    (token, index) => [token, `${variableLike(name)}_API_KEY${index ? `_${index + 1}` : ''}`] as const,
+  );
+  return new Map(named.toSorted(([a], [b]) => b.length - a.length));
+}
+
+function withPlaceholders(text: string, placeholders: Map<string, string>, isJson: boolean): string {
+  let clean = text;
+  for (const [token, variable] of placeholders) {
+    const placeholder = `{env:${variable}}`;
+    if (token.length >= MIN_HIDDEN_LENGTH) clean = redact(clean, [token], placeholder);
+    else if (isJson) {
+      const value = new RegExp(
+        `(?<=(?:key|token|secret|authorization)"\\s*:\\s*"(?:\\w+ )?)${RegExp.escape(token)}(?=")`,
+        'gi',
+      );
+      clean = clean.replace(value, placeholder);
+    }
+  }
+  return clean;
+}
+
+/** Checks and mends a bundle, and takes its secrets out of all the rest. */
+export function offerOf(bundle: Bundle, knowledge: Knowledge): Offer {
+  const { gateways: _gateways, profile, notes, ...rest } = bundle;
+  const { document, secrets: stored } = profileOf(bundle);
+  const documents = asStored({ gateways: gatewaysOf(bundle, knowledge), profile: document });
+  const literals = takeSecrets(documents, stored, notes);
+  const secrets = secretsOf({ literals });
+  dropStraySecrets(documents, secrets, notes);
+
+  const placeholders = placeholdersOf(bundle.name, literals);
+  const cleanText = (text: string, name: string): string => {
+    const clean = withPlaceholders(text, placeholders, false);
+    if (clean !== text) notes.push(`A key in ${name} is replaced by a placeholder.`);
+    return clean;
+  };
+  // Latin-1 keeps every other byte as it is.
+  const cleanFile = (file: BundleFile, clean: (text: string) => string): BundleFile => ({
+    ...file,
+    bytes: Buffer.from(clean(file.bytes.toString('latin1')), 'latin1'),
+  });
+  const original = bundle.original.map((file) =>
+    cleanFile(file, (text) => {
+      const isJson = /^[^/]+\.json$/.test(file.path);
+      const clean = withPlaceholders(text, placeholders, isJson);
+      // An entry that was skipped may hold a key too.
+      return isJson ? maskCredentials(clean, [], file.path) : clean;
+    }),
+  );
+  return {
+    ...rest,
+    documents,
+    literals,
+    instructions: cleanText(profile.instructions ?? '', 'its instructions').trim(),
+    basePrompt: cleanText(profile.base_prompt ?? '', 'its base prompt'),
+    heartbeat: bundle.heartbeat && {
+      ...bundle.heartbeat,
+      prompt: bundle.heartbeat.prompt && cleanText(bundle.heartbeat.prompt, 'its prompt template'),
+    },
+    files: bundle.files.map((file) => cleanFile(file, (text) => cleanText(text, file.path))),
+    original,
+    placeholders: [...new Set(original.flatMap(({ bytes }) => bytes.toString().match(/(?<=\{env:)\w+(?=\})/g) ?? []))],
+    notes,
+  };
+}

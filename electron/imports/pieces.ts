@@ -1,0 +1,197 @@
+import { hash } from 'node:crypto';
+import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { CodePiece } from '../../shared/bundle.ts';
+import { isCredentialName } from '../../shared/credentials.ts';
+import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { isRemotePackage } from '../../shared/packages.ts';
+import { joinWords } from '../../shared/shell-words.ts';
+import { parseStoredValue } from '../secrets/references.ts';
+import { MODULE_ENDINGS, specifiersIn } from '../trust/imports.ts';
+import type { BundleFile } from './bundle.ts';
+import { fieldsIn, keyOf, type Path, textsIn, valueIn } from './merge.ts';
+import type { Offer } from './offer.ts';
+import { describeSite, sitesIn } from './sites.ts';
+
+/** Something in a bundle that waits for a tick. */
+export interface Piece extends Omit<CodePiece, 'state'> {
+  digest: string;
+  /** Where it is in the documents: a value, or with `item` one entry of a list. */
+  path?: Path;
+  item?: string;
+  text?: string;
+  files: BundleFile[];
+}
+
+/** A profile as it is, and what the bundle last put into it. */
+export interface Standing {
+  ours: Fields;
+  base: Fields;
+}
+
+export const RESOURCE_LISTS = ['extensions', 'packages', 'skills', 'prompts'];
+
+/** Any other field waits for a tick, so that a new one is safe until someone has thought about it. */
+const HARMLESS = [
+  ...['model', 'thinking', 'thinking_levels', 'cycle_models', 'gateways', 'timeout_seconds', 'grace_seconds'],
+  ...['rotation', 'actions', 'receipt_tools', 'http_tools', 'mcp', 'env', ...RESOURCE_LISTS],
+];
+/** These only tighten a new profile, but can loosen one that has limits already. */
+const LIMITS = ['permissions', 'tools', 'guard', 'sandbox', 'history', 'logins'];
+
+const EFFECTS: Record<string, string> = {
+  permissions: 'Lets tools run without asking you.',
+  allow: 'Lets these calls run without asking you.',
+  pass_env: 'Gives the agent these variables of yours, which may hold secrets.',
+  follow_pi: 'Gives the profile your own pi’s extensions, settings and sign-ins.',
+  pi: 'Runs this pi in place of your default one.',
+  args: 'Starts pi with these arguments.',
+  cwd: 'Lets the agent read this folder without asking you.',
+};
+
+const INERT = /\.(md|txt|jsonl?|ya?ml|toml|csv|png|jpe?g|gif|webp|svg|pdf)$|(^|\/)(licen[cs]e|notice|readme)$/i;
+
+export const digestOf = (content: string | Buffer): string => hash('sha256', content);
+export const isUnder = (folder: string, path: string): boolean =>
+  folder === '.' || path === folder || path.startsWith(`${folder}/`);
+export const tidyPath = (written: string): string => posix.normalize(written).replace(/\/$/, '');
+
+const isCode = ({ path, bytes }: BundleFile): boolean =>
+  !INERT.test(path) || posix.basename(path) === 'package.json' || bytes.toString('latin1', 0, 2) === '#!';
+
+function piece(kind: Piece['kind'], title: string, effect: string, parts: Partial<Piece>): Piece {
+  const { text, files = [], id = `${kind}:${title}` } = parts;
+  const digest = digestOf(JSON.stringify([text, files.map(({ path, bytes }) => [path, digestOf(bytes)])]));
+  return { kind, title, effect, ...parts, id, files, digest };
+}
+
+function withImports(own: BundleFile[], byPath: Map<string, BundleFile>): BundleFile[] {
+  const found = new Set(own);
+  for (const { path, bytes } of found) {
+    for (const specifier of specifiersIn(bytes.toString()).filter((name) => name.startsWith('.'))) {
+      const target = posix.join(posix.dirname(path), specifier);
+      const candidates = [...MODULE_ENDINGS.map((ending) => target + ending), target.replace(/js(x?)$/, 'ts$1')];
+      for (const file of candidates.flatMap((candidate) => byPath.get(candidate) ?? [])) found.add(file);
+    }
+  }
+  return [...found];
+}
+
+function filePieces({ documents: { profile }, files, superseded }: Offer): Piece[] {
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const under = (written: string): BundleFile[] => {
+    const folder = tidyPath(written);
+    return files.filter(({ path }) => isUnder(folder, path));
+  };
+  const listed = new Set(RESOURCE_LISTS.flatMap((field) => textsIn(profile, field)).flatMap(under));
+  // No list names these, so only an extension can run them.
+  const loose = files.filter((file) => !listed.has(file) && isCode(file));
+
+  const programs = (['extension', 'package'] as const).flatMap((kind) =>
+    textsIn(profile, `${kind}s`).map((item) => {
+      const place = { path: ['profile', `${kind}s`], item };
+      if (isRemotePackage(item))
+        return piece(kind, item, 'Downloads this package and runs it inside pi, as you.', { ...place, text: item });
+      const isSuperseded = superseded.includes(item) || undefined;
+      const effect = isSuperseded
+        ? 'Not needed: Pier connects its models and tools itself.'
+        : 'Runs inside pi, as you, and can get round permissions.';
+      return piece(kind, item, effect, {
+        ...place,
+        isSuperseded,
+        files: withImports([...under(item), ...loose], byPath),
+      });
+    }),
+  );
+
+  const skillOf = (folder: string): string =>
+    folder === '.' || byPath.has(`${folder}/SKILL.md`) ? folder : skillOf(posix.dirname(folder));
+  const scripts = [...new Set(['skills', 'prompts'].flatMap((field) => textsIn(profile, field)).flatMap(under))];
+  const skills = Map.groupBy(scripts.filter(isCode), ({ path }) => skillOf(posix.dirname(path)));
+  const effect = 'Keeps these scripts, which the agent may ask to run.';
+  return [
+    ...programs,
+    ...[...skills].map(([skill, files]) => piece('skill', skill === '.' ? 'Other scripts' : skill, effect, { files })),
+  ];
+}
+
+function variableLine({ literals }: Offer, path: Path, stored: unknown): string {
+  const name = path.at(-1) ?? '';
+  if (!literals.has(keyOf(path))) return `${name}=${joinWords([String(stored)])}`;
+  return `${name}=[secret]${isCredentialName(name) ? '' : ' # Its value looks like a secret, and is not shown.'}`;
+}
+
+function commandPieces(offer: Offer): Piece[] {
+  const { documents } = offer;
+  const servers = Object.entries(fieldsIn(documents.profile, 'mcp')).flatMap(([name, server]) => {
+    if (!valueIn(server, ['command'])) return [];
+    const path = ['profile', 'mcp', name];
+    const lines = [
+      ...textsIn(server, 'cwd').map((cwd) => `cd ${joinWords([cwd])}`),
+      ...Object.entries(fieldsIn(server, 'env')).map(([key, value]) =>
+        variableLine(offer, [...path, 'env', key], value),
+      ),
+      joinWords([...textsIn(server, 'command'), ...textsIn(server, 'args')]),
+    ];
+    return piece('server', name, 'Starts this program as you, whenever pi starts.', { path, text: lines.join('\n') });
+  });
+  const commands = sitesIn(documents).flatMap(({ path, text, origin }) => {
+    const value = parseStoredValue(text);
+    if (value.kind !== 'command' || path.at(-2) === 'env') return [];
+    const effect = `Runs this command as you, and sends what it prints to ${new URL(origin).host}.`;
+    const parts = { id: `command:${path.join('/')}`, path, text: `# For ${origin}\n${value.command}` };
+    return piece('command', `Command for ${describeSite(path)}`, effect, parts);
+  });
+  const variables = Object.entries(fieldsIn(documents.profile, 'env')).flatMap(([name, stored]) => {
+    // What is only one of the user's variables is agreed to among the secrets.
+    if (/^\$\{?\w+\}?$/.test(String(stored))) return [];
+    const path = ['profile', 'env', name];
+    const parts = { id: `env:${name}`, path, text: variableLine(offer, path, stored) };
+    return String(stored).startsWith('!')
+      ? piece(
+          'command',
+          `Command for the variable ${name}`,
+          'Runs this command as you, and gives the agent what it prints.',
+          parts,
+        )
+      : piece('setting', `env.${name}`, 'Sets this variable for pi and for all that it runs.', parts);
+  });
+  return [...servers, ...commands, ...variables];
+}
+
+function settingPieces(profile: Fields, standings: Standing[]): Piece[] {
+  const setting = (path: Path, effect: string): Piece => {
+    const [title, value] = [path.join('.'), valueIn(profile, path)];
+    const text =
+      value === undefined
+        ? `# ${title} is removed`
+        : `${title} = ${JSON.stringify(value, null, isFields(value) ? 2 : 0)}`;
+    return piece('setting', title, effect, { path: ['profile', ...path], text });
+  };
+  const changesLimit = (field: string): boolean =>
+    standings.some(({ ours, base }) => {
+      const hasLimit =
+        field === 'permissions' ? ours[field] === 'deny' : field in ours || (field === 'tools' && 'guard' in ours);
+      return hasLimit && ![base, ours].some((side) => isDeepStrictEqual(side[field], profile[field]));
+    });
+
+  return [...new Set([...Object.keys(profile), ...LIMITS])].flatMap((field) => {
+    if (HARMLESS.includes(field)) return [];
+    const loosens = !LIMITS.includes(field) || (field === 'permissions' && /auto|edit/.test(String(profile[field])));
+    if (loosens) return setting([field], EFFECTS[field] ?? 'Changes how pi starts.');
+    if (changesLimit(field)) return setting([field], 'Changes a limit that the profile has.');
+    const reachesOut =
+      field === 'guard' && textsIn(profile, field, 'roots').some((root) => /^([/\\~]|\w:)|\.\./.test(root));
+    return reachesOut ? setting([field, 'roots'], 'Lets the agent reach folders outside its working folder.') : [];
+  });
+}
+
+export function piecesOf(offer: Offer, standings: Standing[]): Piece[] {
+  return [...filePieces(offer), ...commandPieces(offer), ...settingPieces(offer.documents.profile, standings)];
+}
+
+/** The files that wait for no tick. */
+export function inertFiles({ files }: Offer, pieces: Piece[]): BundleFile[] {
+  const programs = pieces.flatMap(({ item, files }) => (item && files.length > 0 ? tidyPath(item) : []));
+  return files.filter((file) => !isCode(file) && !programs.some((folder) => isUnder(folder, file.path)));
+}

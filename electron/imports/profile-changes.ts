@@ -1,0 +1,63 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ProfileChange } from '../../shared/bundle.ts';
+import { isFields } from '../../shared/field-spec.ts';
+import { counted } from '../../shared/text.ts';
+import { differences, fieldsIn, textsIn } from './merge.ts';
+import type { MergedProfile } from './profile-merge.ts';
+import { capitalised } from './sites.ts';
+
+const LABELS: Record<string, string> = {
+  cycle_models: 'Models to cycle',
+  timeout_seconds: 'Time limit in seconds',
+  grace_seconds: 'Seconds to stop',
+  cwd: 'Folder',
+  mcp: 'MCP server',
+  http_tools: 'HTTP tool',
+  env: 'Variable',
+};
+const TEXTS = { instructions: 'Instructions', base_prompt: 'Base prompt' };
+const MAX_LISTED = 8;
+
+const labelOf = (field: string): string => LABELS[field] ?? capitalised(field.replaceAll('_', ' '));
+
+function inWords(value: unknown): string {
+  if (value === undefined) return 'None';
+  if (isFields(value)) return inWords(Object.entries(value).map(([name, part]) => `${name}: ${inWords(part)}`));
+  if (!Array.isArray(value)) return String(value);
+  const listed = value.slice(0, MAX_LISTED).map((item) => inWords(item?.name ?? item));
+  return listed.join(', ') + (value.length > MAX_LISTED ? ` and ${value.length - MAX_LISTED} more` : '') || 'None';
+}
+
+/** A table's headers and variables are left to the list of secrets. */
+function tableChanges(field: string, before: unknown, after: unknown): ProfileChange[] {
+  const names = new Set(differences(fieldsIn(before), fieldsIn(after)).map(([[name = '']]) => name));
+  return [...names].flatMap((name) => {
+    const [old, now] = [before, after].map((side) => {
+      if (fieldsIn(side)[name] === undefined) return undefined;
+      const [place] = [...textsIn(side, name, 'url'), ...textsIn(side, name, 'command')];
+      return place ? `${name} (${place})` : name;
+    });
+    return old === now ? [] : { label: labelOf(field), value: now ?? 'None', before: old };
+  });
+}
+
+/** What a profile gets, as the review lists it. */
+export function profileChanges({ text, ours, document, texts, share, fileCount }: MergedProfile): ProfileChange[] {
+  const before = text === undefined ? { format: ours.format } : ours;
+  const fields = Object.keys({ model: 0, ...document, ...before }).flatMap((field): ProfileChange[] => {
+    const [old, now] = [fieldsIn(before)[field], document[field]];
+    if (isDeepStrictEqual(old, now)) return [];
+    if (['mcp', 'http_tools', 'env'].includes(field)) return tableChanges(field, old, now);
+    const value = isFields(now) && Object.keys(now).length === 0 ? 'On' : inWords(now);
+    return [{ label: labelOf(field), value, before: old === undefined ? undefined : inWords(old) }];
+  });
+  const prose = (['instructions', 'base_prompt'] as const).flatMap((kind) => {
+    const { before: old, after } = texts[kind];
+    if (old === after) return [];
+    const words = kind === 'instructions' ? share.instructions : after;
+    const use = kind === 'instructions' ? 'added to pi’s prompt' : 'in place of pi’s prompt';
+    const value = words ? `${counted(words.trim().split('\n').length, 'line')}, ${use}` : 'None';
+    return { label: TEXTS[kind], value, text: words || undefined };
+  });
+  return [...fields, ...prose, ...(fileCount > 0 ? [{ label: 'Files', value: counted(fileCount, 'file') }] : [])];
+}

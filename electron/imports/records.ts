@@ -1,0 +1,138 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { BUNDLE_KINDS } from '../../shared/bundle.ts';
+import { PierError } from '../../shared/problem.ts';
+import type { Foundation } from '../core.ts';
+import { FORMAT, listFolder, ParsedFiles, readText, refuseNewerFormat } from '../home/files.ts';
+import { parseJsonLine } from '../platform/lines.ts';
+import { valueIn } from './merge.ts';
+
+const fields = z.record(z.string(), z.unknown());
+const texts = z.record(z.string(), z.string());
+
+const recordSchema = z.object({
+  format: z.literal(FORMAT),
+  name: z.string(),
+  kind: z.enum(Object.keys(BUNDLE_KINDS) as (keyof typeof BUNDLE_KINDS)[]),
+  identity: z.string().optional(),
+  origin: z.object({ kind: z.enum(['path', 'url', 'given']), label: z.string() }),
+  /** In the keychain: a URL that its label leaves parts out of, its credential, and the key of `fingerprints`. */
+  accounts: z.object({ url: z.string(), credential: z.string(), fingerprints: z.string() }).partial(),
+  importedAt: z.number(),
+  refreshedAt: z.number(),
+  /** Each gateway's id in Pier, by its id in the bundle. */
+  gateways: texts,
+  /** What was last imported. */
+  base: z.object({ gateways: z.record(z.string(), fields), profile: fields }),
+  /** Tell whether a secret or a reference is the one that was last imported, by its site. */
+  fingerprints: texts,
+  /** The pieces that were ticked, as they then were. */
+  code: z.record(z.string(), z.object({ digest: z.string(), text: z.string().optional(), files: z.array(z.string()) })),
+  isInstallable: z.boolean(),
+  heartbeat: z.object({ prompt: z.string().optional(), intervalSeconds: z.number().optional() }).optional(),
+});
+
+const shareSchema = z.object({
+  format: z.literal(FORMAT),
+  /** By the import, and not by the user. */
+  isCreated: z.boolean(),
+  /** Where in the profile's folder the bundle's files are: empty, or with a slash at its end. */
+  folder: z.string().regex(/^(bundles\/[^./\\][^/\\]*\/)?$/),
+  base: fields,
+  /** The user's own values that the bundle's took the place of. */
+  displaced: fields,
+  instructions: z.string(),
+  basePrompt: z.string(),
+  /** Digests, by path in the bundle. */
+  files: z.record(z.string().regex(/^(?!(.*[/\\])?\.\.([/\\]|$))/), z.string()),
+});
+
+const originalSchema = z.object({
+  variables: z.array(z.string()),
+  files: z.array(z.object({ path: z.string(), base64: z.string(), isExecutable: z.boolean().optional() })),
+});
+
+export type BundleRecord = z.output<typeof recordSchema>;
+/** What a bundle put into one profile. It lies in the profile's folder, and so follows a rename, a deletion and an undo. */
+export type Share = z.output<typeof shareSchema>;
+export type Original = z.output<typeof originalSchema>;
+
+export const asFile = (content: object): string => `${JSON.stringify({ format: FORMAT, ...content }, null, 2)}\n`;
+
+function parse<T>(path: string, schema: z.ZodType<T>): T | undefined {
+  return schema.safeParse(parseJsonLine(readText(path) ?? '')).data;
+}
+
+/** Reads what Pier keeps of each bundle. */
+export class Records {
+  readonly #parts: Pick<Foundation, 'home' | 'profiles' | 'gateways'>;
+  readonly #records = new ParsedFiles<BundleRecord | undefined>();
+  readonly #shares = new ParsedFiles<Share | undefined>();
+
+  constructor(parts: Pick<Foundation, 'home' | 'profiles' | 'gateways'>) {
+    this.#parts = parts;
+  }
+
+  file(id: string): string {
+    return join(this.#parts.home.bundles, `${id}.json`);
+  }
+
+  originalFile(id: string): string {
+    return join(this.#parts.home.bundles, 'originals', `${id}.json`);
+  }
+
+  /** In a hidden folder, which a duplicate of the profile does not get. */
+  shareFile(profile: string, id: string): string {
+    return join(this.#parts.home.profileFolder(profile), '.bundles', `${id}.json`);
+  }
+
+  /** Those that cannot be read are among them, so that none is overwritten. */
+  ids(): string[] {
+    return listFolder(this.#parts.home.bundles).flatMap((file) => /^.+(?=\.json$)/.exec(file) ?? []);
+  }
+
+  all(): [id: string, record: BundleRecord][] {
+    return this.ids().flatMap((id) => {
+      const record = this.#find(id);
+      return record ? [[id, record]] : [];
+    });
+  }
+
+  get(id: string): BundleRecord {
+    const record = this.#find(id);
+    if (record) return record;
+    refuseNewerFormat(this.file(id), valueIn(parseJsonLine(readText(this.file(id)) ?? ''), ['format']));
+    throw new PierError({
+      code: 'not_found',
+      message: `There is no bundle “${id}”.`,
+      hint: 'Import it again.',
+      place: { section: 'bundles' },
+    });
+  }
+
+  original(id: string): Original {
+    return parse(this.originalFile(id), originalSchema) ?? { variables: [], files: [] };
+  }
+
+  share(profile: string, id: string): Share | undefined {
+    const path = this.shareFile(profile, id);
+    return this.#shares.read(path, () => parse(path, shareSchema));
+  }
+
+  profilesOf(id: string): string[] {
+    return this.#parts.profiles.names().filter((name) => this.share(name, id));
+  }
+
+  /** A gateway's file names its bundle, since the user may have made another of the same id since. */
+  gatewaysOf(id: string, record: BundleRecord | undefined): Map<string, string> {
+    const isOwn = (gateway: string): boolean => {
+      const found = this.#parts.gateways.find(gateway);
+      return found?.provider ? found.provider.bundle === id : Boolean(found && !found.signIn);
+    };
+    return new Map(Object.entries(record?.gateways ?? {}).filter(([, gateway]) => isOwn(gateway)));
+  }
+
+  #find(id: string): BundleRecord | undefined {
+    return this.#records.read(this.file(id), () => parse(this.file(id), recordSchema));
+  }
+}

@@ -1,0 +1,77 @@
+import type { BundleRemoval } from '../../shared/bundle.ts';
+import { splitModel } from '../../shared/models.ts';
+import { accountsIn } from '../profiles/entries.ts';
+import type { Parts } from './plan.ts';
+import { type Contribution, mergeProfile, readTarget } from './profile-merge.ts';
+import { Transaction, type Work } from './transaction.ts';
+
+const NOTHING: Contribution = {
+  ...{ profile: {}, instructions: '', basePrompt: '', gateways: [], fallbackModels: [] },
+  ...{ files: new Map(), frozen: new Set(), untouched: new Set() },
+  isChosen: () => false,
+  hasModel: () => true,
+};
+
+/** A profile of the user's own is merged with an empty bundle, which leaves what they made of it. */
+export async function planRemoval(parts: Parts, id: string): Promise<{ removal: BundleRemoval; work: Work }> {
+  const { home, records, profiles, profileDesk } = parts;
+  const record = records.get(id);
+  const linked = records.profilesOf(id);
+  const isShared = (name: string): boolean => records.ids().some((other) => other !== id && records.share(name, other));
+  const created = linked.filter((name) => records.share(name, id)?.isCreated && !isShared(name));
+  const trimmed = await Promise.all(
+    linked
+      .filter((name) => !created.includes(name))
+      .map((name) => mergeProfile(home, readTarget(home, name, records.share(name, id)), NOTHING)),
+  );
+
+  const notes = trimmed.flatMap((merged) => merged.notes);
+  const remaining = profiles
+    .names()
+    .filter((name) => !created.includes(name))
+    .map((name) => trimmed.find((merged) => merged.name === name)?.profile ?? profiles.view(name));
+  const gateways = [...records.gatewaysOf(id, record).values()].filter((gateway) => {
+    const user = remaining.find(({ model, cycle_models }) =>
+      [model, ...cycle_models].some((name) => splitModel(name).gateway === gateway),
+    );
+    if (user) notes.push(`The gateway “${gateway}” stays, since the profile “${user.name}” uses it.`);
+    return !user;
+  });
+
+  const writes = [
+    ...trimmed.flatMap(({ name, writes }) => [...writes, { path: records.shareFile(name, id) }]),
+    { path: records.originalFile(id) },
+    { path: records.file(id) },
+  ];
+  const retired = [...trimmed.flatMap(({ text = '' }) => accountsIn(text)), ...Object.values(record.accounts)];
+  return {
+    work: { writes, keys: new Map(), retired, agreements: [] },
+    removal: {
+      profiles: created.map((name) => ({ name, conversations: profileDesk.countConversations(name) })),
+      trimmed: trimmed.map(({ name }) => name),
+      gateways,
+      notes: notes.map((message) => ({ message })),
+    },
+  };
+}
+
+/** The record goes last, so that a removal which was cut short can be done again. */
+export async function removeBundle(
+  parts: Parts,
+  id: string,
+): Promise<{ removal: BundleRemoval; transaction: Transaction; restoreRest(): Promise<void> }> {
+  const { profileDesk, gatewayDesk, trash } = parts;
+  const { removal, work } = await planRemoval(parts, id);
+  const tokens: string[] = [];
+  const restoreRest = async (): Promise<void> => {
+    for (const token of tokens.toReversed()) await trash.restore(token);
+  };
+  try {
+    for (const { name } of removal.profiles) tokens.push((await profileDesk.delete(name)).token);
+    for (const gateway of removal.gateways) tokens.push(await gatewayDesk.editor.remove(gateway));
+    return { removal, transaction: await Transaction.run(parts, work), restoreRest };
+  } catch (error) {
+    await restoreRest();
+    throw error;
+  }
+}

@@ -1,0 +1,131 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import type { ReviewedSecret } from '../../shared/bundle.ts';
+import type { Environment } from '../launch/login-environment.ts';
+import { newAccount, TO_THE_AGENT } from '../profiles/entries.ts';
+import { expandVariables, keychainAccount, keychainReference, parseStoredValue } from '../secrets/references.ts';
+import { keyOf, setIn } from './merge.ts';
+import { type Offer, tokenOf } from './offer.ts';
+import type { BundleRecord } from './records.ts';
+import { byPath, capitalised, type Documents, describeSite, type Site, sitesIn } from './sites.ts';
+
+/** What the user ticked and typed. */
+export interface Choices {
+  code: string[];
+  variables: string[];
+  keys: Record<string, string>;
+  allowReadOnly: boolean;
+}
+
+export const NO_CHOICES: Choices = { code: [], variables: [], keys: {}, allowReadOnly: false };
+
+interface Context {
+  offer: Offer;
+  record?: BundleRecord;
+  choices: Choices;
+  environment: Environment;
+  fingerprintKey: string;
+  /** Ids in Pier, by id in the bundle. */
+  gatewayIds: Map<string, string>;
+  /** Whether what was last imported at a site is needed, and gone from the keychain. */
+  isLost(base: Site): Promise<boolean>;
+}
+
+export interface SettledSecrets {
+  rows: ReviewedSecret[];
+  /** By account. Each is new, so that an undo finds the old one as it was. */
+  keys: Map<string, string>;
+  fingerprints: Record<string, string>;
+  /** The sites that get a new secret, or a reference that was just agreed to, by key. */
+  fresh: Map<string, Site>;
+  /** The sites that go without, with the variables that they asked for. */
+  lacking: (Site & { names: string[] })[];
+}
+
+function accountFor({ path, origin }: Site, gatewayIds: Map<string, string>): string {
+  const [top, id = ''] = path;
+  const field = path.at(-1) ?? '';
+  if (top !== 'gateways') return newAccount(field, origin);
+  return keychainAccount(gatewayIds.get(id) ?? id, `${encodeURIComponent(field)}~${randomUUID().slice(0, 8)}`, origin);
+}
+
+function describeUses(sites: Site[]): Pick<ReviewedSecret, 'label' | 'hosts'> {
+  const uses = [...new Set(sites.map(({ path }) => describeSite(path)))];
+  const named = uses.length > 3 ? [...uses.slice(0, 2), `${uses.length - 2} more`] : uses;
+  const hosts = sites.flatMap(({ origin }) => (origin === TO_THE_AGENT ? [] : new URL(origin).host));
+  return { label: capitalised(new Intl.ListFormat('en-GB').format(named)), hosts: [...new Set(hosts)] };
+}
+
+/**
+ * Puts at each site of `theirs` what is to be stored there. A variable that the user has not agreed to is taken out,
+ * since a reference that stands in a file is used.
+ */
+export async function settleSecrets(theirs: Documents, context: Context): Promise<SettledSecrets> {
+  const { offer, record, choices, environment, fingerprintKey, gatewayIds, isLost } = context;
+  const settled: SettledSecrets = { rows: [], keys: new Map(), fingerprints: {}, fresh: new Map(), lacking: [] };
+  const former = byPath(record ? sitesIn(record.base) : []);
+  const rows = new Map<string, { id: string; name?: string; sites: Site[]; isNews: boolean; rotates: boolean }>();
+
+  for (const site of sitesIn(theirs)) {
+    const { path, text, origin } = site;
+    const key = keyOf(path);
+    const value = parseStoredValue(text);
+    if (value.kind === 'command') continue;
+    const literal = offer.literals.get(key);
+    const base = former.get(key);
+    const fingerprint = createHmac('sha256', literal === undefined ? '' : fingerprintKey)
+      .update(`${origin} ${literal ?? text}`)
+      .digest('hex');
+    const canStay = base?.origin === origin && !(await isLost(base));
+    const isSettled = canStay && record?.fingerprints[key] === fingerprint;
+
+    const side = origin === TO_THE_AGENT ? ':agent' : '';
+    const idOf = (name: string): string => `variable:${name}${side}`;
+    const names = value.kind === 'variables' ? value.names : [];
+    for (const name of literal === undefined ? names : [undefined]) {
+      const group = name ? idOf(name) : `${side} ${tokenOf(literal ?? '')}`;
+      const row = rows.get(group) ?? {
+        id: name ? group : `key:${path.join('/')}`,
+        name,
+        sites: [],
+        isNews: false,
+        rotates: false,
+      };
+      row.sites.push(site);
+      row.isNews ||= !isSettled;
+      row.rotates ||= !name && canStay && !isSettled;
+      rows.set(group, row);
+    }
+
+    const typed = (name: string): string | undefined => choices.keys[idOf(name)]?.replace(/^Bearer +/i, '');
+    const isGiven =
+      literal === undefined ? names.every((name) => typed(name) || choices.variables.includes(idOf(name))) : !isSettled;
+    if (!isGiven) {
+      setIn(theirs, path, canStay ? base.text : undefined);
+      if (canStay) settled.fingerprints[key] = record?.fingerprints[key] ?? '';
+      else settled.lacking.push({ ...site, names });
+      continue;
+    }
+    const secret = names.some(typed)
+      ? expandVariables(text, (name) => typed(name) ?? environment[name] ?? '')
+      : literal;
+    if (secret !== undefined) {
+      const account = accountFor(site, gatewayIds);
+      settled.keys.set(account, secret);
+      setIn(theirs, path, keychainReference(account));
+    }
+    settled.fingerprints[key] = fingerprint;
+    settled.fresh.set(key, site);
+  }
+
+  settled.rows = [...rows.values()].map(({ id, name, sites, isNews, rotates }) => {
+    const source = name && offer.wanted.includes(name) ? 'wanted' : 'variable';
+    return {
+      id,
+      ...describeUses(sites),
+      from: isNews ? (name ? source : 'bundle') : 'stored',
+      variable: name ? { name, isSet: Boolean(environment[name]?.trim()) } : undefined,
+      rotates: rotates || undefined,
+    };
+  });
+  return settled;
+}

@@ -1,0 +1,201 @@
+import { hash, randomUUID } from 'node:crypto';
+import { existsSync, realpathSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { chmod, copyFile, readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { PierError } from '../../shared/problem.ts';
+import type { Foundation } from '../core.ts';
+import { keychainAccountsIn } from '../gateways/secret-sites.ts';
+import { listFolder, readText, writeText } from '../home/files.ts';
+import { makePrivateFolder } from '../home/home.ts';
+import { parseJsonLine } from '../platform/lines.ts';
+import { isWithin } from '../platform/paths.ts';
+import { accountsIn } from '../profiles/entries.ts';
+import { type Agreement, agreementSchema } from '../secrets/agreed-references.ts';
+import { asFile, type Records } from './records.ts';
+
+export interface Write {
+  path: string;
+  /** Left out, the file is removed. */
+  content?: string | Buffer;
+  isExecutable?: boolean;
+  /** The text that the content was worked out from, or `null` for no file. */
+  expected?: string | null;
+}
+
+export interface Work {
+  writes: Write[];
+  /** By account. None of them exists yet. */
+  keys: Map<string, string>;
+  /** Accounts that go once the work can no longer be undone, unless something still refers to them. */
+  retired: string[];
+  agreements: Agreement[];
+  /** Runs once the files are in place, and may change the files that `touches` names. */
+  finish?: { touches(): string[]; run(): Promise<void> };
+}
+
+const journalSchema = z.object({
+  /** Each that `existed` has a copy beside the journal, named by its place in this list. */
+  files: z.array(z.object({ path: z.string(), existed: z.boolean() })),
+  accounts: z.array(z.string()),
+  retired: z.array(z.string()),
+  agreements: z.array(agreementSchema),
+});
+
+type Journal = z.output<typeof journalSchema>;
+type Parts = Pick<Foundation, 'home' | 'keychain' | 'secrets' | 'gateways' | 'profiles' | 'trust'> & {
+  records: Records;
+};
+
+const JOURNAL = 'journal.json';
+const DONE = 'done';
+
+const journalsOf = ({ home }: Parts): string => join(home.bundles, '.undo');
+const stateOf = (path: string): Promise<string> =>
+  readFile(path).then(
+    (bytes) => hash('sha256', bytes),
+    () => '',
+  );
+
+/** Changes to files, keys and agreements that happen all or not at all, even if Pier is killed, and can be undone. */
+export class Transaction {
+  readonly #parts: Parts;
+  readonly #folder: string;
+  readonly #journal: Journal;
+  /** The digest of each file as it was left. */
+  readonly #written = new Map<string, string>();
+
+  private constructor(parts: Parts, name: string, journal: Journal) {
+    this.#parts = parts;
+    this.#folder = join(journalsOf(parts), name);
+    this.#journal = journal;
+  }
+
+  static async run(parts: Parts, { writes, keys, retired, agreements, finish }: Work): Promise<Transaction> {
+    const { keychain, secrets } = parts;
+    const fresh = agreements.filter((agreement) => !secrets.agreed.has(agreement));
+    const journal = { files: [], accounts: [...keys.keys()], retired, agreements: fresh };
+    const transaction = new Transaction(parts, randomUUID(), journal);
+    try {
+      // The keychain may keep us waiting, so it comes before any file is looked at.
+      await transaction.#keep([]);
+      for (const [account, secret] of keys) await keychain.write(account, secret);
+      for (const { path, expected } of writes)
+        if (expected !== undefined && expected !== (readText(path) ?? null)) throw changedMeanwhile(path);
+      await transaction.#keep(writes.map(({ path }) => path));
+      await secrets.agreed.add(fresh);
+      for (const write of writes) await transaction.#write(write);
+      await transaction.#keep(finish?.touches() ?? []);
+      await finish?.run();
+      await writeText(join(transaction.#folder, DONE), '');
+      return transaction;
+    } catch (error) {
+      await transaction.rollBack();
+      throw error;
+    } finally {
+      transaction.#announce();
+    }
+  }
+
+  /** Deals with what a Pier that was killed left. The files are back before this first waits. */
+  static async recover(parts: Parts): Promise<void> {
+    const endings = listFolder(journalsOf(parts)).map((name) => {
+      const folder = join(journalsOf(parts), name);
+      const { data } = journalSchema.safeParse(parseJsonLine(readText(join(folder, JOURNAL)) ?? ''));
+      const transaction = new Transaction(
+        parts,
+        name,
+        data ?? { files: [], accounts: [], retired: [], agreements: [] },
+      );
+      return existsSync(join(folder, DONE)) ? transaction.close() : transaction.rollBack();
+    });
+    await Promise.all(endings);
+  }
+
+  /** A file that has changed since, which an undo would take the user's work away with. */
+  async changedFile(): Promise<string | undefined> {
+    for (const [path, digest] of this.#written) if ((await stateOf(path)) !== digest) return path;
+    return undefined;
+  }
+
+  async rollBack(): Promise<void> {
+    const { files, accounts, agreements } = this.#journal;
+    rmSync(join(this.#folder, DONE), { force: true });
+    for (const [index, { path, existed }] of [...files.entries()].reverse()) {
+      const copy = join(this.#folder, String(index));
+      if (!existed) this.#remove(path);
+      else if (existsSync(copy)) {
+        makePrivateFolder(dirname(path));
+        renameSync(copy, path);
+      }
+    }
+    this.#announce();
+    await this.#parts.secrets.agreed.remove(agreements);
+    await this.#end(accounts);
+  }
+
+  /** It can no longer be undone. */
+  close(): Promise<void> {
+    return this.#end(this.#journal.retired);
+  }
+
+  async #keep(paths: string[]): Promise<void> {
+    const { files } = this.#journal;
+    makePrivateFolder(this.#folder);
+    const kept: Journal['files'] = [];
+    for (const written of new Set(paths)) {
+      const existed = existsSync(written);
+      const path = existed ? realpathSync.native(written) : written;
+      if (existed) await copyFile(path, join(this.#folder, String(files.length + kept.length)));
+      kept.push({ path, existed });
+    }
+    files.push(...kept);
+    await writeText(join(this.#folder, JOURNAL), asFile(this.#journal));
+  }
+
+  async #write({ path, content, isExecutable }: Write): Promise<void> {
+    if (content === undefined) this.#remove(path);
+    else if (typeof content === 'string' || existsSync(path)) await writeText(path, content);
+    else {
+      // A bundle may have thousands of files. Nothing refers to a new one yet, and the journal takes it away again.
+      makePrivateFolder(dirname(path));
+      await writeFile(path, content, { mode: 0o600 });
+    }
+    if (isExecutable) await chmod(path, 0o700);
+    this.#written.set(path, content === undefined ? '' : hash('sha256', content));
+  }
+
+  /** With the folders that this leaves empty, short of those at the top of Pier's data. */
+  #remove(path: string): void {
+    const top = this.#parts.home.path;
+    if (existsSync(path)) rmSync(path);
+    try {
+      for (let folder = dirname(path); isWithin(top, dirname(dirname(folder))); folder = dirname(folder))
+        rmdirSync(folder);
+    } catch {} // It is not empty, or was never made.
+  }
+
+  async #end(accounts: string[]): Promise<void> {
+    const { home, gateways, profiles, records, keychain } = this.#parts;
+    const used = new Set([
+      ...gateways.ids().flatMap((id) => keychainAccountsIn(readText(home.gatewayFile(id)) ?? '')),
+      ...profiles.names().flatMap((name) => accountsIn(readText(home.profileFile(name)) ?? '')),
+      ...records.all().flatMap(([, record]) => Object.values(record.accounts)),
+    ]);
+    for (const account of new Set(accounts).difference(used)) await keychain.remove(account);
+    await rm(this.#folder, { recursive: true, force: true });
+  }
+
+  #announce(): void {
+    const { gateways, profiles, trust } = this.#parts;
+    for (const { changed } of [gateways, profiles, trust]) changed.emit();
+  }
+}
+
+function changedMeanwhile(path: string): PierError {
+  return new PierError({
+    code: 'conflict',
+    message: `${path} changed meanwhile, so nothing was done.`,
+    hint: 'Try again.',
+  });
+}
