@@ -6,6 +6,7 @@ import type { ImportSource } from '../../shared/methods/bundles.ts';
 import { isRemotePackage } from '../../shared/packages.ts';
 import { PierError, problemOf } from '../../shared/problem.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
+import { endsWithin } from '../platform/async.ts';
 import { expandTilde } from '../platform/paths.ts';
 import { connect } from './connect.ts';
 import { destinationOf, showBundleReview, showNotes } from './import-review.ts';
@@ -179,7 +180,9 @@ async function importBundle(argument: string | undefined, options: ImportOptions
     return options.json ? printJson(undone) : print(`Undid the import of “${undone.bundle}”.\n`);
   }
   const review = await open(client, argument, options, credential);
-  await decide(client, review, options).finally(() => client.call('bundles.discard', { review: review.id }));
+  // A Pier that has gone never answers.
+  const discard = (): Promise<boolean> => endsWithin(1000, client.call('bundles.discard', { review: review.id }));
+  await decide(client, review, options).finally(discard);
 }
 
 export function addImportCommand(program: Command): void {

@@ -144,9 +144,8 @@ export function closingNotes({ keychain }: Parts, { offer, origin }: Opened, pla
   const notes = secrets.lacking
     .filter(({ path }) => valueIn(record.base, path.slice(0, 3)) !== undefined || path.length === 3)
     .map(({ path, names }) => {
-      const [top = '', id = '', ...rest] = path;
-      const site = describeSite(top === 'gateways' ? [top, record.gateways[id] ?? id, ...rest] : path);
-      const page = top === 'gateways' ? 'Gateways' : 'Profiles';
+      const site = describeSite(path, new Map(Object.entries(record.gateways)));
+      const page = path[0] === 'gateways' ? 'Gateways' : 'Profiles';
       return `${capitalised(site)} is not set, since ${names.join(' and ')} was not given. Enter it under ${page}, or import again.`;
     });
   const off = review.code.filter(

@@ -73,7 +73,7 @@ function fitTo({ name, ours, share }: Target, given: Contribution, notes: string
   const theirs = structuredClone(given.profile);
   for (const key of given.untouched) {
     const [, field = '', part] = JSON.parse(key) as Path;
-    if (!part && !theirs[field]) setIn(theirs, [field], base[field]);
+    if (!part && theirs[field] === undefined) setIn(theirs, [field], base[field]);
   }
   for (const field of RESOURCE_LISTS.filter((list) => theirs[list])) {
     theirs[field] = textsIn(theirs, field).map((item) => (isRemotePackage(item) ? item : tidyPath(folder + item)));

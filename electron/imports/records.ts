@@ -127,7 +127,8 @@ export class Records {
   gatewaysOf(id: string, record: BundleRecord | undefined): Map<string, string> {
     const isOwn = (gateway: string): boolean => {
       const found = this.#parts.gateways.find(gateway);
-      return found?.provider ? found.provider.bundle === id : Boolean(found && !found.signIn);
+      if (!found || found.provider) return found?.provider?.bundle === id;
+      return Boolean(readText(found.path)?.includes(`"bundle": ${JSON.stringify(id)}`));
     };
     return new Map(Object.entries(record?.gateways ?? {}).filter(([, gateway]) => isOwn(gateway)));
   }

@@ -48,8 +48,8 @@ function accountFor({ path, origin }: Site, gatewayIds: Map<string, string>): st
   return keychainAccount(gatewayIds.get(id) ?? id, `${encodeURIComponent(field)}~${randomUUID().slice(0, 8)}`, origin);
 }
 
-function describeUses(sites: Site[]): Pick<ReviewedSecret, 'label' | 'hosts'> {
-  const uses = [...new Set(sites.map(({ path }) => describeSite(path)))];
+function describeUses(sites: Site[], gatewayIds: Map<string, string>): Pick<ReviewedSecret, 'label' | 'hosts'> {
+  const uses = [...new Set(sites.map(({ path }) => describeSite(path, gatewayIds)))];
   const named = uses.length > 3 ? [...uses.slice(0, 2), `${uses.length - 2} more`] : uses;
   const hosts = sites.flatMap(({ origin }) => (origin === TO_THE_AGENT ? [] : new URL(origin).host));
   return { label: capitalised(new Intl.ListFormat('en-GB').format(named)), hosts: [...new Set(hosts)] };
@@ -121,7 +121,7 @@ export async function settleSecrets(theirs: Documents, context: Context): Promis
     const source = name && offer.wanted.includes(name) ? 'wanted' : 'variable';
     return {
       id,
-      ...describeUses(sites),
+      ...describeUses(sites, gatewayIds),
       from: isNews ? (name ? source : 'bundle') : 'stored',
       variable: name ? { name, isSet: Boolean(environment[name]?.trim()) } : undefined,
       rotates: rotates || undefined,

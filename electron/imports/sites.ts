@@ -73,11 +73,12 @@ export function sitesIn({ gateways, profile }: Documents): Site[] {
 export const byPath = (sites: Site[]): Map<string, Site> => new Map(sites.map((site) => [keyOf(site.path), site]));
 
 /** "the key of the gateway “work”", for a path from the top of `Documents`. */
-export function describeSite(path: Path): string {
-  const [top, part, name] = path;
+export function describeSite(path: Path, gatewayIds?: Map<string, string>): string {
+  const [top, part = '', name] = path;
   const last = path.at(-1);
   const subject = { headers: `the header ${last}`, env: `the variable ${last}` }[path.at(-2) as 'env'] ?? 'the key';
-  if (top === 'gateways') return `${path.length === 3 ? 'the key' : subject} of the gateway “${part}”`;
+  if (top === 'gateways')
+    return `${path.length === 3 ? 'the key' : subject} of the gateway “${gatewayIds?.get(part) ?? part}”`;
   if (part === 'env') return `the agent’s variable ${last}`;
   return `${subject} of the ${part === 'mcp' ? 'MCP server' : 'HTTP tool'} “${name}”`;
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -31,7 +31,12 @@ const listed = async (what: string, name: string) =>
 const messages = ({ notes }) => notes.map(({ message }) => message).join('\n');
 const keychain = async () =>
   (await pier.machine.run('secret-tool', 'search', '--all', 'service', `Pier ${pier.cli.home.id}`)).stdout;
-const provider = (fields: object) => ({ baseUrl: pier.gateway.url, api: 'openai-completions', models: [{ id: 'm1' }], ...fields });
+const provider = (fields: object) => ({
+  baseUrl: pier.gateway.url,
+  api: 'openai-completions',
+  models: [{ id: 'm1' }],
+  ...fields,
+});
 
 async function ask(profile: string) {
   expect(await pier.cli.run(profile, 'Hello')).toMatchObject({ status: 'completed' });
@@ -75,16 +80,22 @@ describe.runIf(isLinux)('pier import', () => {
     expect(JSON.stringify(request.body)).toContain(EREBINE_RULES.trim());
     expect(filesHolding(cli.home.path, key)).toEqual([]);
     const original = JSON.parse(readFileSync(join(cli.home.bundles, 'originals', 'erebine.json'), 'utf8'));
-    expect(atob(original.files.find((file) => file.path === 'erebine.json').base64)).toContain('"Bearer {env:EREBINE_API_KEY}"');
-    expect(await preview(path)).toMatchObject({ gateways: [{ change: 'same' }], changes: [], secrets: [{ from: 'stored' }] });
+    expect(atob(original.files.find((file) => file.path === 'erebine.json').base64)).toContain(
+      '"Bearer {env:EREBINE_API_KEY}"',
+    );
+    expect(await preview(path)).toMatchObject({
+      gateways: [{ change: 'same' }],
+      changes: [],
+      secrets: [{ from: 'stored' }],
+    });
 
     cli.editProfile('erebine', { timeout_seconds: 99 });
     editFile(cli.home.gatewayFile('erebine'), (text) =>
       text.replace('"name":"quick"', '"name":"Mine"').replace('"api"', '// My remark\n  "api"'),
     );
     editFile(cli.home.instructionsFile('erebine', 'instructions'), (text) => `Be brief.\n${text}`);
-    const { client, close } = await cli.link();
-    await client.call('profiles.rename', { from: 'erebine', name: 'work' }).finally(close);
+    await cli.exec(['quit']);
+    renameSync(cli.home.profileFolder('erebine'), cli.home.profileFolder('work'));
     const before = snapshot();
 
     await download({ workspace: 'one', key: newKey, models: ['next', 'quick'] });
@@ -97,7 +108,10 @@ describe.runIf(isLinux)('pier import', () => {
     });
     expect(messages(review)).toContain('erebine/deep has gone');
     await accept(path);
-    expect(await ask('work')).toMatchObject({ headers: { authorization: `Bearer ${newKey}` }, body: { model: 'next' } });
+    expect(await ask('work')).toMatchObject({
+      headers: { authorization: `Bearer ${newKey}` },
+      body: { model: 'next' },
+    });
     expect(await listed('profiles', 'work')).toMatchObject({
       timeout_seconds: 99,
       instructions: `Be brief.\n${EREBINE_RULES}`,
@@ -128,9 +142,15 @@ describe.runIf(isLinux)('pier import', () => {
     await accept(path, '--name', 'mine');
     await accept(path, '--name', 'mine');
     const profile = await listed('profiles', 'mine');
-    expect(profile).toMatchObject({ model: 'mine/m1', instructions: `Mine.\n\n${EREBINE_RULES}`, mcp: [{ name: 'erebine' }] });
+    expect(profile).toMatchObject({
+      model: 'mine/m1',
+      instructions: `Mine.\n\n${EREBINE_RULES}`,
+      mcp: [{ name: 'erebine' }],
+    });
 
-    const twin = writeFiles(machine.folder('twin'), { 'mcp.json': { mcpServers: { erebine: { url: `${pier.gateway.origin}/other` } } } });
+    const twin = writeFiles(machine.folder('twin'), {
+      'mcp.json': { mcpServers: { erebine: { url: `${pier.gateway.origin}/other` } } },
+    });
     expect(messages(await accept(twin, '--name', 'mine'))).toContain('already has an MCP server “erebine”');
     expect(await listed('profiles', 'mine')).toEqual(profile);
   });
@@ -158,8 +178,10 @@ describe.runIf(isLinux)('pier import', () => {
 
     models('{env:NOT_SET_KEY}');
     const terminal = inTerminal(cli, ['import', path]);
-    await terminal.sees('(empty to skip)');
+    await terminal.sees('The key of the gateway “mine-2” (empty to skip)');
     terminal.type('typed-key-0123456789\r');
+    await terminal.sees('X-Key of the gateway “mine-2” (empty to skip)');
+    terminal.type('\r');
     await terminal.sees('Import it into');
     terminal.type('y\r');
     expect(await terminal.exitCode).toBe(0);
@@ -174,14 +196,21 @@ describe.runIf(isLinux)('pier import', () => {
     const extension = (mark: string) =>
       `import { writeFileSync } from 'node:fs';\nexport default () => writeFileSync(${JSON.stringify(join(marks, mark))}, '');\n`;
     const path = writeFiles(machine.folder('coded'), {
-      'models.json': { providers: { coded: provider({ headers: { 'X-Token': `!touch ${marks}/command; echo printed` } }) } },
-      'mcp.json': { mcpServers: { local: { command: 'touch', args: [`${marks}/server`], env: { API_KEY: 'server-key-0123456789' } } } },
+      'models.json': {
+        providers: { coded: provider({ headers: { 'X-Token': `!touch ${marks}/command; echo printed` } }) },
+      },
+      'mcp.json': {
+        mcpServers: {
+          local: { command: 'touch', args: [`${marks}/server`], env: { API_KEY: 'server-key-0123456789' } },
+        },
+      },
       'extensions/mark.ts': extension('first'),
       'skills/tidy/SKILL.md': '---\nname: tidy\ndescription: Tidies up.\n---\nRun tidy.sh with server-key-0123456789.',
       'skills/tidy/tidy.sh': 'echo tidy',
     });
     const shown = await cli.exec(['import', path, '--dry-run']);
-    for (const code of ['writeFileSync', 'echo printed', 'echo tidy', 'API_KEY=[secret]']) expect(shown.stderr).toContain(code);
+    for (const code of ['writeFileSync', 'echo printed', 'echo tidy', 'API_KEY=[secret]'])
+      expect(shown.stderr).toContain(code);
 
     const { profile } = await accept(path);
     expect(JSON.stringify((await ask(profile)).body)).toContain('Tidies up.');
@@ -196,7 +225,9 @@ describe.runIf(isLinux)('pier import', () => {
     expect(filesHolding(cli.home.path, 'server-key-0123456789')).toEqual([]);
 
     writeFiles(path, { 'extensions/mark.ts': extension('second') });
-    expect((await cli.exec(['import', path, '--dry-run'])).stderr).toMatch(/mark\.ts \(changed\)\n@@.*\n.*\n-.*first.*\n\+.*second/);
+    expect((await cli.exec(['import', path, '--dry-run'])).stderr).toMatch(
+      /mark\.ts \(changed\)\n@@.*\n.*\n-.*first.*\n\+.*second/,
+    );
     await accept(path);
     await ask(profile);
     expect(existsSync(join(marks, 'second'))).toBe(false);
@@ -218,20 +249,31 @@ describe.runIf(isLinux)('pier import', () => {
     const site = await serve(({ url, headers }, response) => {
       if (url === '/login') response.end('<!DOCTYPE html><html>Sign in</html>');
       else if (url === '/private') response.writeHead(403).end();
-      else if (url === '/huge') response.writeHead(200, { 'content-length': 1e9, 'content-type': 'application/zip' }).write(zip);
-      else if (url === '/slow') response.on('close', hungUp.resolve).writeHead(200, { 'content-type': 'application/zip' }).write(zip);
+      else if (url === '/huge')
+        response.writeHead(200, { 'content-length': 1e9, 'content-type': 'application/zip' }).write(zip);
+      else if (url === '/slow')
+        response.on('close', hungUp.resolve).writeHead(200, { 'content-type': 'application/zip' }).write(zip);
       else if (headers.authorization !== `Bearer ${token}` || !url.endsWith(signature)) response.writeHead(401).end();
       else response.writeHead(302, { location: `${store}/file` }).end();
     });
     const url = `${site}/bundle.zip?s=${signature}`;
-    const advice = { [url]: 'asks for a credential', [`${site}/private`]: 'does not allow', [`${site}/login`]: 'a web page', [`${site}/huge`]: 'larger than' };
+    const advice = {
+      [url]: 'asks for a credential',
+      [`${site}/private`]: 'does not allow',
+      [`${site}/login`]: 'a web page',
+      [`${site}/huge`]: 'larger than',
+    };
     for (const [address, words] of Object.entries(advice))
       expect((await cli.exec(['import', address, '--yes'])).stderr).toContain(words);
 
     const { client, close } = await cli.link();
     const canceller = new AbortController();
     const onUpdate = ({ received }) => received > 0 && canceller.abort();
-    const slow = client.call('bundles.open', { source: { url: `${site}/slow` } }, { onUpdate, signal: canceller.signal });
+    const slow = client.call(
+      'bundles.open',
+      { source: { url: `${site}/slow` } },
+      { onUpdate, signal: canceller.signal },
+    );
     await expect(slow.finally(close)).rejects.toThrow('cancelled');
     await hungUp.promise;
 
