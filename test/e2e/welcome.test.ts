@@ -66,6 +66,7 @@ test('first run offers each way in, and does nothing unasked', async () => {
   await see(manager.page.getByRole('region')).toHaveText([
     /Your pi set-up/,
     /A URL and a key/,
+    /A bundle/,
     /A subscription/,
     /Local servers/,
     /Take the Tour/,
