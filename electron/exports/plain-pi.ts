@@ -8,7 +8,13 @@ import type { StoredProfile } from './stored-profile.ts';
 const NO_KEY = 'none';
 
 /** An entry of pi's own models.json. Its key must be in pi's syntax already, or be a placeholder. */
-export function plainProvider({ preset: _preset, bearerHeader, apiKey, ...provider }: Provider): Provider {
+export function plainProvider({
+  preset: _preset,
+  bundle: _bundle,
+  bearerHeader,
+  apiKey,
+  ...provider
+}: Provider): Provider {
   if (!bearerHeader || apiKey === undefined) return { ...provider, apiKey: apiKey ?? NO_KEY };
   return { ...provider, apiKey: NO_KEY, headers: { ...provider.headers, [bearerHeader]: `Bearer ${apiKey}` } };
 }
