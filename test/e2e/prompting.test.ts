@@ -201,6 +201,7 @@ test.runIf(isLinux)('continuing in a terminal and back never leaves two writers'
   await ask('first');
   const { id, entries } = await latestConversation(cli);
   const idle = async () => (await cli.processes()).filter(({ state }) => state === 'idle').map(({ pid }) => pid);
+  await expect.poll(async () => (await idle()).length).toBeLessThanOrEqual(3); // A fourth is still being stopped.
   const before = await idle();
   await send('/terminal');
   const manager = await pier.app.page('manager');
