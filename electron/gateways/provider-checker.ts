@@ -65,7 +65,10 @@ function faultsOf(issues: z.core.$ZodIssue[], prefix: Path = []): Fault[] {
       .flat()
       .flatMap((inner) => (inner.code === 'invalid_value' && !inner.path.length ? inner.values : []));
     if (words.length >= issue.errors.length) return [{ path, message: `must be one of ${words.join(', ')}` }];
-    return faultsOf(issue.errors.toSorted((a, b) => a.length - b.length)[0] ?? [], path);
+    // A chat model with several faults is still not an image model that lacks its type.
+    const ofItsType = issue.errors.filter((branch) => !branch.some((inner) => fieldName(inner.path) === 'type'));
+    const branches = ofItsType.length > 0 ? ofItsType : issue.errors;
+    return faultsOf(branches.toSorted((a, b) => a.length - b.length)[0] ?? [], path);
   });
 }
 
