@@ -20,7 +20,7 @@ import type { Resources } from '../platform/resources.ts';
 import { brokeredGateways, permittedGateways } from '../profiles/models.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import type { ProfileStore } from '../profiles/profile-store.ts';
-import { withSandbox } from '../sandbox/plan.ts';
+import { sandboxNotices, withSandbox } from '../sandbox/plan.ts';
 import type { Broker } from '../secrets/broker.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import { findProject, type Project } from '../trust/project.ts';
@@ -170,6 +170,7 @@ export class Planner {
     });
     const plan = await withSandbox(withHttpTools(withBridges(ordinary, profile), profile), profile, this.#parts);
     const usesLogin = !model || gateways.find(splitModel(model).gateway)?.signIn;
+    notices.push(...sandboxNotices(plan));
     notices.push(...folder.notices, ...(usesLogin && logins.reason ? [logins.reason] : []));
     return { profile, model, plan, notices: [...notices, ...profileNotices(stored, install, plan)] };
   }
