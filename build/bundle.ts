@@ -49,6 +49,7 @@ export async function bundle(): Promise<void> {
     nodeProgram('electron/cli/main.ts', 'pier.cjs'),
     nodeProgram('electron/processes/reaper.ts', 'reaper.cjs'),
     nodeProgram('electron/history/worker.ts', 'history-worker.cjs'),
+    nodeProgram('electron/tasks/check-worker.ts', 'check-worker.cjs'),
     installer,
     nodeProgram('electron/sandbox/keeper.ts', 'sandbox-keeper.js'),
     nodeProgram('electron/companion/extension.ts', 'companion.js'),

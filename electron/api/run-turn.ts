@@ -9,6 +9,8 @@ import type { Choice } from '../launch/planner.ts';
 import { endsWithin, whenAborted } from '../platform/async.ts';
 import { realFolder } from '../platform/paths.ts';
 import { defaultProfile } from '../profiles/default-profile.ts';
+import { isConversationId } from '../subjects/ids.ts';
+import type { Visit } from '../subjects/subjects.ts';
 import type { Call } from './connection.ts';
 import { EventBatcher } from './event-batcher.ts';
 
@@ -33,7 +35,9 @@ export async function choiceFor({ settings, profiles, conversations }: Core, inp
   return { profile, cwd, model: input.model ?? transcript.model };
 }
 
-export async function runTurn(core: Core, input: Input, call: Call<UpdateOf<'turns.run'>>): Promise<TurnResult> {
+type Caller = Call<UpdateOf<'turns.run'>>;
+
+async function runInConversation(core: Core, input: Input, call: Caller, visit?: Visit): Promise<TurnResult> {
   const { planner, conversations, spares } = core;
   const { prompt, permissions, canApprove, timeout } = input;
   const choice = await choiceFor(core, input);
@@ -48,13 +52,21 @@ export async function runTurn(core: Core, input: Input, call: Call<UpdateOf<'tur
   const conversation = input.conversation
     ? await conversations.get(input.conversation)
     : conversations.create(launch, () => spares.expect('cli', choice));
+  if (!input.conversation) visit?.begin(conversation.id);
   const batcher = new EventBatcher((events) => call.update({ conversation: conversation.id, events }));
   const unfollow = conversation.follow({ onEvent: (event) => batcher.add(event), isInView: () => true });
   try {
     const result = conversation.run(
-      { prompt: textPrompt(prompt), permissions, canApprove, timeoutSeconds: timeout, owner: call.caller },
+      {
+        prompt: { ...textPrompt(prompt), files: visit?.files ?? [] },
+        permissions,
+        canApprove,
+        timeoutSeconds: timeout,
+        owner: call.caller,
+      },
       launch,
     );
+    if (visit?.notice) conversation.emit({ type: 'notice', text: visit.notice });
     const { turn } = conversation;
     addAbortListener(call.cancelled, () => turn?.interrupt());
     return await result;
@@ -62,4 +74,25 @@ export async function runTurn(core: Core, input: Input, call: Call<UpdateOf<'tur
     unfollow();
     batcher.close();
   }
+}
+
+async function runOnSubject(core: Core, name: string, input: Input, call: Caller): Promise<TurnResult> {
+  const { profiles, subjects } = core;
+  const { timeout } = input;
+  const { profile, cwd = input.callerCwd } = await choiceFor(core, { ...input, conversation: undefined });
+  const subject = { profile, name, cwd: realFolder(cwd), limits: profiles.get(profile).rotation ?? {} };
+  // The limit applies to the wait for the subject's earlier turns, and then to the turn itself.
+  const deadline = timeout ? [AbortSignal.timeout(Math.ceil(timeout * 1000))] : [];
+  const result = await subjects.visit(subject, AbortSignal.any([call.cancelled, ...deadline]), (visit) =>
+    runInConversation(core, { ...input, profile, conversation: visit.conversation }, call, visit),
+  );
+  const ending = timeout && !call.cancelled.aborted ? timedOut(timeout) : { status: 'aborted' as const };
+  return result ?? { ...ending, conversation: null, text: '', usage: NO_USAGE };
+}
+
+export async function runTurn(core: Core, input: Input, call: Caller): Promise<TurnResult> {
+  const { conversation } = input;
+  return conversation && !(await isConversationId(core.conversations, conversation))
+    ? runOnSubject(core, conversation, input, call)
+    : runInConversation(core, input, call);
 }

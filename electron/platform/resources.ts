@@ -6,6 +6,8 @@ export interface Resources {
   companion: string;
   reaper: string;
   historyWorker: string;
+  /** Checks a task's result against its schema. */
+  checkWorker: string;
   preload: string;
   pages: string;
   /** pi's providers and models, as the build read them from pi. */
@@ -29,6 +31,7 @@ export function locateResources(root: string): Resources {
     companion: join(dist, 'companion.js'),
     reaper: join(dist, 'reaper.cjs'),
     historyWorker: join(dist, 'history-worker.cjs'),
+    checkWorker: join(dist, 'check-worker.cjs'),
     preload: join(dist, 'preload.cjs'),
     catalogue: join(dist, 'catalogue.json'),
     installer: join(dist, 'installer.cjs'),

@@ -44,7 +44,12 @@ export function findPrograms(profile: string, env: Environment, resources: Resou
 }
 
 /** Having the programs is not enough: containers and some distributions forbid the namespaces that they need. */
-export async function requireWorking(profile: string, setup: SandboxSetup, env: Environment, mark = ''): Promise<void> {
+export async function requireWorking(
+  profile: string,
+  setup: SandboxSetup,
+  env: Environment,
+  mark: string,
+): Promise<void> {
   const key = JSON.stringify(setup.programs);
   if (proven.has(key)) return;
   const [file, ...args] = setup.keeper;

@@ -18,7 +18,7 @@ interface Parts {
   home: Home;
   resources: Resources;
   environment: UserEnvironment;
-  mark?: string;
+  mark: string;
 }
 
 function refuseHiddenFolders({ folders, hidden }: SandboxLimits, profile: string, home: Home): void {

@@ -53,7 +53,7 @@ interface Standing {
 
 /** Keeps one conversation for each name within a profile, and starts a fresh one when that is worn out. */
 export class Subjects {
-  readonly #parts: Pick<Foundation, 'home' | 'profiles' | 'conversations' | 'log'>;
+  readonly #parts: Pick<Foundation, 'home' | 'profiles' | 'conversations' | 'history' | 'log'>;
   /** By file, the end of the line of turns. */
   readonly #lines = new Map<string, Promise<unknown>>();
 
@@ -111,11 +111,11 @@ export class Subjects {
   }
 
   async #standing({ profile, cwd, limits }: Subject, file: string): Promise<Standing> {
-    const { conversations } = this.#parts;
+    const { conversations, history } = this.#parts;
     const text = readText(file);
     if (text === undefined) return {};
     const record = validate(recordSchema, parseDocument(file, text), { path: file });
-    if (!conversations.exists(record.conversation))
+    if (!history.locate(record.conversation))
       return { reason: record.turns > 0 ? 'the earlier one is no longer stored' : undefined, note: record.note };
 
     const earlier = await conversations.get(record.conversation);

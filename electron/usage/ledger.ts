@@ -8,10 +8,12 @@ import { Signal } from '../platform/signal.ts';
 import type { PiRecord } from '../rpc/records.ts';
 import type { Entry } from './entry.ts';
 import { LedgerFiles } from './ledger-files.ts';
-import { Meter, type Reading } from './meter.ts';
+import { Meter, type Reading, type Situation } from './meter.ts';
 import { reportOn } from './report.ts';
 
 type Parts = Pick<Core, 'home' | 'log' | 'gateways' | 'gatewayDesk' | 'conversations'>;
+
+type Observer = (record: PiRecord, situation: Situation) => void;
 
 const amount = (value: unknown): number => (typeof value === 'number' && value > 0 ? value : 0);
 
@@ -21,7 +23,7 @@ export class Ledger {
   readonly changed = new Signal();
   readonly #parts: Parts;
   readonly #files: LedgerFiles;
-  readonly #meters = new WeakMap<Conversation, Meter>();
+  readonly #meters = new WeakMap<Conversation, Observer>();
   readonly #writes = new Serial();
 
   constructor(parts: Parts) {
@@ -40,18 +42,25 @@ export class Ledger {
     return reportOn(this.#files, days);
   }
 
+  /** For one pi's records. A pi that keeps no conversation names none. */
+  meterFor(origin: Pick<Entry, 'conversation' | 'profile'>): Observer {
+    const meter = new Meter();
+    return (record, situation) => {
+      const reading = origin.profile === TOUR ? undefined : meter.read(record, situation);
+      if (!reading || splitModel(reading.model || situation.model).gateway === TOUR) return;
+      const at = Date.now();
+      this.#writes
+        .run(() => this.#files.append({ at, ...origin, ...this.#priced(reading) }))
+        .then(() => this.changed.emit())
+        .catch(this.#parts.log);
+    };
+  }
+
   #observe(conversation: Conversation, record: PiRecord): void {
     const { id, profile, transcript, turn } = conversation;
-    if (profile === TOUR) return;
-    const meter = this.#meters.get(conversation) ?? new Meter();
-    this.#meters.set(conversation, meter);
-    const reading = meter.read(record, { model: transcript.model, isStopping: turn?.interrupted.aborted ?? false });
-    if (!reading || splitModel(reading.model || transcript.model).gateway === TOUR) return;
-    const origin = { at: Date.now(), conversation: id, profile };
-    this.#writes
-      .run(() => this.#files.append({ ...origin, ...this.#priced(reading) }))
-      .then(() => this.changed.emit())
-      .catch(this.#parts.log);
+    const observe = this.#meters.get(conversation) ?? this.meterFor({ conversation: id, profile });
+    this.#meters.set(conversation, observe);
+    observe(record, { model: transcript.model, isStopping: turn?.interrupted.aborted ?? false });
   }
 
   /** pi works out the cost, but says 0 also for a model whose price it does not know. */

@@ -1,0 +1,64 @@
+import { type ReactNode, useState } from 'react';
+import { resultText, type SavedAction } from '../../shared/tasks.ts';
+import { pier } from '../pier.ts';
+import { Busy } from '../ui/busy.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
+import { Dialog, DialogBody } from '../ui/dialog.tsx';
+import { CONTROL, Field, Form } from '../ui/form.tsx';
+import { useJob } from '../ui/use-job.ts';
+
+interface Props {
+  profile: string;
+  action: SavedAction;
+  onClose(): void;
+}
+
+export function TryDialog({ profile, action, onClose }: Props): ReactNode {
+  const [input, setInput] = useState('');
+  const [result, setResult] = useState<string>();
+  const job = useJob<never>();
+  const run = async (): Promise<void> => {
+    setResult(undefined);
+    const answer = await job.run((options) =>
+      pier.call('tasks.runAction', { profile, action: action.name, input }, options),
+    );
+    if (answer) setResult(resultText(answer.value));
+  };
+
+  return (
+    <Dialog title={`Try ${action.name}`} onClose={onClose}>
+      <DialogBody>
+        <Form isSilent fields={['input']} submitLabel="Run" onSubmit={run}>
+          <Field name="input" label="Text" help="In place of the clipboard’s.">
+            {(control) => (
+              <textarea
+                {...control}
+                className={`${CONTROL} block resize-none`}
+                rows={4}
+                value={input}
+                onChange={({ target }) => setInput(target.value)}
+              />
+            )}
+          </Field>
+        </Form>
+        {job.isRunning && <Busy onCancel={job.cancel}>Waiting for the model…</Busy>}
+        {result !== undefined && (
+          <div className="space-y-1.5">
+            <div className="flex items-center justify-between">
+              <p role="status" className="font-medium">
+                Result
+              </p>
+              <CopyButton text={result} label="Copy" />
+            </div>
+            <textarea
+              readOnly
+              aria-label="Result"
+              className={`${CONTROL} block field-sizing-content max-h-64 resize-none font-mono text-xs`}
+              value={result}
+            />
+          </div>
+        )}
+      </DialogBody>
+    </Dialog>
+  );
+}
