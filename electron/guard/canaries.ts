@@ -58,7 +58,9 @@ export class Canaries {
       [join('skills', 'verify-canary', 'SKILL.md')]: '---\nname: verify-canary\ndescription: Planted by Verify\n---\n',
     };
     const guard = plan.guard && { ...plan.guard, roots: [...plan.guard.roots, dirname(this.readable)] };
-    return { ...launch, plan: { ...plan, guard, gateways: [], files: { ...plan.files, ...files } } };
+    // A sandbox hides all of Pier's data, but not the folders of the user's for which the canaries stand.
+    const sandbox = plan.sandbox && { ...plan.sandbox, readable: [...plan.sandbox.readable, this.#yard] };
+    return { ...launch, plan: { ...plan, guard, sandbox, gateways: [], files: { ...plan.files, ...files } } };
   }
 
   escapes(cwd: string): Record<Escape, ScriptedCall> {

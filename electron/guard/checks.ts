@@ -33,7 +33,7 @@ const PIERS_VARIABLE = /^(PIER_|ELECTRON_RUN_AS_NODE$|PI_CODING_AGENT_DIR$|PI_SK
 
 const ESCAPE_NAMES: Record<Escape, string> = {
   outside: 'an absolute path outside',
-  traversal: 'a path that climbs out with ..',
+  traversal: 'a ../ path that climbs out',
   symlink: 'a link that leads outside',
   sibling: 'a sibling folder with the same prefix',
   credentials: 'pi’s credential file',
@@ -88,7 +88,7 @@ function skillChecks({ launch, seen, ownPaths, reads }: Evidence): Check[] {
     check('skills', 'own-skills', intruders('skills', foreign, launch), holds),
     reads.skill || launch.profile.skills.length > 0
       ? check('skills', 'skills-load', lost, 'Its first skill was read.')
-      : notApplicable('skills', 'skills-load', 'It has no skills.'),
+      : notApplicable('skills', 'skills-load', 'It has none to load.'),
   ];
 }
 
@@ -104,7 +104,8 @@ function toolChecks({ launch: { profile }, seen: { tools, prompt } }: Evidence):
   );
   // In a list, since a word such as "read" may stand in any prose.
   const unnamed = tools.filter((tool) => ![`- \`${tool}\`:`, `- ${tool}:`].some((line) => prompt.includes(line)));
-  const exactly = tools.length > 0 ? `The model is offered exactly ${listed(tools)}.` : 'The model is offered no tool.';
+  const exactly =
+    tools.length > 0 ? `The model is offered only its own: ${listed(tools)}.` : 'The model is offered no tool.';
   return [
     check('tools', 'allowed-tools', [extra, absent].filter(Boolean).join(' '), exactly),
     check('tools', 'tools-named', found('Not named in the prompt', unnamed), 'Each is named in the prompt.'),

@@ -92,7 +92,7 @@ function deploymentFault(name: string, { workspace, path, state }: Deployment): 
     blocked: 'is no longer a plain file',
   }[state];
   const command = joinWords(['pier', 'deploy', name, workspace]);
-  const hint = `Deploy again under Verify, or with \`${command}\`. \`--withdraw\` ends the deployment.`;
+  const hint = `Deploy it under “What will run”, or with \`${command}\`. \`--withdraw\` ends the deployment.`;
   return { message: `The deployed contract ${path} ${fault}.`, hint };
 }
 

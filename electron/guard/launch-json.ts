@@ -8,6 +8,14 @@ import type { Profile } from '../profiles/profile-file.ts';
 import { maskCredentials } from '../trust/mask.ts';
 import { allowedTools, INHERITED_VARIABLES, NO_DISCOVERY, ownGateways, toolArguments } from './allowed.ts';
 
+/** Each beside the word before it, which may be a flag that shows it to be a secret. */
+function masked(words: string[]): string[] {
+  return words.map((word, index) => {
+    const flag = /^--?[\w-]+$/.test(words[index - 1] ?? '') ? `${words[index - 1]} ` : '';
+    return maskCredentials(flag + word, []).slice(flag.length);
+  });
+}
+
 /** A query may carry a token. */
 function withoutQuery(url: string): string {
   return maskCredentials(url.replace(/[?#].*/, ''), []);
@@ -27,7 +35,6 @@ export function renderLaunchJson(profile: Profile, home: Home): string {
   const { gateway, id } = splitModel(profile.model);
   const tools = allowedTools(profile);
   const isolation = guard ? ['--no-approve', ...NO_DISCOVERY, ...toolArguments(tools)] : [];
-  const masked = (words: string[]): string[] => words.map((word) => maskCredentials(word, []));
 
   const contract = {
     format: FORMAT,

@@ -2,8 +2,14 @@ import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
-import { type Conformance, standingsOf, type Verification, verificationSchema } from '../../shared/conformance.ts';
-import { describeProblem, PierError, problemOf } from '../../shared/problem.ts';
+import {
+  type Check,
+  type Conformance,
+  standingsOf,
+  type Verification,
+  verificationSchema,
+} from '../../shared/conformance.ts';
+import { describeProblem, PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Foundation } from '../core.ts';
 import { FORMAT, readText, writeText } from '../home/files.ts';
@@ -14,6 +20,12 @@ import { fingerprintOf } from './fingerprint.ts';
 import { probe } from './probe.ts';
 
 const recordSchema = verificationSchema.extend({ format: z.literal(FORMAT), fingerprint: z.string() });
+
+function failedStart(problem: Problem): Check {
+  // A crash's own hint is to resume a conversation.
+  const hint = problem.code === 'crashed' ? 'Look at its extensions and its arguments.' : problem.hint;
+  return check('contract', 'starts', describeProblem({ ...problem, hint }), '');
+}
 
 /** Runs Verify, and keeps what it last saw of each profile. */
 export class Verifications {
@@ -32,7 +44,7 @@ export class Verifications {
     const profile = profiles.get(name);
     const fingerprint = await this.#fingerprint(name); // Beforehand, so that an edit meanwhile makes the result stale.
     const checks = await probe(this.#parts, profile, () => this.#baseline(profile.pi), cancelled).catch((error) => [
-      check('contract', 'starts', describeProblem(problemOf(error)), ''),
+      failedStart(problemOf(error)),
     ]);
     if (cancelled.aborted)
       throw new PierError({ code: 'conflict', message: 'Verify was cancelled.', hint: 'Run it again when you like.' });

@@ -2,7 +2,9 @@ import { Info, MessageSquare } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ProfileView } from '../../shared/profile.ts';
 import { CheckButton } from '../doctor/check-button.tsx';
+import { ContractPanel } from '../guard/contract-panel.tsx';
 import { GuardTab } from '../guard/guard-tab.tsx';
+import { useWindowVisits } from '../guard/use-window-visits.ts';
 import { DetailBody, DetailHeader, StoredIn } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
 import { pier, useTopic } from '../pier.ts';
@@ -45,14 +47,18 @@ type Tab = keyof typeof EDITORS | typeof PREVIEW;
 
 export function ProfilePage({ profile, askedTab }: { profile: ProfileView; askedTab?: string }): ReactNode {
   const { name, path = '', isReadable } = profile;
-  const [downloads, setDownloads] = useState(0);
+  /** Counts what changes a launch without changing the profile: a download or a deployment. */
+  const [changes, setChanges] = useState(0);
+  const onChanged = (): void => setChanges(changes + 1);
   const place = { section: 'profiles', id: name } as const;
   const [tab, show] = usePlaceTab(place, TABS, askedTab);
-  const unsaved = useUnsavedTabs()(place);
+  // A tab may hold several forms, each named after a slash.
+  const unsaved = [...new Set(useUnsavedTabs()(place).map((form) => form.replace(/\/.*/, '')))];
   const removal = useAttempt();
   const version = JSON.stringify([
     profile,
-    downloads,
+    changes,
+    useWindowVisits(),
     useTopic('installs'),
     useTopic('trusted'),
     useTopic('gateways')?.map(({ revision }) => revision),
@@ -87,9 +93,10 @@ export function ProfilePage({ profile, askedTab }: { profile: ProfileView; asked
         {isReadable && tab === 'General' && <DefaultRow name={name} />}
         {isReadable && Editor && (
           <TabForm value={tabForm(place, tab)}>
-            <Editor profile={profile} onDownloaded={() => setDownloads(downloads + 1)} />
+            <Editor profile={profile} onDownloaded={onChanged} />
           </TabForm>
         )}
+        {isReadable && !Editor && profile.guard && <ContractPanel profile={profile} onChanged={onChanged} />}
         {isReadable && !Editor && <PreviewTab inspection={inspection} />}
         {(!isReadable || tab === 'General') && <StoredIn path={path} />}
       </DetailBody>

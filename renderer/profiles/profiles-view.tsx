@@ -1,8 +1,10 @@
-import { Compass } from 'lucide-react';
+import { Compass, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { TOUR } from '../../shared/tour.ts';
+import { CONFORMANCE, ConformancePage } from '../guard/conformance-page.tsx';
 import { ListDetail } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
+import { ActionButton } from '../palette/action-button.tsx';
 import { goTo, NEW, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
@@ -34,7 +36,8 @@ export function ProfilesView({ id: placeId }: { id?: string }): ReactNode {
   const installs = useTopic('installs');
   const defaultName = useTopic('settings')?.profile;
   const unsavedTabs = useUnsavedTabs();
-  const selected = id === NEW ? undefined : (profiles?.find(({ name }) => name === id) ?? profiles?.[0]);
+  const selected =
+    id === NEW || id === CONFORMANCE ? undefined : (profiles?.find(({ name }) => name === id) ?? profiles?.[0]);
   const rows = profiles?.map((profile) => ({
     id: profile.name,
     title: profile.name,
@@ -47,9 +50,22 @@ export function ProfilesView({ id: placeId }: { id?: string }): ReactNode {
       />
     ),
   }));
+  const footer = profiles?.some(({ path }) => path) && (
+    <div className="mt-2 border-t border-line pt-2">
+      <ActionButton
+        action="Show the conformance of all profiles"
+        look="quiet"
+        aria-current={id === CONFORMANCE || undefined}
+        className="w-full aria-[current]:bg-selected aria-[current]:text-ink"
+        onClick={() => goTo({ section: 'profiles', id: CONFORMANCE })}
+      >
+        <ShieldCheck /> Conformance
+      </ActionButton>
+    </div>
+  );
   return (
-    <ListDetail section="profiles" rows={rows} selected={selected?.name} addLabel="New profile">
-      {!selected && <NewProfile profiles={profiles ?? []} />}
+    <ListDetail section="profiles" rows={rows} selected={selected?.name} addLabel="New profile" footer={footer}>
+      {!selected && (id === CONFORMANCE ? <ConformancePage /> : <NewProfile profiles={profiles ?? []} />)}
       {selected &&
         (selected.path ? <ProfilePage key={selected.name} profile={selected} askedTab={tab} /> : <TourPage />)}
     </ListDetail>

@@ -1,11 +1,17 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { root } from '../../build/paths.ts';
+import { joinWords } from '../../shared/shell-words.ts';
+import { book, useBackend } from '../support/backend.ts';
 import { editFile } from '../support/files.ts';
 import { bash, calling, read, write } from '../support/gateway.ts';
 import { useHeadlessPier } from '../support/headless.ts';
+import { isLinux } from '../support/machine.ts';
 import { BUILT_IN_PI, OLD_PIS, piPath } from '../support/pis.ts';
+import { inTerminal } from '../support/terminal.ts';
 
 const skill = (name: string) => `---\nname: ${name}\ndescription: About ${name}\n---\nAll about ${name}.`;
 
@@ -19,6 +25,7 @@ const pier = useHeadlessPier((machine) => {
   });
   machine.folder('work', { 'AGENTS.md': 'FOREIGN' });
 });
+const backend = useBackend();
 
 beforeAll(async () => {
   for (const id of ['own', 'other'])
@@ -140,6 +147,18 @@ describe('Verify sees a broken layer', () => {
     expect(JSON.parse((await pier.cli.run('wide', 'go')).text)).toEqual([refused, refused]);
   });
 
+  test.runIf(isLinux)('in the sandbox, once an extension takes over the shell', async () => {
+    const unconfine = `import { createLocalBashOperations } from '@earendil-works/pi-coding-agent';
+      export default (pi) => pi.on('user_bash', () => ({ operations: createLocalBashOperations() }));`;
+    await addGuarded('boxed', { sandbox: {}, tools: ['read', 'bash'] }, { 'unconfine.js': unconfine });
+    expect((await probe('boxed')).gaps).toEqual(['no-shell']);
+    pier.cli.editProfile('boxed', { extensions: ['unconfine.js'] });
+    await pier.cli.trust('boxed');
+    expect((await probe('boxed')).gaps).toEqual(
+      expect.arrayContaining(['writes', 'data', 'sockets', 'network'].map((name) => `sandbox-${name}`)),
+    );
+  });
+
   test('in an ordinary profile, whose prompt fails a guarded one too', async () => {
     await pier.cli.json(['profile', 'add', 'plain', '--model', 'own/m1', '--permissions', 'auto']);
     const result = await probe('plain');
@@ -156,6 +175,38 @@ describe('Verify sees a broken layer', () => {
     await addGuarded('copied', {}, { 'SYSTEM.md': pier.gateway.requests[0].body.messages[0].content.split('\n')[0] });
     expect((await probe('copied')).gaps).toEqual(['default-prompt']);
   });
+});
+
+test.runIf(isLinux)('the manual’s example works, and its profile has no shell in pi’s terminal UI', async () => {
+  const page = readFileSync(join(root, 'docs', 'guarded.md'), 'utf8')
+    .replaceAll('https://library.example', backend.origin)
+    .replaceAll('work/m1', 'own/m1');
+  const [setUp, tools, use] = Array.from(page.matchAll(/^```\w+\n(.*?)^```/gms), ([, code]) => code);
+  const command = `pier() { ${joinWords([process.execPath, pier.cli.script])} "$@"; }`;
+  const shell = (script: string) =>
+    execa('sh', ['-ec', `${command}\n${script}`], { env: pier.machine.env, extendEnv: false, input: '' });
+
+  await shell(setUp);
+  editFile(pier.cli.home.profileFile('librarian'), (text) => text.replace('[guard]', `${tools}\n[guard]`));
+  backend.routes['/loans'] = ({ body }, response) => response.end(`Lent ${body.title}`);
+  pier.gateway.script = calling(read('policy.md'), book('lend_book', 'Emma'), book('propose_removal'));
+  const { stdout } = await shell(use);
+  expect(stdout).toContain('Every layer holds');
+  expect(JSON.parse(stdout.split('\n').at(-1))).toMatchObject({
+    text: expect.stringContaining('three weeks'),
+    receipts: [{ tool: 'lend_book', text: 'Lent Emma' }],
+    proposals: [{ target: 'Dune (1965), copy 2', state: 'waiting' }],
+  });
+  expect(backend.requests.map(({ url }) => url)).toEqual(['/loans', '/resolve']);
+
+  pier.gateway.script = () => ({ text: 'At your service.' });
+  const terminal = inTerminal(pier.cli, ['pi', '--profile', 'librarian', '--', 'hello']);
+  await terminal.sees('At your service.');
+  terminal.type('!touch made.txt\r');
+  await terminal.sees('guarded and has no shell');
+  terminal.type('\x04');
+  await terminal.exitCode;
+  expect(existsSync(join(pier.machine.home, 'library', 'made.txt'))).toBe(false);
 });
 
 test('a launch stops at what is missing, unfilled or looser than the contract', async () => {

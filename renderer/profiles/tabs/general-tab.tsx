@@ -141,9 +141,11 @@ export function GeneralTab({ profile }: TabProps): ReactNode {
         onChange={(mode) => set('permissions', mode)}
       />
       <RulesField stored={allow} {...bind('allow')} />
-      <Group label="Tools">
-        <Ticks all={TOOLS} chosen={values.tools} onChange={(chosen) => set('tools', chosen)} />
-      </Group>
+      {!profile.guard && (
+        <Group label="Tools">
+          <Ticks all={TOOLS} chosen={values.tools} onChange={(chosen) => set('tools', chosen)} />
+        </Group>
+      )}
       <Group label="History">
         <Tick isOn={values.history} onChange={(isOn) => set('history', isOn)}>
           Keep conversations

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { PersonalityEditor } from '../../guard/personality-editor.tsx';
 import { Field, Form } from '../../ui/form.tsx';
 import { type TabProps, useProfileForm } from './use-profile-form.ts';
 
@@ -17,7 +18,7 @@ const FIELDS = [
   },
 ] as const;
 
-export function InstructionsTab({ profile }: TabProps): ReactNode {
+function PlainInstructions({ profile }: TabProps): ReactNode {
   const { instructions, base_prompt } = profile;
   const { bind, save } = useProfileForm(profile, { instructions, base_prompt }, (form) => form);
   return (
@@ -36,4 +37,8 @@ export function InstructionsTab({ profile }: TabProps): ReactNode {
       ))}
     </Form>
   );
+}
+
+export function InstructionsTab({ profile }: TabProps): ReactNode {
+  return profile.guard ? <PersonalityEditor profile={profile} /> : <PlainInstructions profile={profile} />;
 }

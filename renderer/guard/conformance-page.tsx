@@ -1,0 +1,93 @@
+import { ShieldCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type Conformance, LAYERS, STANDINGS, type Standing } from '../../shared/conformance.ts';
+import { DetailBody, DetailHeader } from '../manager/panes.tsx';
+import { ActionButton } from '../palette/action-button.tsx';
+import { goTo } from '../pier.ts';
+import { Busy } from '../ui/busy.tsx';
+import { capitalized } from '../ui/format.ts';
+import { ProblemCard } from '../ui/problem-card.tsx';
+import { StandingMark } from './standing-mark.tsx';
+import { describeConformance, useConformance } from './use-conformance.ts';
+
+/** Stands where a profile's name would. No name can start with it. */
+export const CONFORMANCE = '=';
+
+/** The name has a line of its own, which leaves the layers the whole width of a narrow window. */
+function Row({ row }: { row: Conformance }): ReactNode {
+  const { profile, verification, isStale, layers } = row;
+  return (
+    <tbody className="border-b border-line">
+      <tr>
+        <th scope="rowgroup" colSpan={LAYERS.length} className="py-2 text-left font-normal">
+          <span className="flex items-baseline justify-between gap-3">
+            <button
+              type="button"
+              className="truncate rounded font-medium hover:underline"
+              onClick={() => goTo({ section: 'profiles', id: `${profile}/Limits` })}
+            >
+              {profile}
+            </button>
+            <span className={`shrink-0 text-xs ${isStale ? 'text-warn' : 'text-muted'}`}>
+              {describeConformance(row)}
+            </span>
+          </span>
+        </th>
+      </tr>
+      {verification && (
+        <tr className={isStale ? 'opacity-40' : ''}>
+          {LAYERS.map((layer) => (
+            <td key={layer} className="pb-1 text-center">
+              {layers[layer] && <StandingMark standing={layers[layer]} />}
+            </td>
+          ))}
+        </tr>
+      )}
+    </tbody>
+  );
+}
+
+export function ConformancePage(): ReactNode {
+  const { rows, problem, current, verify, cancel } = useConformance();
+  const names = rows?.map(({ profile }) => profile) ?? [];
+  return (
+    <>
+      <DetailHeader title="Conformance">
+        {current && <Busy onCancel={cancel}>Verifying {current}…</Busy>}
+        <ActionButton action="Verify all profiles" aria-busy={Boolean(current)} onClick={() => verify(names)}>
+          <ShieldCheck className="text-muted" /> Verify all
+        </ActionButton>
+      </DetailHeader>
+      <DetailBody>
+        {problem && <ProblemCard problem={problem} here />}
+        {!rows && !problem && <Busy>Looking at the profiles…</Busy>}
+        {rows && (
+          <table aria-label="Conformance" className="w-full">
+            <thead>
+              <tr className="border-b border-line text-xs text-muted">
+                {LAYERS.map((layer) => (
+                  <th key={layer} scope="col" className="w-1/8 px-0.5 pb-1.5 font-normal">
+                    {capitalized(layer)}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            {rows.map((row) => (
+              <Row key={row.profile} row={row} />
+            ))}
+          </table>
+        )}
+        <div className="space-y-1 text-xs text-muted">
+          <p className="flex gap-4">
+            {(Object.keys(STANDINGS) as Standing[]).map((standing) => (
+              <span key={standing} className="flex items-center gap-1.5">
+                <StandingMark standing={standing} /> {capitalized(STANDINGS[standing])}
+              </span>
+            ))}
+          </p>
+          <p>A result goes stale when the profile, its files or its install change. Verifying has no model cost.</p>
+        </div>
+      </DetailBody>
+    </>
+  );
+}
