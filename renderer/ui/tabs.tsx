@@ -10,7 +10,8 @@ interface Props<Tab extends string> {
 }
 
 /** Many tabs share the width of one row, and in a narrow pane form two even rows. */
-const CROWDED = '*:justify-center @min-[39rem]:@max-[46rem]:text-xs @max-[46rem]:*:grow @max-[46rem]:*:px-0.5 @max-[39rem]:grid @max-[39rem]:grid-cols-5';
+const CROWDED =
+  '*:justify-center @min-[39rem]:@max-[46rem]:text-xs @max-[46rem]:*:grow @max-[46rem]:*:px-0.5 @max-[39rem]:grid @max-[39rem]:grid-cols-5';
 
 /** For under a `DetailHeader`. Arrow keys move among the tabs, and Tab leaves them. */
 export function Tabs<Tab extends string>({ label, tabs, current, unsaved, onChange }: Props<Tab>): ReactNode {
