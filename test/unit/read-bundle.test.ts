@@ -238,6 +238,24 @@ describe('providers', () => {
     expect(notes.join()).not.toContain(KEY);
   });
 
+  it('keep a model that has several faults', async () => {
+    const model = { id: 'one', reasoning: 'yes', contextWindow: 'big', maxTokens: 'many' };
+    const { gateways, notes } = await readText({ acme: provider({ models: [model] }) });
+    expect(gateways.acme.models).toEqual([{ id: 'one' }]);
+    expect(notes).toHaveLength(3);
+  });
+
+  it('of pi’s own ask for what pi would take from the environment', async () => {
+    const { gateways, wanted, notes } = await readText({
+      'cloudflare-workers-ai': { models: [{ id: 'one' }] },
+      openai: { baseUrl: 'https://proxy.invalid/v1' },
+    });
+    expect(gateways['cloudflare-workers-ai'].baseUrl).toContain('/YOUR_CLOUDFLARE_ACCOUNT_ID/');
+    expect(gateways.openai.apiKey).toBeUndefined();
+    expect(wanted).toEqual(['CLOUDFLARE_API_KEY']);
+    expect(notes).toEqual(noting(/needs your CLOUDFLARE_ACCOUNT_ID/));
+  });
+
   it('cannot point into the keychain', async () => {
     const { gateways, profile, wanted } = await readText({
       providers: { acme: provider({ apiKey: '{keychain:gateways/mine/apiKey@https://llm.invalid}' }) },

@@ -2,6 +2,7 @@ import { type Fields, isFields } from '../../../shared/field-spec.ts';
 import { freeName } from '../../../shared/gateway-url.ts';
 import { nameSchema } from '../../../shared/name.ts';
 import type { Bundle } from '../bundle.ts';
+import { withOpenParts } from './built-in-provider.ts';
 import { fieldsOf, mapStrings } from './documents.ts';
 import { LIMITS, requireCount } from './limits.ts';
 import { ProviderMender } from './provider-mender.ts';
@@ -43,7 +44,8 @@ export async function addGateways(
     if (written === '$schema') continue;
     const origin = `${file}, “${written}”`;
     if (!isFields(entry)) notes.push(`${origin} is not an object, so it is left out.`);
-    const mended = isFields(entry) && (await mender.mend(origin, written, entry));
+    const mended =
+      isFields(entry) && (await mender.mend(origin, written, withOpenParts(reading, origin, written, entry)));
     if (!mended) continue;
     const id = freeName(nameSchema.safeParse(written).data ?? validName(written, 'gateway'), Object.keys(gateways));
     if (id !== written) notes.push(`${origin} is named “${id}” here, since a gateway’s name is also its file’s.`);
