@@ -1,5 +1,4 @@
 import { type ReactNode, useEffect } from 'react';
-import { BUNDLE_KINDS } from '../../shared/bundle.ts';
 import { offerAt } from '../../shared/import-offer.ts';
 import { ListDetail } from '../manager/panes.tsx';
 import { NEW, useTopic } from '../pier.ts';
@@ -33,7 +32,9 @@ export function BundlesView({ id }: { id?: string }): ReactNode {
   const rows = bundles?.map((bundle) => ({
     id: bundle.id,
     title: bundle.name,
-    detail: bundle.progress ? 'Downloading…' : `${BUNDLE_KINDS[bundle.kind]} · ${shortMoment(bundle.refreshedAt)}`,
+    detail: bundle.progress
+      ? 'Downloading…'
+      : `${bundle.profiles.join(', ') || 'No profile'} · ${shortMoment(bundle.refreshedAt)}`,
     mark: <RowMark hasProblem={Boolean(bundle.problem)} />,
   }));
   return (

@@ -31,7 +31,7 @@ function Start({ problem }: { problem?: Problem }): ReactNode {
           <PackageOpen />
         </div>
         <h2 className="text-base font-semibold">Drop a bundle here</h2>
-        <p className="max-w-sm text-muted">
+        <p className="max-w-sm text-balance text-muted">
           A vendor’s zip, a .pi folder, a models.json, an mcp.json or a Paperclip agent. You see what it does before
           anything is stored.
         </p>

@@ -2,12 +2,10 @@ import { type ReactNode, useState } from 'react';
 import type { ProfileChange, ReviewedGateway } from '../../shared/bundle.ts';
 import { counted } from '../../shared/text.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
-import { Badge } from './review-section.tsx';
+import { Badge, ReadButton } from './review-section.tsx';
 import { hostOf } from './words.ts';
 
 const MAX_NAMED = 6;
-
-export const READ_BUTTON = 'shrink-0 rounded text-xs font-medium text-accent hover:underline';
 
 function someOf(names: string[]): string {
   const more = names.length - MAX_NAMED;
@@ -26,17 +24,7 @@ function Change({ change: { label, value, before, text } }: { change: ProfileCha
           {before && <span className="text-muted">{revealHidden(before)} → </span>}
           {revealHidden(value)}
         </span>
-        {text && (
-          <button
-            type="button"
-            aria-label={`Read ${label}`}
-            aria-expanded={isOpen}
-            className={READ_BUTTON}
-            onClick={() => setOpen(!isOpen)}
-          >
-            {isOpen ? 'Hide' : 'Read'}
-          </button>
-        )}
+        {text && <ReadButton subject={label} isOpen={isOpen} onChange={setOpen} />}
       </dd>
       {isOpen && text && (
         <dd className="col-span-2 my-1">

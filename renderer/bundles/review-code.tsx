@@ -7,8 +7,7 @@ import { Busy } from '../ui/busy.tsx';
 import { FoldedText } from '../ui/folded-text.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
-import { READ_BUTTON } from './review-changes.tsx';
-import { Badge } from './review-section.tsx';
+import { Badge, ReadButton } from './review-section.tsx';
 
 const MAX_OPEN = 3;
 
@@ -54,22 +53,13 @@ export function CodeRow({ review, piece, isOn, onChange }: Props): ReactNode {
             onChange={({ target }) => onChange(target.checked)}
           />
           <span className="min-w-0">
-            <span className="font-medium">{revealHidden(title)}</span>
+            <span className={isSuperseded ? '' : 'font-medium'}>{revealHidden(title)}</span>
             {state === 'changed' && <Badge tone="warn">Changed</Badge>}
             {state === 'agreed' && <Badge>Allowed before</Badge>}
-            {isSuperseded && <Badge>Not needed</Badge>}
             <span className="block text-xs leading-5 text-muted">{revealHidden(effect)}</span>
           </span>
         </label>
-        <button
-          type="button"
-          aria-label={`Read ${title}`}
-          aria-expanded={isOpen}
-          className={READ_BUTTON}
-          onClick={() => setOpen(!isOpen)}
-        >
-          {isOpen ? 'Hide' : 'Read'}
-        </button>
+        <ReadButton subject={title} isOpen={isOpen} onChange={setOpen} />
       </div>
       {isOpen && <Files review={review} piece={id} />}
     </div>

@@ -1,12 +1,11 @@
-import { ShieldCheck } from 'lucide-react';
+import { PackageOpen, ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { BUNDLE_KINDS, type BundleReview } from '../../shared/bundle.ts';
 import { counted } from '../../shared/text.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { TOUR } from '../../shared/tour.ts';
-import { DetailHeader } from '../manager/panes.tsx';
 import { ActionButton } from '../palette/action-button.tsx';
-import { NEW, pier, useTopic } from '../pier.ts';
+import { goTo, NEW, pier, useTopic } from '../pier.ts';
 import { Tick } from '../ui/choices.tsx';
 import { CONTROL } from '../ui/form.tsx';
 import { ProblemCard, Sentence } from '../ui/problem-card.tsx';
@@ -96,18 +95,31 @@ export function ReviewPage({ first }: { first: BundleReview }): ReactNode {
     }
   };
 
+  const cancel = (): void => {
+    cancelImport();
+    if (review.updates) goTo({ section: 'bundles', id: review.updates.bundle });
+  };
+
   const verb = review.updates ? 'Update' : 'Import';
   const running = review.code.filter(({ id, state }) => state === 'agreed' || code.includes(id)).length;
   const idle = review.code.length > 0 ? 'Its code stays off.' : 'It holds no code.';
   return (
     <>
-      <DetailHeader title={`${verb} ${review.name}`}>
-        <span className="truncate pr-3 text-muted" title={review.origin.label}>
-          {BUNDLE_KINDS[review.kind]} · {shortOrigin(review.origin)}
-        </span>
-      </DetailHeader>
-      <div className="min-h-0 flex-1 overflow-y-auto px-6 py-2">
+      <div className="min-h-0 flex-1 overflow-y-auto px-6 pb-2">
         <div className="mx-auto max-w-2xl divide-y divide-line">
+          <header className="flex items-center gap-3.5 pt-7 pb-5">
+            <div className="rounded-xl bg-accent/10 p-3 text-accent">
+              <PackageOpen className="size-5!" />
+            </div>
+            <div className="min-w-0">
+              <h2 className="truncate text-lg font-semibold">
+                {verb} {review.name}
+              </h2>
+              <p className="truncate text-muted" title={review.origin.label}>
+                {BUNDLE_KINDS[review.kind]} · {shortOrigin(review.origin)}
+              </p>
+            </div>
+          </header>
           <ReviewSection title="Profile">
             <DestinationFields value={destination} freeName={first.freeName} fault={fault} onChange={setDestination} />
             <ProfileChanges changes={review.changes} />
@@ -174,7 +186,7 @@ export function ReviewPage({ first }: { first: BundleReview }): ReactNode {
             <p role="status" className="mr-auto text-muted">
               {running > 0 ? `${counted(running, 'ticked item')} will be on.` : idle} You can undo this.
             </p>
-            <ActionButton action="Cancel import" onClick={cancelImport}>
+            <ActionButton action="Cancel import" onClick={cancel}>
               Cancel
             </ActionButton>
             <ActionButton

@@ -28,18 +28,20 @@ export function SecretRow({ secret, typed, sendsVariable, onType, onTick }: Prop
   return (
     <div>
       <p>
-        {revealHidden(label)}
         {hosts.length > 0 ? (
           <>
-            <span className="text-muted"> is sent to </span>
-            <span className="font-medium">{listed(hosts)}</span>
+            A key is sent to <span className="font-medium">{listed(hosts)}</span>
           </>
         ) : (
-          <Badge tone="warn">The agent can read this</Badge>
+          <>
+            A secret is set as a variable <Badge tone="warn">The agent can read this</Badge>
+          </>
         )}
         {rotates && <Badge>Replaces the old one</Badge>}
       </p>
-      <p className="text-xs leading-5 text-muted">{SOURCES[from]}</p>
+      <p className="text-xs leading-5 text-muted">
+        {revealHidden(label)}. {SOURCES[from]}
+      </p>
       {isOpen && (
         <div className="mt-1 mb-3.5 space-y-1.5">
           {offered && (

@@ -21,6 +21,27 @@ export function Badge({ tone = 'plain', children }: { tone?: keyof typeof TONES;
   );
 }
 
+interface ReadProps {
+  subject: string;
+  isOpen: boolean;
+  onChange(isOpen: boolean): void;
+}
+
+export function ReadButton({ subject, isOpen, onChange }: ReadProps): ReactNode {
+  const verb = isOpen ? 'Hide' : 'Read';
+  return (
+    <button
+      type="button"
+      aria-label={`${verb} ${subject}`}
+      aria-expanded={isOpen}
+      className="shrink-0 rounded text-xs font-medium text-accent hover:underline"
+      onClick={() => onChange(!isOpen)}
+    >
+      {verb}
+    </button>
+  );
+}
+
 export function toggled(ids: string[], id: string, isOn: boolean): string[] {
   return isOn ? [...ids, id] : ids.filter((other) => other !== id);
 }
