@@ -104,16 +104,19 @@ function dropStraySecrets(documents: Documents, secrets: string[], notes: string
     setIn(documents, path, undefined);
     notes.push(`${subject} holds a key where Pier could keep it only in a plain file, so it is left out.`);
   };
-  const isStray = (text: string): boolean => isCredentialValue(text) || secrets.some((secret) => text.includes(secret));
+  const holdsSecret = (text: string): boolean => secrets.some((secret) => text.includes(secret));
+  for (const { path, text } of sitesIn(documents)) if (holdsSecret(text)) drop(path, capitalised(describeSite(path)));
+
   const sites = new Set(sitesIn(documents).map(({ path }) => keyOf(path)));
   const visit = (fields: Fields, at: Path): void => {
     for (const [name, value] of Object.entries(fields)) {
       const path = [...at, name];
       if (isFields(value)) visit(value, path);
-      else if (typeof value !== 'string' || name === 'id' || name === 'name') continue;
-      else if (!isStray(value) && !(at.length === 2 && namesSecret(name))) continue;
-      else if (name === 'baseUrl') drop(at, `The URL of “${at.at(-1)}”`);
-      else if (!sites.has(keyOf(path))) drop(path, `“${path.slice(1).join('.')}”`);
+      if (typeof value !== 'string' || name === 'id' || name === 'name') continue;
+      const isStray = isCredentialValue(value) || holdsSecret(value) || (at.length === 2 && namesSecret(name));
+      if (!isStray || sites.has(keyOf(path))) continue;
+      if (name === 'baseUrl') drop(at, `The URL of “${at.at(-1)}”`);
+      else drop(path, `“${path.slice(1).join('.')}”`);
     }
   };
   visit(documents.gateways, ['gateways']);
@@ -123,12 +126,12 @@ function dropStraySecrets(documents: Documents, secrets: string[], notes: string
     for (const [name, table] of Object.entries(fieldsIn(profile, field))) {
       const words = ['url', 'command', 'args'].flatMap((part) => textsIn(table, part));
       const plain = ['env', 'headers'].flatMap((part) => Object.values(fieldsIn(table, part)).map(String));
-      if (words.some(hasKeyInQuery) || holdsCredential(joinWords(words), secrets) || plain.some(isStray))
+      if (words.some(hasKeyInQuery) || holdsCredential(joinWords(words), secrets) || plain.some(holdsSecret))
         drop(['profile', field, name], `The ${noun} “${name}”`);
     }
   }
   for (const [name, value] of Object.entries(fieldsIn(profile, 'env')))
-    if (isStray(String(value))) drop(['profile', 'env', name], `The variable ${name}`);
+    if (holdsSecret(String(value))) drop(['profile', 'env', name], `The variable ${name}`);
   for (const field of ['args', 'packages'])
     if (holdsCredential(joinWords(textsIn(profile, field)), secrets)) drop(['profile', field], `“${field}”`);
 }
@@ -188,7 +191,7 @@ export function offerOf(bundle: Bundle, knowledge: Knowledge): Offer {
   );
   return {
     ...rest,
-    documents,
+    documents: { ...documents, profile: JSON.parse(cleanText(JSON.stringify(documents.profile), 'its profile')) },
     literals,
     instructions: cleanText(profile.instructions ?? '', 'its instructions').trim(),
     basePrompt: cleanText(profile.base_prompt ?? '', 'its base prompt'),

@@ -158,13 +158,12 @@ function withKnownModels(
 }
 
 /** The choice stays through an update, for as long as the server stays at its origin. Returns those that lack it. */
-function allowReadOnly(theirs: Documents, former: BundleRecord | undefined, isTicked: boolean): string[] {
-  return Object.keys(fieldsIn(theirs.profile, 'mcp')).filter((name) => {
-    const path = ['profile', 'mcp', name];
-    const [server, base] = [fieldsIn(theirs, ...path), fieldsIn(former?.base, ...path)];
-    const wasAllowed = base.allow_read_only && originOf(base.url) === originOf(server.url);
-    if (server.bridge && (isTicked || wasAllowed)) server.allow_read_only = true;
-    return server.bridge && !wasAllowed;
+function allowReadOnly(theirs: Documents, offer: Offer, former: BundleRecord | undefined, isTicked: boolean): string[] {
+  return Object.keys(fieldsIn(offer.documents.profile, 'mcp')).filter((name) => {
+    const [server = {}, base] = [theirs, former?.base].map((side) => fieldsIn(side, 'profile', 'mcp', name));
+    const wasAllowed = base?.allow_read_only && originOf(base.url) === originOf(server.url);
+    if (isTicked || wasAllowed) server.allow_read_only = true;
+    return !wasAllowed;
   });
 }
 
@@ -233,7 +232,7 @@ export async function planImport(
     targets.map(({ ours, share }) => ({ ours, base: share.base })),
   );
   const code = settleCode(theirs, offer, pieces, former, choices.code);
-  const readOnlyServers = allowReadOnly(theirs, former, choices.allowReadOnly);
+  const readOnlyServers = allowReadOnly(theirs, offer, former, choices.allowReadOnly);
   const chosenKeys = new Set([
     ...secrets.fresh.keys(),
     ...code.ticked.flatMap(({ path }) => (path ? keyOf(path) : [])),
