@@ -34,6 +34,7 @@ export interface ReviewedGateway {
   /** Its id in the bundle, if that is taken by another gateway. */
   renamedFrom?: string;
   change: 'new' | 'changed' | 'same';
+  /** Empty for a sign-in, or a cloud's SDK. */
   baseUrl: string;
   /** As they will be. */
   models: { id: string }[];

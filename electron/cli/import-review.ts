@@ -6,7 +6,7 @@ import { note } from './output.ts';
 function gatewayLines({ id, renamedFrom, change, baseUrl, models, added, removed }: ReviewedGateway): string[] {
   const state = { new: 'new', changed: 'updated', same: 'unchanged' }[change];
   return [
-    `${id} (${state}${renamedFrom ? `, since “${renamedFrom}” is taken` : ''}): ${baseUrl}, ${counted(models.length, 'model')}`,
+    `${id} (${state}${renamedFrom ? `, since “${renamedFrom}” is taken` : ''}): ${baseUrl || 'pi’s own credentials'}, ${counted(models.length, 'model')}`,
     ...added.map((model) => `  + ${model}`),
     ...removed.map((model) => `  - ${model}`),
   ];

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { isRemotePackage } from '../../shared/packages.ts';
 import { counted } from '../../shared/text.ts';
 import { keychainAccountsIn } from '../gateways/secret-sites.ts';
+import { toolOwner } from '../http-tools/backend.ts';
 import { accountsIn } from '../profiles/entries.ts';
 import { profileSchema } from '../profiles/profile-file.ts';
 import type { Agreement } from '../secrets/agreed-references.ts';
@@ -57,9 +58,11 @@ function agreementsOf({ gateways, profiles, secrets, pieces, record }: Plan): Ag
       gatewaySites(document).flatMap((site) => agreement(gatewayOwner(review.id).id, ['gateways', offeredId], site)),
     ),
     ...profiles.flatMap(({ name, document }) =>
-      profileSites(document)
-        .filter(({ path: [field, , part] }) => field === 'mcp' && part === 'headers')
-        .flatMap((site) => agreement(serverOwner(name, site.path[1] ?? '').id, ['profile'], site)),
+      profileSites(document).flatMap((site) => {
+        const [field, table = '', part] = site.path;
+        const owner = (field === 'mcp' ? serverOwner : toolOwner)(name, table);
+        return part === 'headers' ? agreement(owner.id, ['profile'], site) : [];
+      }),
     ),
   ];
 }

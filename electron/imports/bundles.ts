@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { BundleRemoval, BundleReview, BundleView, ImportResult } from '../../shared/bundle.ts';
 import type { ParsedInputOf } from '../../shared/contract.ts';
 import type { ImportSource } from '../../shared/methods/bundles.ts';
@@ -126,12 +127,14 @@ export class Bundles {
 
     return this.#change(async () => {
       const opened = this.#opened(id);
-      const { review } = await planImport(parts, opened, profile, NO_CHOICES);
+      const shown = await planImport(parts, opened, profile, NO_CHOICES);
+      const { review } = shown;
       if (review.revision !== revision) {
         const message = 'Your gateways or profiles changed while you were looking, so nothing was imported.';
         throw new PierError({ code: 'conflict', message, hint: 'Look at the review again.' });
       }
-      const plan = await planImport(parts, opened, profile, choices);
+      const isPlain = isDeepStrictEqual(choices, NO_CHOICES);
+      const plan = isPlain ? shown : await planImport(parts, opened, profile, choices);
       const transaction = await parts.profileDesk.adding(profile, () =>
         Transaction.run(parts, workOf(parts, opened, plan)),
       );

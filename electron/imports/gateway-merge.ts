@@ -86,7 +86,7 @@ export function mergeGateway({
     id,
     renamedFrom: id === offeredId ? undefined : offeredId,
     change: text === undefined ? 'new' : isDeepStrictEqual(ours, merged) ? 'same' : 'changed',
-    baseUrl: String(merged.baseUrl),
+    baseUrl: String(merged.baseUrl ?? ''),
     models: after.map((model) => ({ id: model })),
     added: beyond(after, before),
     removed: beyond(before, after),

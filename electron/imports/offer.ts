@@ -1,9 +1,13 @@
+import { setImmediate } from 'node:timers/promises';
 import { hasKeyInQuery, isCredentialValue, namesSecret } from '../../shared/credentials.ts';
 import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { isRemotePackage } from '../../shared/packages.ts';
 import { problemOf } from '../../shared/problem.ts';
 import type { Entry } from '../../shared/profile.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import { completeProvider } from '../gateways/adoption.ts';
+import { signInSchema } from '../gateways/gateway-store.ts';
+import { validate } from '../platform/validate.ts';
 import { sortArguments } from '../profiles/pi-arguments.ts';
 import { applyDraft } from '../profiles/profile-draft.ts';
 import { redact } from '../secrets/redact.ts';
@@ -11,6 +15,7 @@ import { keychainReference, parseStoredValue } from '../secrets/references.ts';
 import { maskCredentials } from '../trust/mask.ts';
 import type { Bundle, BundleFile } from './bundle.ts';
 import { asStored, fieldsIn, keyOf, type Path, setIn, textsIn } from './merge.ts';
+import { filesUnder, RESOURCE_LISTS } from './pieces.ts';
 import type { Knowledge } from './readers/reading.ts';
 import { capitalised, type Documents, describeSite, sitesIn, withKeyedModels } from './sites.ts';
 
@@ -28,6 +33,7 @@ export interface Offer extends Omit<Bundle, 'gateways' | 'profile'> {
 const IN_LITERALS = keychainReference('offer/secret@offer');
 /** A shorter one, such as "ollama", is a stand-in, and may well be a word of a text. */
 const MIN_HIDDEN_LENGTH = 12;
+const WORK_SLICE_MS = 15;
 
 export const tokenOf = (secret: string): string => secret.replace(/^(Bearer|Basic|Token) +/i, '');
 export const variableLike = (text: string): string => text.toUpperCase().replace(/\W+/g, '_').replace(/^\d/, '_$&');
@@ -37,9 +43,27 @@ export function secretsOf({ literals }: Pick<Offer, 'literals'>): string[] {
   return [...new Set([...literals.values()].map(tokenOf))].filter((token) => token.length >= MIN_HIDDEN_LENGTH);
 }
 
-function gatewaysOf({ gateways, notes }: Bundle, { catalogue, checker }: Knowledge): Documents['gateways'] {
+/** A sign-in or a cloud's SDK. Only the models' names are taken, so pi's credentials go nowhere but to pi's own hosts. */
+function withPisCredentials({ catalogue }: Knowledge, id: string, entry: Fields): Fields | undefined {
+  const builtIn = catalogue.provider(id);
+  const takesKey = catalogue.keyPresets.some((preset) => preset.id === id);
+  if (entry.credentials !== 'pi' && (!builtIn || takesKey || entry.baseUrl)) return undefined;
+  const listed = Array.isArray(entry.models) ? entry.models : [];
+  const models = [...listed, ...(entry.credentials === 'pi' ? [] : (builtIn?.models ?? []))];
+  return withKeyedModels({ credentials: 'pi', ...validate(signInSchema, { models }, { path: `The gateway “${id}”` }) });
+}
+
+function gatewaysOf({ gateways, notes }: Bundle, knowledge: Knowledge): Documents['gateways'] {
+  const { catalogue, checker } = knowledge;
   const entries = Object.entries(gateways).flatMap(([id, entry]) => {
     try {
+      const signIn = withPisCredentials(knowledge, id, entry);
+      if (signIn) {
+        notes.push(
+          `The gateway “${id}” uses pi’s own definitions of its models, and pi’s own sign-in or cloud credentials. Set those up under Gateways.`,
+        );
+        return [[id, signIn]];
+      }
       const { credentials: _own, bundle: _mark, ...whole } = completeProvider(catalogue, id, entry, {});
       const { provider, problems } = checker.check(whole, {
         path: `The gateway “${id}”`,
@@ -113,7 +137,10 @@ function dropStraySecrets(documents: Documents, secrets: string[], notes: string
       const path = [...at, name];
       if (isFields(value)) visit(value, path);
       if (typeof value !== 'string' || name === 'id' || name === 'name') continue;
-      const isStray = isCredentialValue(value) || holdsSecret(value) || (at.length === 2 && namesSecret(name));
+      const isStray =
+        isCredentialValue(value) ||
+        holdsSecret(value) ||
+        (at.length === 2 && name !== 'credentials' && namesSecret(name));
       if (!isStray || sites.has(keyOf(path))) continue;
       if (name === 'baseUrl') drop(at, `The URL of “${at.at(-1)}”`);
       else drop(path, `“${path.slice(1).join('.')}”`);
@@ -134,6 +161,19 @@ function dropStraySecrets(documents: Documents, secrets: string[], notes: string
     if (holdsSecret(String(value))) drop(['profile', 'env', name], `The variable ${name}`);
   for (const field of ['args', 'packages'])
     if (holdsCredential(joinWords(textsIn(profile, field)), secrets)) drop(['profile', field], `“${field}”`);
+}
+
+/** A path that leads nowhere would stop the profile. */
+function dropMissingResources(profile: Fields, files: BundleFile[], notes: string[]): void {
+  const under = filesUnder(files);
+  for (const field of RESOURCE_LISTS) {
+    const present = textsIn(profile, field).filter((item) => {
+      const isThere = (field === 'packages' && isRemotePackage(item)) || under(item).length > 0;
+      if (!isThere) notes.push(`“${item}” in its ${field} is not in the bundle, so it is left out.`);
+      return isThere;
+    });
+    setIn(profile, [field], present.length > 0 ? present : undefined);
+  }
 }
 
 /** The variable that stands for each secret in a file, by the secret. */
@@ -161,14 +201,29 @@ function withPlaceholders(text: string, placeholders: Map<string, string>, isJso
   return clean;
 }
 
+/** Latin-1 keeps every other byte as it is. */
+async function cleanFiles(files: BundleFile[], clean: (text: string, path: string) => string): Promise<BundleFile[]> {
+  const cleaned: BundleFile[] = [];
+  let pausedAt = Date.now();
+  for (const file of files) {
+    cleaned.push({ ...file, bytes: Buffer.from(clean(file.bytes.toString('latin1'), file.path), 'latin1') });
+    if (Date.now() - pausedAt < WORK_SLICE_MS) continue;
+    await setImmediate();
+    pausedAt = Date.now();
+  }
+  return cleaned;
+}
+
 /** Checks and mends a bundle, and takes its secrets out of all the rest. */
-export function offerOf(bundle: Bundle, knowledge: Knowledge): Offer {
+export async function offerOf(bundle: Bundle, knowledge: Knowledge): Promise<Offer> {
   const { gateways: _gateways, profile, notes, ...rest } = bundle;
   const { document, secrets: stored } = profileOf(bundle);
   const documents = asStored({ gateways: gatewaysOf(bundle, knowledge), profile: document });
+  await setImmediate();
   const literals = takeSecrets(documents, stored, notes);
   const secrets = secretsOf({ literals });
   dropStraySecrets(documents, secrets, notes);
+  dropMissingResources(documents.profile, bundle.files, notes);
 
   const placeholders = placeholdersOf(bundle.name, literals);
   const cleanText = (text: string, name: string): string => {
@@ -176,19 +231,16 @@ export function offerOf(bundle: Bundle, knowledge: Knowledge): Offer {
     if (clean !== text) notes.push(`A key in ${name} is replaced by a placeholder.`);
     return clean;
   };
-  // Latin-1 keeps every other byte as it is.
-  const cleanFile = (file: BundleFile, clean: (text: string) => string): BundleFile => ({
-    ...file,
-    bytes: Buffer.from(clean(file.bytes.toString('latin1')), 'latin1'),
+  const files = await cleanFiles(bundle.files, cleanText);
+  const variables = new Set<string>();
+  const original = await cleanFiles(bundle.original, (text, path) => {
+    const isJson = /^[^/]+\.json$/.test(path);
+    const clean = withPlaceholders(text, placeholders, isJson);
+    for (const name of clean.match(/(?<=\{env:)\w+(?=\})/g) ?? [])
+      if (isJson || [...placeholders.values()].includes(name)) variables.add(name);
+    // An entry that was skipped may hold a key too.
+    return isJson ? maskCredentials(clean, [], path) : clean;
   });
-  const original = bundle.original.map((file) =>
-    cleanFile(file, (text) => {
-      const isJson = /^[^/]+\.json$/.test(file.path);
-      const clean = withPlaceholders(text, placeholders, isJson);
-      // An entry that was skipped may hold a key too.
-      return isJson ? maskCredentials(clean, [], file.path) : clean;
-    }),
-  );
   return {
     ...rest,
     documents: { ...documents, profile: JSON.parse(cleanText(JSON.stringify(documents.profile), 'its profile')) },
@@ -199,9 +251,9 @@ export function offerOf(bundle: Bundle, knowledge: Knowledge): Offer {
       ...bundle.heartbeat,
       prompt: bundle.heartbeat.prompt && cleanText(bundle.heartbeat.prompt, 'its prompt template'),
     },
-    files: bundle.files.map((file) => cleanFile(file, (text) => cleanText(text, file.path))),
+    files,
     original,
-    placeholders: [...new Set(original.flatMap(({ bytes }) => bytes.toString().match(/(?<=\{env:)\w+(?=\})/g) ?? []))],
+    placeholders: [...variables],
     notes,
   };
 }

@@ -52,9 +52,17 @@ const EFFECTS: Record<string, string> = {
 const INERT = /\.(md|txt|jsonl?|ya?ml|toml|csv|png|jpe?g|gif|webp|svg|pdf)$|(^|\/)(licen[cs]e|notice|readme)$/i;
 
 export const digestOf = (content: string | Buffer): string => hash('sha256', content);
-export const isUnder = (folder: string, path: string): boolean =>
-  folder === '.' || path === folder || path.startsWith(`${folder}/`);
 export const tidyPath = (written: string): string => posix.normalize(written).replace(/\/$/, '');
+
+/** Finds the files at or below a path as a profile lists it. */
+export function filesUnder(files: BundleFile[]): (written: string) => BundleFile[] {
+  const index = new Map<string, BundleFile[]>([['.', files]]);
+  for (const file of files) {
+    for (let path = file.path; path !== posix.dirname(path); path = posix.dirname(path))
+      if (!index.get(path)?.push(file)) index.set(path, [file]);
+  }
+  return (written) => index.get(tidyPath(written)) ?? [];
+}
 
 const isCode = ({ path, bytes }: BundleFile): boolean =>
   !INERT.test(path) || posix.basename(path) === 'package.json' || bytes.toString('latin1', 0, 2) === '#!';
@@ -79,10 +87,7 @@ function withImports(own: BundleFile[], byPath: Map<string, BundleFile>): Bundle
 
 function filePieces({ documents: { profile }, files, superseded }: Offer): Piece[] {
   const byPath = new Map(files.map((file) => [file.path, file]));
-  const under = (written: string): BundleFile[] => {
-    const folder = tidyPath(written);
-    return files.filter(({ path }) => isUnder(folder, path));
-  };
+  const under = filesUnder(files);
   const listed = new Set(RESOURCE_LISTS.flatMap((field) => textsIn(profile, field)).flatMap(under));
   // No list names these, so only an extension can run them.
   const loose = files.filter((file) => !listed.has(file) && isCode(file));
@@ -186,12 +191,17 @@ function settingPieces(profile: Fields, standings: Standing[]): Piece[] {
   });
 }
 
+/** A review is worked out again at each look, and its files do not change. */
+const knownPieces = new WeakMap<BundleFile[], Piece[]>();
+
 export function piecesOf(offer: Offer, standings: Standing[]): Piece[] {
-  return [...filePieces(offer), ...commandPieces(offer), ...settingPieces(offer.documents.profile, standings)];
+  const ofFiles = knownPieces.get(offer.files) ?? filePieces(offer);
+  knownPieces.set(offer.files, ofFiles);
+  return [...ofFiles, ...commandPieces(offer), ...settingPieces(offer.documents.profile, standings)];
 }
 
 /** The files that wait for no tick. */
 export function inertFiles({ files }: Offer, pieces: Piece[]): BundleFile[] {
-  const programs = pieces.flatMap(({ item, files }) => (item && files.length > 0 ? tidyPath(item) : []));
-  return files.filter((file) => !isCode(file) && !programs.some((folder) => isUnder(folder, file.path)));
+  const programs = new Set(pieces.flatMap(({ item }) => item ?? []).flatMap(filesUnder(files)));
+  return files.filter((file) => !isCode(file) && !programs.has(file));
 }

@@ -1,26 +1,24 @@
 import { randomBytes, randomUUID } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import type { BundleOrigin, BundleReview } from '../../shared/bundle.ts';
 import { freeName } from '../../shared/gateway-url.ts';
 import { splitModel } from '../../shared/models.ts';
-import { isRemotePackage } from '../../shared/packages.ts';
-import { PierError, problemOf } from '../../shared/problem.ts';
-import { TOUR } from '../../shared/tour.ts';
 import type { Foundation } from '../core.ts';
 import { FORMAT, readText } from '../home/files.ts';
 import { parseDocument } from '../home/jsonc.ts';
-import { realFolder } from '../platform/paths.ts';
 import { usableModels } from '../profiles/models.ts';
 import { redact } from '../secrets/redact.ts';
 import { keychainAccount, parseStoredValue } from '../secrets/references.ts';
 import { maskCredentials } from '../trust/mask.ts';
 import type { Address } from './download.ts';
 import { type MergedGateway, mergeGateway } from './gateway-merge.ts';
-import { asStored, fieldsIn, keyOf, setIn, textsIn, valueIn } from './merge.ts';
+import { fieldsIn, keyOf, valueIn } from './merge.ts';
 import { type Offer, secretsOf } from './offer.ts';
-import { digestOf, isUnder, type Piece, piecesOf, RESOURCE_LISTS, tidyPath } from './pieces.ts';
+import { digestOf, type Piece, piecesOf } from './pieces.ts';
+import { chooseGatewayIds, chooseTargets, findFormer, fitToMachine } from './placement.ts';
 import { profileChanges } from './profile-changes.ts';
-import { folderFor } from './profile-files.ts';
-import { type MergedProfile, mergeProfile, readTarget, type Target } from './profile-merge.ts';
+import { type MergedProfile, mergeProfile } from './profile-merge.ts';
+import { currentModel, strandedProfiles, withKnownModels } from './profile-models.ts';
 import type { BundleRecord, Records } from './records.ts';
 import { settleCode } from './settle-code.ts';
 import { type Choices, type SettledSecrets, settleSecrets } from './settle-secrets.ts';
@@ -52,111 +50,6 @@ export interface Plan {
   profiles: MergedProfile[];
 }
 
-const namesIn = ({ gateways, profile }: Documents): Set<string> =>
-  new Set([...Object.keys(gateways), ...Object.keys(fieldsIn(profile, 'mcp'))]);
-
-/** Where the content does not say which bundle it is, its place does, unless it has nothing in common with what was there. */
-function findFormer(records: Records, { offer, origin, refreshes }: Opened): [string, BundleRecord] | undefined {
-  const names = namesIn(offer.documents);
-  return records.all().find(([id, record]) => {
-    if (offer.identity || record.identity) return offer.identity === record.identity;
-    if (refreshes) return id === refreshes;
-    const isSamePlace = origin.kind !== 'given' && origin.label === record.origin.label && offer.kind === record.kind;
-    const known = namesIn(record.base);
-    // A label leaves out a URL's query, which may be what tells two bundles apart.
-    return isSamePlace && !record.accounts.url && (known.size === 0 || !names.isDisjointFrom(known));
-  });
-}
-
-function chooseTargets(
-  parts: Parts,
-  bundle: string,
-  offer: Offer,
-  isKnown: boolean,
-  chosen: string | undefined,
-): Target[] {
-  const { home, profiles, profileDesk, records } = parts;
-  const linked = isKnown ? records.profilesOf(bundle) : [];
-  const created = linked.find((name) => records.share(name, bundle)?.isCreated);
-  const first = chosen ?? created ?? linked[0] ?? freeName(offer.name, profiles.names());
-  if (first === TOUR)
-    throw new PierError({
-      code: 'forbidden',
-      message: 'The Tour is built in.',
-      hint: 'Choose another profile.',
-      field: 'name',
-    });
-  if (!profiles.names().includes(first)) profileDesk.requireFree(first);
-  const paths = offer.files.map(({ path }) => path);
-  return [...new Set([first, ...linked])].map((name) => {
-    const share = linked.includes(name) ? records.share(name, bundle) : undefined;
-    return readTarget(home, name, share, folderFor(bundle, home.profileFolder(name), paths));
-  });
-}
-
-/** A gateway of the user's, or of another bundle, is never written over. */
-function chooseGatewayIds({ gateways }: Parts, offered: string[], own: Map<string, string>): Map<string, string> {
-  const taken = [TOUR, ...gateways.ids()];
-  const ids = new Map(own);
-  for (const id of offered.filter((other) => !own.has(other))) {
-    ids.set(
-      id,
-      freeName(id, [...taken, ...ids.values(), ...offered.filter((other) => other !== id && !ids.has(other))]),
-    );
-  }
-  return ids;
-}
-
-/** Leaves out what names a file or a folder that is not there, any of which would stop the profile. */
-function dropMissing({ installs }: Parts, offer: Offer, notes: string[]): Offer {
-  const profile = { ...offer.documents.profile };
-  for (const field of RESOURCE_LISTS) {
-    const present = textsIn(profile, field).filter((item) => {
-      const path = tidyPath(item);
-      const isThere =
-        (field === 'packages' && isRemotePackage(item)) || offer.files.some((file) => isUnder(path, file.path));
-      if (!isThere) notes.push(`“${item}” in its ${field} is not in the bundle, so it is left out.`);
-      return isThere;
-    });
-    setIn(profile, [field], present.length > 0 ? present : undefined);
-  }
-  try {
-    for (const cwd of textsIn(profile, 'cwd')) realFolder(cwd);
-  } catch (error) {
-    notes.push(`${problemOf(error).message} It is left out.`);
-    delete profile.cwd;
-  }
-  for (const pi of textsIn(profile, 'pi').filter((pin) => !installs.find(pin)))
-    notes.push(`It asks for the pi “${pi}”, which is not installed. If you tick that, add it under Installs.`);
-  return { ...offer, documents: { ...offer.documents, profile } };
-}
-
-/** With the gateways' ids in Pier, and without the models that are not to be had. */
-function withKnownModels(
-  profile: Documents['profile'],
-  ids: Map<string, string>,
-  hasModel: (model: string) => boolean,
-  notes: string[],
-): Documents['profile'] {
-  const rename = (model: string): string => {
-    const { gateway, id } = splitModel(model);
-    return `${ids.get(gateway) ?? gateway}/${id}`;
-  };
-  const known = (field: string): string[] => textsIn(profile, field).map(rename).filter(hasModel);
-  const [model] = known('model');
-  if (profile.model && !model) notes.push(`Its default model, ${profile.model}, is not on offer by any gateway.`);
-  const levels = Object.entries(fieldsIn(profile, 'thinking_levels')).map(
-    ([name, level]) => [rename(name), level] as const,
-  );
-  return asStored({
-    ...profile,
-    model,
-    cycle_models: profile.cycle_models && known('cycle_models'),
-    thinking_levels: profile.thinking_levels && Object.fromEntries(levels.filter(([name]) => hasModel(name))),
-    gateways: profile.gateways && textsIn(profile, 'gateways').map((id) => ids.get(id) ?? id),
-  });
-}
-
 /** The choice stays through an update, for as long as the server stays at its origin. Returns those that lack it. */
 function allowReadOnly(theirs: Documents, offer: Offer, former: BundleRecord | undefined, isTicked: boolean): string[] {
   return Object.keys(fieldsIn(offer.documents.profile, 'mcp')).filter((name) => {
@@ -165,21 +58,6 @@ function allowReadOnly(theirs: Documents, offer: Offer, former: BundleRecord | u
     if (isTicked || wasAllowed) server.allow_read_only = true;
     return !wasAllowed;
   });
-}
-
-function currentModel({ profiles, settings }: Parts): string[] {
-  const name = profiles.preferred(settings.read().value.profile);
-  return name === TOUR ? [] : [profiles.view(name).model];
-}
-
-function strandedProfiles({ profiles }: Parts, gateways: MergedGateway[], targets: Target[]): string[] {
-  const gone = new Set(gateways.flatMap(({ review: { id, removed } }) => removed.map((model) => `${id}/${model}`)));
-  const others =
-    gone.size > 0 ? profiles.names().filter((name) => !targets.some((target) => target.name === name)) : [];
-  return others
-    .map((name) => profiles.view(name))
-    .filter(({ model }) => gone.has(model))
-    .map(({ name, model }) => `The profile “${name}” uses ${model}, which has gone. Choose another model for it.`);
 }
 
 /** It reads Pier's files and the keychain, and changes nothing. */
@@ -191,12 +69,12 @@ export async function planImport(
 ): Promise<Plan> {
   const { home, keychain, records } = parts;
   const notes = [...opened.offer.notes];
-  const offer = dropMissing(parts, opened.offer, notes);
-  const [bundle = freeName(offer.name, records.ids()), former] = findFormer(records, opened) ?? [];
+  const [bundle = freeName(opened.offer.name, records.ids()), former] = findFormer(records, opened) ?? [];
   if (opened.refreshes && opened.refreshes !== bundle)
     notes.push(`Its source now holds another bundle than “${opened.refreshes}”, which stays as it is.`);
-  const targets = chooseTargets(parts, bundle, offer, Boolean(former), chosen);
   const own = records.gatewaysOf(bundle, former);
+  const offer = fitToMachine(parts, opened.offer, own, notes);
+  const targets = chooseTargets(parts, bundle, offer, Boolean(former), chosen);
   const offeredIds = Object.keys(offer.documents.gateways);
   const gatewayIds = chooseGatewayIds(parts, offeredIds, own);
   const texts = new Map([...own].map(([offeredId, id]) => [offeredId, readText(home.gatewayFile(id))]));
@@ -227,6 +105,7 @@ export async function planImport(
     gatewayIds,
     isLost,
   });
+  await setImmediate();
   const pieces = piecesOf(
     offer,
     targets.map(({ ours, share }) => ({ ours, base: share.base })),
@@ -239,6 +118,7 @@ export async function planImport(
   ]);
   const isChosen = (key: string): boolean => chosenKeys.has(key);
 
+  await setImmediate();
   const gateways = Object.entries(theirs.gateways).map(([offeredId, document]) => {
     const id = gatewayIds.get(offeredId) ?? offeredId;
     const [path, before, base] = [home.gatewayFile(id), texts.get(offeredId), former?.base.gateways[offeredId]];
@@ -252,6 +132,7 @@ export async function planImport(
   const dropped = [...own].filter(([offeredId]) => !offeredIds.includes(offeredId));
   notes.push(...dropped.map(([, id]) => `The bundle no longer has the gateway “${id}”. It stays until you delete it.`));
 
+  await setImmediate();
   const ids = gateways.map(({ review }) => review.id);
   const offeredModels = gateways.flatMap(({ review, document }) =>
     modelIds(document).map((id) => `${review.id}/${id}`),

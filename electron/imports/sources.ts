@@ -44,7 +44,7 @@ async function locate(
 export async function fetchOffer(parts: Parts, source: ImportSource, job: DownloadJob): Promise<Fetched> {
   const { content, ...place } = await locate(parts, source, job);
   const knowledge = { catalogue: parts.gatewayDesk.catalogue, checker: parts.gateways.checker };
-  return { ...place, offer: offerOf(await readBundle(content, knowledge), knowledge) };
+  return { ...place, offer: await offerOf(await readBundle(content, knowledge), knowledge) };
 }
 
 /** Where a bundle came from. An account's name ends in its origin, so no edit of the record sends a credential elsewhere. */

@@ -1,5 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
-import { existsSync, realpathSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, realpathSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { chmod, copyFile, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
@@ -107,7 +107,9 @@ export class Transaction {
         name,
         data ?? { files: [], accounts: [], retired: [], agreements: [] },
       );
-      return existsSync(join(folder, DONE)) ? transaction.close() : transaction.rollBack();
+      if (existsSync(join(folder, DONE))) return transaction.close();
+      transaction.#removeHalfWritten();
+      return transaction.rollBack();
     });
     await Promise.all(endings);
   }
@@ -137,6 +139,18 @@ export class Transaction {
   /** It can no longer be undone. */
   close(): Promise<void> {
     return this.#end(this.#journal.retired);
+  }
+
+  /** An atomic write goes through a neighbour whose name has a number added. */
+  #removeHalfWritten(): void {
+    const paths = new Set(this.#journal.files.map(({ path }) => path));
+    const startedAt = statSync(this.#folder).birthtimeMs;
+    for (const folder of new Set([...paths].map((path) => dirname(path)))) {
+      for (const path of listFolder(folder).map((name) => join(folder, name))) {
+        const isTemporary = !paths.has(path) && paths.has(path.replace(/\.\d{3,10}$/, ''));
+        if (isTemporary && statSync(path).mtimeMs >= startedAt) rmSync(path);
+      }
+    }
   }
 
   async #keep(paths: string[]): Promise<void> {
