@@ -3,6 +3,7 @@ import type { TurnResult } from './conversation.ts';
 import type { PierEvent } from './events.ts';
 import { approvalMethods } from './methods/approvals.ts';
 import { bridgeMethods } from './methods/bridges.ts';
+import { budgetMethods } from './methods/budgets.ts';
 import { bundleMethods } from './methods/bundles.ts';
 import { changeMethods } from './methods/changes.ts';
 import { choicesSchema, conversationMethods } from './methods/conversations.ts';
@@ -15,6 +16,8 @@ import { installMethods } from './methods/installs.ts';
 import { method, nothing } from './methods/method.ts';
 import { profileMethods } from './methods/profiles.ts';
 import { proposalMethods } from './methods/proposals.ts';
+import { remoteMethods } from './methods/remotes.ts';
+import { scheduleMethods } from './methods/schedules.ts';
 import { setUpMethods } from './methods/set-up.ts';
 import { settingsMethods } from './methods/settings.ts';
 import { taskMethods } from './methods/tasks.ts';
@@ -71,6 +74,9 @@ export const contract = {
   ...historyMethods,
   ...changeMethods,
   ...usageMethods,
+  ...remoteMethods,
+  ...budgetMethods,
+  ...scheduleMethods,
   ...taskMethods,
   ...guardMethods,
   ...proposalMethods,

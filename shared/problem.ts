@@ -1,6 +1,15 @@
 import type { TrustScope } from './trust.ts';
 
-export const SECTIONS = ['conversations', 'profiles', 'gateways', 'bundles', 'installs', 'usage', 'settings'] as const;
+export const SECTIONS = [
+  'conversations',
+  'profiles',
+  'gateways',
+  'bundles',
+  'installs',
+  'schedules',
+  'usage',
+  'settings',
+] as const;
 export const PLACE_ACTIONS = ['tree', 'fork', 'export', 'rename', 'search', 'terminal'] as const;
 
 /** A page of the manager, and optionally one entry on it. */

@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { budgetSchema } from './budget.ts';
 import { guardSchema } from './guard.ts';
 import { checkApplyUrl, httpToolFields } from './http-tools.ts';
 import { headerNameSchema, nameSchema } from './name.ts';
 import { PERMISSION_MODES } from './permissions.ts';
 import type { Problem } from './problem.ts';
+import { remoteSchema } from './remote.ts';
 import { rotationSchema } from './rotation.ts';
 import { sandboxSchema } from './sandbox.ts';
 import { actionsSchema } from './tasks.ts';
@@ -43,6 +45,7 @@ export const profileFields = {
   /** By model, where `thinking` is not set. */
   thinking_levels: z.record(modelSchema, z.enum(THINKING_LEVELS)),
   cycle_models: z.array(modelSchema),
+  fallback_models: z.array(modelSchema),
   cwd: line,
   permissions: permissionsSchema,
   allow: z.array(line),
@@ -59,6 +62,8 @@ export const profileFields = {
   args: z.array(text),
   timeout_seconds: secondsSchema,
   grace_seconds: secondsSchema,
+  budget: budgetSchema,
+  ssh: remoteSchema,
   guard: guardSchema,
   sandbox: sandboxSchema,
   rotation: rotationSchema,
@@ -161,7 +166,8 @@ export const profileDraftSchema = z.object({
 
 export type ProfileDraft = z.output<typeof profileDraftSchema>;
 
-type Unset = 'pi' | 'thinking' | 'cwd' | 'gateways' | 'timeout_seconds' | 'guard' | 'sandbox' | 'rotation';
+type Unset =
+  'pi' | 'thinking' | 'cwd' | 'gateways' | 'timeout_seconds' | 'budget' | 'ssh' | 'guard' | 'sandbox' | 'rotation';
 
 /** What windows and the CLI know of a profile. It never holds a secret. */
 export interface ProfileView extends Omit<Editable, Unset>, Partial<Pick<Editable, Unset>> {

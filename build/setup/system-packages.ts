@@ -27,6 +27,8 @@ export const testPackages: Packages = {
   'libglib2.0-bin': 'gio',
   direnv: 'direnv',
   git: 'git',
+  'openssh-client': 'ssh',
+  'openssh-server': '/usr/sbin/sshd',
   bubblewrap: 'bwrap',
   socat: 'socat',
   'fonts-inter': '/usr/share/fonts/opentype/inter',

@@ -1,6 +1,7 @@
 import type { Core } from '../core.ts';
 import { approvalHandlers } from './approval-handlers.ts';
 import { bridgeHandlers } from './bridge-handlers.ts';
+import { budgetHandlers } from './budget-handlers.ts';
 import { bundleHandlers } from './bundle-handlers.ts';
 import { changeHandlers } from './change-handlers.ts';
 import type { Handlers } from './connection.ts';
@@ -14,7 +15,9 @@ import { historyHandlers } from './history-handlers.ts';
 import { installHandlers } from './install-handlers.ts';
 import { profileHandlers } from './profile-handlers.ts';
 import { proposalHandlers } from './proposal-handlers.ts';
+import { remoteHandlers } from './remote-handlers.ts';
 import { runTurn } from './run-turn.ts';
+import { scheduleHandlers } from './schedule-handlers.ts';
 import { setUpHandlers } from './set-up-handlers.ts';
 import { settingsHandlers } from './settings-handlers.ts';
 import { taskHandlers } from './task-handlers.ts';
@@ -49,6 +52,9 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
     ...historyHandlers(core, desktop),
     ...changeHandlers(core, desktop),
     ...usageHandlers(core),
+    ...remoteHandlers(core),
+    ...budgetHandlers(core),
+    ...scheduleHandlers(core),
     ...taskHandlers(core),
     ...guardHandlers(core, desktop),
     ...proposalHandlers(core, desktop),

@@ -1,3 +1,4 @@
+import type { Budget } from '../../shared/budget.ts';
 import { addUsage, NO_USAGE, type TurnResult } from '../../shared/conversation.ts';
 import type { Ending, PierEvent, Usage } from '../../shared/events.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
@@ -23,6 +24,8 @@ export interface TurnRequest {
   /** For this turn only. */
   permissions?: PermissionMode;
   timeoutSeconds?: number;
+  /** Limits for this turn, besides the profile's own. */
+  budget?: Pick<Budget, 'run_cost' | 'run_tokens'>;
 }
 
 /** One prompt on its way to being settled: what it has produced, and whether it is being cut short. */

@@ -10,6 +10,7 @@ import { NewReleaseMark } from '../installs/new-release-mark.tsx';
 import { Palette } from '../palette/palette.tsx';
 import { goTo, useTopic } from '../pier.ts';
 import { ProfilesView } from '../profiles/profiles-view.tsx';
+import { SchedulesView } from '../schedules/schedules-view.tsx';
 import { SettingsView } from '../settings/settings-view.tsx';
 import { Button } from '../ui/button.tsx';
 import { capitalized } from '../ui/format.ts';
@@ -30,6 +31,7 @@ const VIEWS: Record<Place['section'], (props: { id?: string }) => ReactNode> = {
   gateways: GatewaysView,
   bundles: BundlesView,
   installs: InstallsView,
+  schedules: SchedulesView,
   usage: UsageView,
   settings: SettingsView,
 };

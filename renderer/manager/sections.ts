@@ -1,4 +1,5 @@
 import {
+  CalendarClock,
   ChartColumn,
   type LucideIcon,
   MessagesSquare,
@@ -16,6 +17,7 @@ export const SECTION_ICONS: Record<Place['section'], LucideIcon> = {
   gateways: Network,
   bundles: PackageOpen,
   installs: Package,
+  schedules: CalendarClock,
   usage: ChartColumn,
   settings: Settings,
 };

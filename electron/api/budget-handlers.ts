@@ -1,0 +1,7 @@
+import type { budgetMethods } from '../../shared/methods/budgets.ts';
+import type { Core } from '../core.ts';
+import type { Handlers } from './connection.ts';
+
+export function budgetHandlers(_core: Core): Pick<Handlers, keyof typeof budgetMethods> {
+  return {};
+}

@@ -1,0 +1,3 @@
+import { z } from 'zod';
+
+export const remoteSchema = z.strictObject({ host: z.string() });
