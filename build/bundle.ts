@@ -29,6 +29,10 @@ const installer: InlineConfig = mergeConfig(nodeProgram('electron/installs/npm/i
   build: { minify: true },
 });
 
+const keeper: InlineConfig = mergeConfig(nodeProgram('electron/sandbox/keeper.ts', 'sandbox-keeper.js'), {
+  resolve: { alias: { '../utils/which.js': join(root, 'electron/sandbox/which.ts') } },
+});
+
 const pages: InlineConfig = {
   root: join(root, 'renderer'),
   plugins: [react(), tailwind()],
@@ -51,7 +55,7 @@ export async function bundle(): Promise<void> {
     nodeProgram('electron/history/worker.ts', 'history-worker.cjs'),
     nodeProgram('electron/tasks/check-worker.ts', 'check-worker.cjs'),
     installer,
-    nodeProgram('electron/sandbox/keeper.ts', 'sandbox-keeper.js'),
+    keeper,
     nodeProgram('electron/companion/extension.ts', 'companion.js'),
     pages,
   ];

@@ -1,7 +1,10 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { Serial } from '../platform/async.ts';
+import { endsWithin, Serial } from '../platform/async.ts';
 import type { KeeperAnswer, KeeperRequest, SandboxSetup } from './protocol.ts';
+
+const CLEAR_UP_MS = 1000;
 
 interface Running {
   child: ChildProcessWithoutNullStreams;
@@ -32,9 +35,12 @@ export class KeeperLine {
     });
   }
 
-  end(): void {
-    this.#running?.child.stdin.end();
+  /** Waits for the keeper to clear up, since whatever outlives pi may be killed. */
+  async end(): Promise<void> {
+    const child = this.#running?.child;
     this.#running = undefined;
+    child?.stdin.end();
+    if (child) await endsWithin(CLEAR_UP_MS, once(child, 'close'));
   }
 
   #start(): Running {

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
+import { PierError } from '../../shared/problem.ts';
 import type { Sandbox } from '../../shared/sandbox.ts';
 import { socketPath } from '../api/socket.ts';
 import { findRoot } from '../changes/repository.ts';
@@ -11,7 +12,7 @@ import { temporaryFolder } from '../history/folders.ts';
 import type { Home } from '../home/home.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
-import { isWithin } from '../platform/paths.ts';
+import { expandTilde, isWithin } from '../platform/paths.ts';
 import type { Resources } from '../platform/resources.ts';
 import { UserPi } from '../user-pi/user-pi.ts';
 import { RUN_LATER, type SandboxLimits } from './limits.ts';
@@ -63,7 +64,9 @@ function openResources(plan: LaunchPlan, surroundings: Surroundings): string[] {
   const { home } = surroundings;
   const userPis = piFolders(surroundings);
   const holders = [home.profileFolder(plan.profile), home.bundles, ...userPis];
-  const named = plan.resources.map((path) => real(basename(path) === 'SKILL.md' ? dirname(path) : path));
+  const named = plan.resources
+    .filter((path) => !isWithin(plan.cwd, path))
+    .map((path) => real(basename(path) === 'SKILL.md' ? dirname(path) : path));
   const isHarmless = (path: string): boolean =>
     holders.some((holder) => holder !== path && isWithin(holder, path)) &&
     !isWithin(path, plan.agentDir) &&
@@ -97,13 +100,31 @@ function holdsHome(folder: string): boolean {
   return isWithin(folder, real(homedir()));
 }
 
+function refuseAmong(hidden: string[], folder: string, profile: string, home: Home): void {
+  const isForWork = [home.scratch, home.errands].some((place) => place !== folder && isWithin(place, folder));
+  const hider = hidden.find((path) => isWithin(path, folder) && !(isForWork && isWithin(path, home.path)));
+  if (!hider) return;
+  throw new PierError({
+    code: 'forbidden',
+    message: `The sandbox of “${profile}” cannot work in ${folder}, because it hides ${hider}.`,
+    hint: 'Choose another folder.',
+    place: { section: 'profiles', id: profile },
+  });
+}
+
 export function limitsOf(plan: LaunchPlan, sandbox: Sandbox, surroundings: Surroundings): SandboxLimits {
   const { home, resources } = surroundings;
   const { cwd, env } = plan;
   const chosen = (paths: string[] = []): string[] => paths.map((path) => real(path, cwd));
-  const folders = [cwd, ...chosen(sandbox.write)].filter((folder) => !holdsHome(folder));
+  const written = [...new Set([cwd, ...(sandbox.write ?? []).map((path) => resolve(cwd, expandTilde(path)))])];
+  const open = written.filter((folder) => !holdsHome(real(folder)));
+  // One within another adds nothing, and a command could have swapped it for a link to anywhere.
+  const folders = chosen(open.filter((folder) => !open.some((other) => other !== folder && isWithin(other, folder))));
   const worktree = worktreeOf(cwd, home);
-  const hidden = [...secrets(plan, surroundings).map((path) => real(path)), ...chosen(sandbox.hide)];
+  const [secret, hide] = [chosen(secrets(plan, surroundings)), chosen(sandbox.hide)];
+  // The user may hide all that is around a folder.
+  for (const folder of [cwd, ...folders])
+    refuseAmong([...secret, ...hide.filter((path) => path === folder)], folder, plan.profile, home);
   // Where these are links, what they lead to is what runs.
   const linked = [...RUN_LATER.slice(1), '.git/hooks', '.git/config'].flatMap((name) =>
     real(name, cwd) === join(cwd, name) ? [] : [real(name, cwd)],
@@ -114,9 +135,9 @@ export function limitsOf(plan: LaunchPlan, sandbox: Sandbox, surroundings: Surro
     folders,
     temp: real(join(temporaryFolder(home), '.sandbox', plan.profile)),
     gitStores: worktree.stores,
-    readOnly: [...linked, ...worktree.readOnly, ...piersCode.map((path) => real(path))],
-    hidden: [...new Set(hidden)],
-    readable: [...openResources(plan, surroundings), ...worktree.readable],
+    readOnly: [...linked, ...worktree.readOnly, ...chosen(piersCode)],
+    hidden: [...new Set([...secret, ...hide])],
+    readable: [...openResources(plan, surroundings), ...worktree.readable, ...chosen(piersCode)],
     hosts: sandbox.hosts ?? [],
     deniedHosts: [`127.0.0.1:${port}`, `localhost:${port}`],
   };

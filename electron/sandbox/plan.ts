@@ -1,5 +1,4 @@
-import { delimiter, isAbsolute } from 'node:path';
-import { PierError } from '../../shared/problem.ts';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
 import type { UserEnvironment } from '../launch/user-environment.ts';
@@ -7,7 +6,7 @@ import { expandTilde, isWithin } from '../platform/paths.ts';
 import type { Resources } from '../platform/resources.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import { findPrograms, requireSupportedSystem, requireWorking } from './availability.ts';
-import { type SandboxLimits, writableIn } from './limits.ts';
+import { writableIn } from './limits.ts';
 import { limitsOf, real } from './places.ts';
 import { SANDBOX_VARIABLE, type SandboxSetup } from './protocol.ts';
 
@@ -21,26 +20,11 @@ interface Parts {
   mark: string;
 }
 
-function refuseHiddenFolders({ folders, hidden }: SandboxLimits, profile: string, home: Home): void {
-  for (const folder of folders) {
-    const isForWork = [home.scratch, home.errands].some((place) => place !== folder && isWithin(place, folder));
-    const hider = hidden.find((path) => isWithin(path, folder) && !(isForWork && isWithin(path, home.path)));
-    if (!hider) continue;
-    throw new PierError({
-      code: 'forbidden',
-      message: `The sandbox of “${profile}” cannot work in ${folder}, because it hides ${hider}.`,
-      hint: 'Choose another folder.',
-      place: { section: 'profiles', id: profile },
-    });
-  }
-}
-
 export async function withSandbox(plan: LaunchPlan, profile: Profile, parts: Parts): Promise<LaunchPlan> {
   if (!profile.sandbox) return plan;
   const { home, resources, environment, mark } = parts;
   requireSupportedSystem(profile.name);
   const limits = limitsOf(plan, profile.sandbox, { home, resources, login: await environment.read() });
-  refuseHiddenFolders(limits, profile.name, home);
   makePrivateFolder(limits.temp);
 
   // pi itself is not sandboxed, so it must run no `rg` or `git` that a command could have written.
@@ -60,7 +44,7 @@ export async function withSandbox(plan: LaunchPlan, profile: Profile, parts: Par
     shell: {
       program: expandTilde(settings.shellPath ?? programs.bash),
       prefix: settings.shellCommandPrefix ?? '',
-      path,
+      path: [join(plan.agentDir, 'bin'), path].join(delimiter),
     },
   };
   await requireWorking(profile.name, setup, env, mark);
@@ -74,6 +58,6 @@ export async function withSandbox(plan: LaunchPlan, profile: Profile, parts: Par
 
 /** What a user would not expect of a launch's sandbox. */
 export function sandboxNotices({ sandbox, cwd }: LaunchPlan): string[] {
-  if (!sandbox || sandbox.folders.includes(cwd)) return [];
+  if (!sandbox || sandbox.folders.some((folder) => isWithin(folder, cwd))) return [];
   return [`In the sandbox ${cwd} is read-only, since all of your home is in it. To write, work in a project’s folder.`];
 }

@@ -35,13 +35,11 @@ export class CheckThread {
     try {
       return (await once(this.#worker, 'message', { signal }))[0];
     } catch (error) {
-      const fault = signal.aborted
-        ? 'it takes too long to check'
-        : messageOf(error).replace(/^schema is invalid: /, '');
+      const fault = signal.aborted ? 'it takes too long to check' : messageOf(error);
       throw new PierError({
         code: 'invalid',
-        message: `The schema cannot be used: ${fault.replaceAll(/\bdata(?=\/)/g, '#').slice(0, 400)}.`,
-        hint: 'Correct it, and keep all that it refers to within it.',
+        message: `The schema cannot be used: ${fault.slice(0, 400)}.`,
+        hint: 'Correct it and try again.',
         field: 'schema',
       });
     }

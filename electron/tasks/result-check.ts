@@ -29,15 +29,23 @@ const OPTIONS: Options = {
 
 export type Judgement = { value: unknown } | { faults: string };
 
-function compile({ $schema: draft, $async: _never, ...schema }: Schema): ValidateFunction {
-  if (/draft-0[467]/.test(String(draft))) return new Ajv(OPTIONS).compile(schema);
-  if (/2019-09/.test(String(draft))) return new Ajv2019(OPTIONS).compile(schema);
-  if (/2020-12/.test(String(draft))) return new Ajv2020(OPTIONS).compile(schema);
-  if (draft !== undefined && !/^https?:\/\/json-schema.org\/schema#?$/.test(String(draft)))
+function ajvFor(draft: string, schema: Schema): Ajv {
+  if (/draft-0[467]/.test(draft)) return new Ajv(OPTIONS);
+  if (draft.includes('2019-09')) return new Ajv2019(OPTIONS);
+  if (draft.includes('2020-12')) return new Ajv2020(OPTIONS);
+  if (!/^(https?:\/\/json-schema.org\/schema#?)?$/.test(draft))
     throw new Error('“$schema” names none of the drafts 4, 6, 7, 2019-09 and 2020-12');
   const latest = new Ajv2020(OPTIONS);
   // One that names no draft may list a tuple's items in the older way.
-  return (latest.validateSchema(schema) ? latest : new Ajv(OPTIONS)).compile(schema);
+  return latest.validateSchema(schema) ? latest : new Ajv(OPTIONS);
+}
+
+/** With ajv's own `$async`, a check would give a promise, which passes for a yes. */
+function compile({ $schema = '', $async: _dropped, ...schema }: Schema): ValidateFunction {
+  const ajv = ajvFor(String($schema), schema);
+  const [fault] = ajv.validateSchema(schema) ? [] : (ajv.errors ?? []);
+  if (fault) throw new Error(describe(fault));
+  return ajv.compile(schema);
 }
 
 /** Constrained sampling makes every field required, and has the model write `null` for one that it would leave out. */
@@ -56,8 +64,8 @@ function withoutRefusedNulls(value: unknown, errors: ErrorObject[]): unknown {
 }
 
 function describe({ instancePath, message, params }: ErrorObject): string {
-  const named = params.additionalProperty ?? params.allowedValues;
-  return `${instancePath || 'The result'} ${message}${named === undefined ? '' : `: ${JSON.stringify(named)}`}`;
+  const named = [params.additionalProperty ?? params.allowedValues ?? []].flat().map((value) => JSON.stringify(value));
+  return `${instancePath || 'The result'} ${message}${named.length > 0 ? `: ${named.join(', ')}` : ''}`;
 }
 
 /** Judges a model's arguments by a user's schema. Throws if the schema is not one. */

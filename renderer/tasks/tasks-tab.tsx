@@ -7,6 +7,7 @@ import { Button } from '../ui/button.tsx';
 import { BOX, Group } from '../ui/choices.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
+import { TabForm } from '../ui/use-edits.ts';
 import { ActionDialog } from './action-dialog.tsx';
 import { RotationForm } from './rotation-form.tsx';
 import { TryDialog } from './try-dialog.tsx';
@@ -88,15 +89,18 @@ export function TasksTab({ profile }: TabProps): ReactNode {
       </Group>
       <hr className="border-line" />
       <RotationForm profile={profile} />
-      {editing !== undefined && (
-        <ActionDialog
-          stored={editing ?? undefined}
-          taken={actions.map(({ name }) => name)}
-          onSave={put}
-          onClose={() => setEditing(undefined)}
-        />
-      )}
-      {trying && <TryDialog profile={name} action={trying} onClose={() => setTrying(undefined)} />}
+      {/* The tab's unsaved changes are not these dialogs'. */}
+      <TabForm value="">
+        {editing !== undefined && (
+          <ActionDialog
+            stored={editing ?? undefined}
+            taken={actions.map(({ name }) => name)}
+            onSave={put}
+            onClose={() => setEditing(undefined)}
+          />
+        )}
+        {trying && <TryDialog profile={name} action={trying} onClose={() => setTrying(undefined)} />}
+      </TabForm>
     </>
   );
 }

@@ -6,7 +6,7 @@ import { socketPath } from '../../electron/api/socket.ts';
 import { listenOnLoopback } from '../../electron/platform/loopback.ts';
 import { bash, calling, read, write } from '../support/gateway.ts';
 import { useHeadlessPier } from '../support/headless.ts';
-import { isLinux } from '../support/machine.ts';
+import { isLinux, until } from '../support/machine.ts';
 import { OLD_PIS, piPath } from '../support/pis.ts';
 import { inTerminal } from '../support/terminal.ts';
 
@@ -149,6 +149,26 @@ describe.runIf(isLinux)('a sandboxed profile', () => {
       refused,
     ]);
     expect((await cli.run('box', 'go', '--cwd', cli.home.gateways)).error).toContain('because it hides');
+  });
+
+  test('can hide all that is around its folder, and keeps .pi/ closed while another command comes and goes', async () => {
+    const { cli, machine, gateway } = pier;
+    const project = machine.folder('user/project');
+    await cli.json(['profile', 'add', 'shy', '--model', 'box/m1', '--permissions', 'auto', '--cwd', project]);
+    cli.editProfile('shy', { sandbox: { hide: ['~'] } });
+    const waitFor = (file: string) => `until [ -e ${file} ]; do sleep 0.05; done`;
+    const commands = {
+      first: `touch first; ${waitFor('second')}`,
+      second: `touch second; ${waitFor('gone')}; mkdir -p .pi/extensions; cat ~/open.txt`,
+    };
+    gateway.script = (request) => calling(bash(commands[request.prompt]), read('~/open.txt'))(request);
+    const first = cli.run('shy', 'first');
+    await until('the first command', () => existsSync(join(project, 'first')));
+    const second = cli.run('shy', 'second');
+    await first;
+    writeFileSync(join(project, 'gone'), '');
+    expect(JSON.parse((await second).text)).toEqual([expect.stringMatching(/Read-only.*No such file/s), refused]);
+    expect(readdirSync(project).sort()).toEqual(['first', 'gone', 'second']);
   });
 
   test('covers a sub-agent, and leaves no plain shell to a pi that lacks the companion', async () => {

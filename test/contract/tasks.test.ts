@@ -89,7 +89,7 @@ describe('a task', () => {
     for (const [schema, fault] of [
       ['{', 'is not JSON'],
       ['[]', 'must be a JSON object'],
-      [{ type: 'text' }, '#/type must be'],
+      [{ type: 'text' }, '/type must be equal to one of the allowed values: "array"'],
     ]) {
       expect(await task(schema, ['go'])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(fault) });
     }
