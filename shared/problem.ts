@@ -32,6 +32,7 @@ export type ProblemCode =
   | 'trust'
   | 'crashed'
   | 'timed_out'
+  | 'budget'
   | 'internal';
 
 /** An expected failure, in the user's terms. It crosses IPC and the socket as a plain value. */
