@@ -166,7 +166,10 @@ async function decide(client: Client, review: BundleReview, options: ImportOptio
   if (yes && withheld.length > 0)
     result.notes.push({ message: `To send your own variables, add ${[...new Set(withheld)].join(' ')}.` });
   if (json) return printJson(result);
-  showNotes(result.notes.filter(({ message }) => !review.notes.some((seen) => seen.message === message)));
+  showNotes(
+    'What is left',
+    result.notes.filter(({ message }) => !review.notes.some((seen) => seen.message === message)),
+  );
   print(`Imported into the profile “${result.profile}”.\n`);
 }
 

@@ -32,9 +32,9 @@ function section(title: string, lines: string[]): void {
     note(['', title, ...lines.map((line) => `  ${revealHidden(line.replaceAll('\n', ' '))}`)].join('\n'));
 }
 
-export function showNotes(notes: { message: string }[]): void {
+export function showNotes(title: string, notes: { message: string }[]): void {
   section(
-    'Notes',
+    title,
     notes.map(({ message }) => message),
   );
 }
@@ -55,5 +55,5 @@ export function showBundleReview(review: BundleReview): void {
     'Code and settings, off unless you agree',
     code.map(({ title, state, effect }) => `${title}${states[state]}: ${effect}`),
   );
-  showNotes(notes);
+  showNotes('Notes', notes);
 }

@@ -236,6 +236,33 @@ describe.runIf(isLinux)('pier import', () => {
     expect(existsSync(join(marks, 'second'))).toBe(true);
   });
 
+  test('settings that loosen safety wait for a tick, and so does a change to a limit', async () => {
+    const { machine } = pier;
+    const cwd = machine.folder('reachable');
+    const exported = (limits: string) =>
+      writeFiles(machine.folder('loose'), {
+        'pier-bundle.json': { format: 1, name: 'loose' },
+        'profile.toml': `model = "mine/m1"\npermissions = "auto"\nallow = ["bash(ls)"]\npass_env = ["OWN_TOKEN"]
+follow_pi = true\nargs = ["--offline"]\ncwd = "${cwd}"\n${limits}\n[env]\nMODE = "fast"\nTOKEN = "\${OWN_TOKEN}"
+[mcp.docs]\nurl = "${pier.gateway.origin}/mcp"\nallow_read_only = true\n`,
+      });
+    const path = exported('tools = ["read"]');
+    await accept(path);
+    const careful = await listed('profiles', 'loose');
+    expect(careful).toMatchObject({ permissions: 'ask', allow: [], pass_env: [], follow_pi: false, args: [], env: [] });
+    expect([careful.cwd, careful.tools, careful.mcp[0].allow_read_only]).toEqual([undefined, ['read'], false]);
+
+    exported('');
+    await accept(path);
+    expect(await listed('profiles', 'loose')).toEqual(careful);
+    await accept(path, '--allow-code');
+    expect(await listed('profiles', 'loose')).toMatchObject({
+      ...{ permissions: 'auto', allow: ['bash(ls)'], follow_pi: true, cwd },
+      tools: expect.arrayContaining(['bash']),
+      env: [{ name: 'MODE' }],
+    });
+  });
+
   test('a download’s credential stays at its origin and in the keychain, and a failure gets its own advice', async () => {
     const { cli } = pier;
     const [token, signature] = ['download-token-0123456789', 'signed-0123456789'];
