@@ -88,7 +88,8 @@ function withSettings(before: Buffer, bytes: Buffer, path: string): Outcome {
       return [...old, ...value.filter((item) => !old.some((other) => isDeepStrictEqual(other, item)))];
     return old && value && typeof old === 'object' && typeof value === 'object' ? { ...old, ...value } : value;
   };
-  const fields = Object.entries(parseDocument('The bundle’s settings.json', new TextDecoder().decode(bytes)))
+  const own = parseDocument('The bundle’s settings.json', new TextDecoder().decode(bytes));
+  const fields = Object.entries(own)
     .map(([name, value]): [string, unknown] => [name, merge(present[name], value)])
     .filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(present[name]));
   if (fields.length === 0) return KEEP;
@@ -96,7 +97,7 @@ function withSettings(before: Buffer, bytes: Buffer, path: string): Outcome {
     text,
     fields.map(([name, value]) => [[name], value]),
   );
-  const added = JSON.stringify(Object.fromEntries(fields), null, 2);
+  const added = JSON.stringify(Object.fromEntries(fields.map(([name]) => [name, own[name]])), null, 2);
   return { action: 'extend', text: added, after: Buffer.from(edited), needsBackup: true };
 }
 

@@ -36,14 +36,16 @@ export class Links {
 }
 
 /** A checkout, or a second data folder, must not take the links away from the user's own Pier. */
-export async function registerLinkScheme({ mark }: Core): Promise<void> {
-  if (!app.isPackaged || process.env.PIER_HOME) return;
+export async function registerLinkScheme({ home, mark }: Core): Promise<void> {
+  if (!app.isPackaged || home.path !== join(app.getPath('appData'), app.name)) return;
   // After `--`, nothing in a link can pass for one of Chromium's switches.
   if (process.platform !== 'linux') return void app.setAsDefaultProtocolClient(LINK_SCHEME, process.execPath, ['--']);
 
   // Electron relies on an installer's desktop entry there, and an unpacked archive has none.
   const path = join(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'applications', DESKTOP_ENTRY);
-  const command = [process.execPath, ...runtimeFlags(), '--'].map(quoted).join(' ');
+  // xdg-open's own reader of entries does not understand quotes.
+  const program = /^[\w/.-]+$/.test(process.execPath) ? process.execPath : quoted(process.execPath);
+  const command = [program, ...runtimeFlags(), '--'].join(' ');
   const entry = `[Desktop Entry]\nType=Application\nName=Pier\nNoDisplay=true\nExec=${command} %u\nMimeType=${MEDIA_TYPE};\n`;
   if (readText(path) === entry) return;
   await writeText(path, entry);

@@ -1,5 +1,5 @@
 import { RefreshCw } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { BUNDLE_KINDS, type BundleView } from '../../shared/bundle.ts';
 import { type Place, problemOf } from '../../shared/problem.ts';
 import { BridgeState } from '../bridge/bridge-state.tsx';
@@ -14,7 +14,7 @@ import { ProblemCard } from '../ui/problem-card.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { useJob } from '../ui/use-job.ts';
 import { DownloadBar } from './download-bar.tsx';
-import { askForCredential, showReview, useImportFlow } from './import-flow.ts';
+import { askForCredential, dismissResult, showReview, useImportFlow } from './import-flow.ts';
 import { ImportedCard } from './imported-card.tsx';
 import { InstallDialog } from './install-dialog.tsx';
 import { RemoveDialog } from './remove-dialog.tsx';
@@ -60,6 +60,8 @@ export function BundlePage({ bundle }: { bundle: BundleView }): ReactNode {
   const result = useImportFlow(({ result }) => (result?.token === undoToken ? result : undefined));
   const attempt = useAttempt();
   const job = useJob();
+  // The card is for the moment of arrival, and would take the focus again at each visit.
+  useEffect(() => () => dismissResult(id), [id]);
   const problem = attempt.problem ?? bundle.problem;
 
   const refresh = async (): Promise<void> => {
@@ -109,7 +111,7 @@ export function BundlePage({ bundle }: { bundle: BundleView }): ReactNode {
                     Prompt
                   </Button>
                 </Entry>
-                <div className="space-y-2 border-t border-line bg-page py-1.5 pr-1 pl-3 empty:hidden">
+                <div className="space-y-2 border-t border-line bg-page py-1.5 pr-1 pl-3 before:text-xs before:text-muted before:content-['MCP_servers'] empty:hidden">
                   <BridgeState profile={profile} />
                 </div>
               </div>

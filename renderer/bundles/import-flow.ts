@@ -73,13 +73,17 @@ export function finishImport(result: ImportResult): void {
   goTo({ section: 'bundles', id: result.bundle });
 }
 
+export function dismissResult(bundle: string): void {
+  if (useImportFlow.getState().result?.bundle === bundle) useImportFlow.setState({ result: undefined });
+}
+
 export function startDownload(download: Download, credential?: string): void {
   const { url, bundle } = download;
   const call: Read = (options) =>
     bundle
       ? pier.call('bundles.refresh', { bundle, credential }, options)
       : pier.call('bundles.open', { source: { url, credential } }, options);
-  void read(`Downloading from ${hostOf(url)}`, call, { at: 'download', download });
+  void read(`Downloading from ${hostOf(url)}`, call, { at: 'download', download: { url, bundle } });
 }
 
 export function showReview(review: BundleReview): void {

@@ -68,8 +68,8 @@ export function InstallDialog({ bundle: { id, name }, onClose }: { bundle: Bundl
     <Dialog title={`Install ${name} into a project`} onClose={onClose}>
       <DialogBody>
         <p className="text-muted">
-          For a pi that is started in that folder without Pier. The bundle’s code goes along, and pi asks there whether
-          to trust it.
+          For a pi that is started in that folder without Pier. The bundle’s code goes along, and runs if pi trusts that
+          folder, so read it first.
         </p>
         <div className="flex items-center justify-between gap-3">
           <span className={`wrap-anywhere ${folder ? 'font-medium' : 'text-muted'}`}>

@@ -10,7 +10,6 @@ import { Tick } from '../ui/choices.tsx';
 import { CONTROL } from '../ui/form.tsx';
 import { ProblemCard, Sentence } from '../ui/problem-card.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
-import { useArmed } from '../ui/use-armed.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { cancelImport, finishImport } from './import-flow.ts';
 import { GatewayChange, ProfileChanges } from './review-changes.tsx';
@@ -72,7 +71,6 @@ export function ReviewPage({ first }: { first: BundleReview }): ReactNode {
   const [keys, setKeys] = useState<Record<string, string>>({});
   const [allowReadOnly, setAllowReadOnly] = useState(false);
   const attempt = useAttempt();
-  const isArmed = useArmed();
 
   const profile = destination.name.trim();
   const latest = useAnswer(() => pier.call('bundles.review', { review: first.id, profile }), profile);
@@ -193,7 +191,7 @@ export function ReviewPage({ first }: { first: BundleReview }): ReactNode {
               action={`${verb} ${review.name}`}
               look="primary"
               aria-busy={attempt.isBusy}
-              disabled={!isArmed || Boolean(fault) || !latest.value || review.profile !== profile}
+              disabled={Boolean(fault) || !latest.value || review.profile !== profile}
               onClick={() => attempt.run(apply)}
             >
               {verb}

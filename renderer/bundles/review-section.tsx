@@ -34,7 +34,7 @@ export function ReadButton({ subject, isOpen, onChange }: ReadProps): ReactNode 
       type="button"
       aria-label={`${verb} ${subject}`}
       aria-expanded={isOpen}
-      className="shrink-0 rounded text-xs font-medium text-accent hover:underline"
+      className="-mr-1 shrink-0 rounded px-1 text-xs font-medium text-accent hover:underline"
       onClick={() => onChange(!isOpen)}
     >
       {verb}
