@@ -7,7 +7,7 @@ import { listenOnLoopback } from '../../electron/platform/loopback.ts';
 import { bash, calling, read, write } from '../support/gateway.ts';
 import { useHeadlessPier } from '../support/headless.ts';
 import { isLinux, until } from '../support/machine.ts';
-import { OLD_PIS, piPath } from '../support/pis.ts';
+import { BUILT_IN_PI, OLD_PIS, piPath } from '../support/pis.ts';
 import { inTerminal } from '../support/terminal.ts';
 
 const KEY = 'the-boxed-key-0123456789';
@@ -213,13 +213,18 @@ describe.runIf(isLinux)('a sandboxed profile', () => {
     await terminal.exitCode;
   });
 
-  test.each(OLD_PIS)('holds on pi %s', async (version) => {
-    pier.cli.editProfile('box', { pi: piPath(version) });
-    expect(await resultsOf([], bash('cat a.txt ~/.ssh/id'), read('~/.ssh/id'))).toEqual([
-      expect.stringMatching(/^needle.*No such file/s),
-      refused,
-    ]);
-  });
+  test.each([BUILT_IN_PI, ...OLD_PIS])(
+    'holds on pi %s, and adds no shell to a profile that has none',
+    async (version) => {
+      pier.cli.editProfile('box', { pi: piPath(version), tools: ['read'] });
+      expect(await resultsOf([], bash('true'))).toEqual([expect.stringContaining('bash not found')]);
+      pier.cli.editProfile('box', { tools: ['read', 'bash'] });
+      expect(await resultsOf([], bash('cat a.txt ~/.ssh/id'), read('~/.ssh/id'))).toEqual([
+        expect.stringMatching(/^needle.*No such file/s),
+        refused,
+      ]);
+    },
+  );
 
   test('does not start where the sandbox cannot, or with a slip in its table', async () => {
     const { cli, machine, gateway } = pier;

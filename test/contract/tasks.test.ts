@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { listFolder } from '../../electron/home/files.ts';
@@ -39,13 +39,15 @@ beforeAll(async () => {
 });
 
 describe('a task', () => {
-  test('has one constrained tool, low thinking, no skills and no session, and counts in Usage', async () => {
+  test('has one constrained tool, low thinking, no skills, servers or session, and counts in Usage', async () => {
     const { cli, gateway } = pier;
     const file = cli.home.gatewayFile('p');
     const provider = JSON.parse(readFileSync(file, 'utf8'));
     const models = [{ id: 'm1', reasoning: true, compat: { supportsStrictMode: true, supportsReasoningEffort: true } }];
     writeFileSync(file, JSON.stringify({ ...provider, models }));
-    cli.editProfile('p', { thinking: 'high' });
+    const started = join(pier.machine.root, 'server-started');
+    cli.editProfile('p', { thinking: 'high', mcp: { docs: { command: 'touch', args: [started] } } });
+    await cli.trust('p');
     replying(submit(GOOD));
 
     const { stdout, exitCode } = await task(TICKET, ['-'], { input: '/reload the printer' });
@@ -56,6 +58,7 @@ describe('a task', () => {
     expect(body.tools).toMatchObject([{ function: { name: 'submit_result', parameters: TICKET, strict: true } }]);
     expect(body.reasoning_effort).toBe('low');
     expect(JSON.stringify(body)).not.toContain('knots');
+    expect(existsSync(started)).toBe(false);
     expect([await cli.json(['list', 'conversations']), await cli.processes('p')]).toEqual([[], []]);
     const ledger = () =>
       listFolder(cli.home.usage)
