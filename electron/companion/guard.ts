@@ -25,11 +25,13 @@ async function overrideRead(pi: ExtensionAPI): Promise<void> {
 
 /** pi lists the tools only in its own prompt. */
 function listTools(pi: ExtensionAPI, { toolSnippets = {} }: BuildSystemPromptOptions): string {
-  const active = pi.getActiveTools();
-  const lines = pi
-    .getAllTools()
-    .filter(({ name }) => active.includes(name))
-    .map(({ name, description }) => `- \`${name}\`: ${toolSnippets[name] ?? description.split('\n')[0]}`);
+  // pi waits for its MCP servers only after this has run, so their tools are known just from the command line.
+  const flag = process.argv.lastIndexOf('--tools');
+  const awaited = flag < 0 ? [] : (process.argv[flag + 1] ?? '').split(',').filter((name) => name.startsWith('mcp__'));
+  const described = new Map(pi.getAllTools().map(({ name, description }) => [name, description.split('\n')[0]]));
+  const lines = [...new Set([...pi.getActiveTools(), ...awaited])].map(
+    (name) => `- \`${name}\`: ${toolSnippets[name] ?? described.get(name) ?? 'A tool of an MCP server'}`,
+  );
   return `<allowed_tools>\n${lines.join('\n') || 'You have no tools.'}\n</allowed_tools>`;
 }
 

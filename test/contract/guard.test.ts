@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSy
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { root } from '../../build/paths.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import { book, useBackend } from '../support/backend.ts';
@@ -10,6 +10,7 @@ import { editFile } from '../support/files.ts';
 import { bash, calling, read, write } from '../support/gateway.ts';
 import { useHeadlessPier } from '../support/headless.ts';
 import { isLinux } from '../support/machine.ts';
+import { startEverything } from '../support/mcp.ts';
 import { BUILT_IN_PI, OLD_PIS, piPath } from '../support/pis.ts';
 import { inTerminal } from '../support/terminal.ts';
 
@@ -104,6 +105,19 @@ describe.each([BUILT_IN_PI, ...OLD_PIS])('on pi %s', (version) => {
     expect(readdirSync(cwd)).toEqual(before);
     expect(readdirSync(pier.cli.home.scratch).filter((entry) => entry.startsWith('.verify'))).toEqual([]);
   });
+});
+
+test.each([
+  ['direct', false, 'mcp__e__echo'],
+  ['bridged', true, 'echo'],
+])('of a %s MCP server it has only the tool that it names', async (name, bridge, tool) => {
+  const server = await startEverything();
+  onTestFinished(() => void server.close());
+  await addGuarded(name, { mcp: { e: { url: server.url, bridge } }, guard: { extra_tools: [tool] } });
+  pier.gateway.script = calling({ tool, input: { message: 'hi' } });
+  expect((await pier.cli.run(name, 'go', '--permissions', 'auto')).text).toContain('Echo: hi');
+  expect(pier.gateway.requests[0].body.tools.map((offered) => offered.function.name).sort()).toEqual([tool, 'read']);
+  expect((await probe(name)).checks.filter(({ ok }) => !ok)).toEqual([]);
 });
 
 describe('Verify sees a broken layer', () => {
