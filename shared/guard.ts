@@ -24,5 +24,3 @@ export const guardSchema = z.strictObject({
 export type Guard = z.output<typeof guardSchema>;
 
 export const DEFAULT_GUARD: Guard = guardSchema.parse({});
-
-export const NO_SHELL = 'This profile is guarded and has no shell, so the command was not run.';

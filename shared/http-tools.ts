@@ -1,18 +1,14 @@
 import { z } from 'zod';
 import { parametersFault } from './json-schema.ts';
+import { isProposalTool, PROPOSAL_PREFIX } from './receipts.ts';
 
 /** pi's own tools, with those of its MCP client and the prefix that it gives a server's. */
 const PI_TOOL = /^(read|bash|powershell|edit|write|grep|find|ls|codemode|tool_search|mcp|mcp__.*)$/i;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-export const PROPOSAL_PREFIX = 'propose_';
 export const NO_PARAMETERS = '{ "type": "object", "properties": {} }';
 export const HTTP_METHODS = ['POST', 'GET'] as const;
 export const DEFAULT_TIMEOUT_SECONDS = 30;
-
-export function isProposalTool(name: string): boolean {
-  return name.startsWith(PROPOSAL_PREFIX);
-}
 
 /** What every provider accepts. */
 export const httpToolNameSchema = z

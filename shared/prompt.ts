@@ -1,7 +1,6 @@
 import { z } from 'zod';
+import { IMAGE_TYPES } from './image-types.ts';
 
-/** Those that every model API takes. */
-export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 export const MAX_IMAGE_MB = 20;
 export const MAX_FILE_KB = 500;
 export const MAX_ATTACHMENTS = 20;

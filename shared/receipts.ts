@@ -45,3 +45,9 @@ export function proposalDetails({ plan, input, url }: ProposalView): [label: str
 export function receiptLine({ tool, text }: Receipt): string {
   return revealHidden(headline(text, 200) || tool);
 }
+
+export const PROPOSAL_PREFIX = 'propose_';
+
+export function isProposalTool(name: string): boolean {
+  return name.startsWith(PROPOSAL_PREFIX);
+}

@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import type { BuildSystemPromptOptions, ExtensionAPI } from '@earendil-works/pi-coding-agent';
-import { NO_SHELL } from '../../shared/guard.ts';
+import { NO_SHELL } from '../guard/protocol.ts';
 import { gate } from './gate.ts';
 import { host } from './host.ts';
 import { GUARD_VARIABLE } from './protocol.ts';

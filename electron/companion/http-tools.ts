@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { ExtensionAPI, SessionEntry } from '@earendil-works/pi-coding-agent';
-import { isProposalTool } from '../../shared/http-tools.ts';
+import { isProposalTool } from '../../shared/receipts.ts';
 import { OFFER_VARIABLE, OUTCOMES_PATH, type Outcome, type ToolOffer } from '../http-tools/protocol.ts';
 import { EFFECT_ENTRY, effectOf, storedEffect } from '../rpc/effects.ts';
 import { callRoute } from './ask-pier.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { isProposalTool } from '../../shared/http-tools.ts';
+import { isProposalTool } from '../../shared/receipts.ts';
 import type { ServedCall, ServedResult } from '../companion/protocol.ts';
 import type { Foundation } from '../core.ts';
 import type { LaunchPlan } from '../launch/plan.ts';

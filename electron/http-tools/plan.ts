@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isProposalTool } from '../../shared/http-tools.ts';
+import { isProposalTool } from '../../shared/receipts.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
 import type { HttpTool } from '../profiles/http-tool-tables.ts';
 import type { Profile } from '../profiles/profile-file.ts';

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ImageContent } from '@earendil-works/pi-ai';
 import type { RpcCommand } from '@earendil-works/pi-coding-agent';
-import { NO_SHELL } from '../../shared/guard.ts';
 import { splitModel } from '../../shared/models.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
 import { type Image, messageText, type SlashCommand } from '../../shared/prompt.ts';
@@ -17,6 +16,7 @@ import {
   type Proof,
   RETRACT_COMMAND,
 } from '../companion/protocol.ts';
+import { NO_SHELL } from '../guard/protocol.ts';
 import { has } from '../installs/features.ts';
 import { endsWithin, Serial, whenAborted } from '../platform/async.ts';
 import { parseJsonLine } from '../platform/lines.ts';

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { IMAGE_TYPES, type Image } from '../../shared/prompt.ts';
+import { IMAGE_TYPES } from '../../shared/image-types.ts';
+import type { Image } from '../../shared/prompt.ts';
 
 export type Content = string | { type: string; text?: string; thinking?: string; data?: string; mimeType?: string }[];
 

@@ -1,6 +1,6 @@
 import type { Effect } from '../../shared/events.ts';
-import { isProposalTool } from '../../shared/http-tools.ts';
 import type { Receipt } from '../../shared/receipts.ts';
+import { isProposalTool } from '../../shared/receipts.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { type Content, outputOf } from './content.ts';
 

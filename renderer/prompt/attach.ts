@@ -1,7 +1,7 @@
+import { IMAGE_TYPES } from '../../shared/image-types.ts';
 import { PierError } from '../../shared/problem.ts';
 import {
   habitIn,
-  IMAGE_TYPES,
   isCommand,
   MAX_ATTACHMENTS,
   MAX_FILE_KB,

@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { isProposalTool } from '../../shared/http-tools.ts';
 import type { HttpToolDraft } from '../../shared/profile.ts';
+import { isProposalTool } from '../../shared/receipts.ts';
 import type { UnagreedHeader } from '../../shared/trust.ts';
 import { ActionButton } from '../palette/action-button.tsx';
 import { pier, useTopic } from '../pier.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { isProposalTool } from '../../shared/http-tools.ts';
+import { isProposalTool } from '../../shared/receipts.ts';
 import { type TabProps, useProfileForm } from '../profiles/tabs/use-profile-form.ts';
 import { Group, Ticks } from '../ui/choices.tsx';
 import { Field, Form } from '../ui/form.tsx';

@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { DEFAULT_TIMEOUT_SECONDS, HTTP_METHODS, isProposalTool } from '../../shared/http-tools.ts';
+import { DEFAULT_TIMEOUT_SECONDS, HTTP_METHODS } from '../../shared/http-tools.ts';
 import { parametersFault } from '../../shared/json-schema.ts';
 import { PierError } from '../../shared/problem.ts';
 import { type HttpToolDraft, httpToolDraftSchema } from '../../shared/profile.ts';
+import { isProposalTool } from '../../shared/receipts.ts';
 import { Group } from '../ui/choices.tsx';
 import { Dialog, DialogBody } from '../ui/dialog.tsx';
 import { EntryRows, filledRows } from '../ui/entry-rows.tsx';
