@@ -12,3 +12,45 @@ export const budgetSchema = z.strictObject({
 });
 
 export type Budget = z.output<typeof budgetSchema>;
+
+export type LimitName = keyof Budget;
+
+export interface Spending {
+  cost: number;
+  tokens: number;
+}
+
+export const NO_SPENDING: Spending = { cost: 0, tokens: 0 };
+
+/** The share of a limit at which Pier warns. */
+export const NEAR = 0.8;
+
+export const LIMITS = [
+  { name: 'daily_cost', span: 'daily', measure: 'cost' },
+  { name: 'daily_tokens', span: 'daily', measure: 'tokens' },
+  { name: 'run_cost', span: 'run', measure: 'cost' },
+  { name: 'run_tokens', span: 'run', measure: 'tokens' },
+] as const;
+
+export function setsLimit(budget: Budget | undefined): boolean {
+  return LIMITS.some(({ name }) => budget?.[name] !== undefined);
+}
+
+export function describeAmount(measure: keyof Spending, amount: number): string {
+  if (measure === 'tokens') return `${amount.toLocaleString('en')} token${amount === 1 ? '' : 's'}`;
+  const digits = amount > 0 && amount < 0.01 ? { maximumSignificantDigits: 2 } : {};
+  return amount.toLocaleString('en', { style: 'currency', currency: 'USD', ...digits });
+}
+
+export function explainUnpriced(models: string[]): string {
+  return `A cost limit cannot count ${models.join(' or ')}, for lack of prices. Enter them under Gateways, or limit tokens.`;
+}
+
+/** Where a profile stands today. */
+export interface BudgetStanding {
+  profile: string;
+  budget: Budget;
+  today: Spending;
+  /** Of its model and its fallbacks. */
+  unpriced: string[];
+}
