@@ -10,6 +10,7 @@ import { print, printJson } from './output.ts';
 
 interface ProfileOptions {
   model?: string;
+  fallback?: string[];
   template?: TemplateName;
   thinking?: ThinkingLevel;
   pi?: string;
@@ -22,11 +23,12 @@ interface ProfileOptions {
 
 async function addProfile(
   name: string,
-  { json, cwd, pi, guarded, sandbox, ...options }: ProfileOptions,
+  { json, fallback, cwd, pi, guarded, sandbox, ...options }: ProfileOptions,
 ): Promise<void> {
   const profile = await (await connect()).call('profiles.add', {
     name,
     ...options,
+    fallback_models: fallback,
     ...(guarded && { template: 'guarded' }),
     ...(sandbox && { sandbox: {} }),
     pi: pi && /[\\/]/.test(pi) ? resolve(expandTilde(pi)) : pi,
@@ -44,6 +46,11 @@ export function addProfileCommands(program: Command): void {
     .description('add a profile')
     .argument('<name>')
     .option('--model <gateway/model>', 'default: the one that pi would choose')
+    .option(
+      '--fallback <gateway/model>',
+      'answers when those before it cannot (repeatable)',
+      (model: string, earlier: string[] = []) => [...earlier, model],
+    )
     .addOption(new Option('--template <name>', 'what it starts from').choices(TEMPLATE_NAMES))
     .addOption(new Option('--guarded', 'a narrow agent that only reads its folder and skills').conflicts('template'))
     .option('--sandbox', 'run its shell commands in the OS sandbox')

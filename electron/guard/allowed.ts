@@ -33,6 +33,7 @@ export function toolArguments(tools: string[]): string[] {
 }
 
 /** Unless it lists some, those of its own models. */
-export function ownGateways({ gateways, model, cycle_models }: Profile): string[] {
-  return gateways ?? [...new Set([model, ...cycle_models].filter(Boolean).map((name) => splitModel(name).gateway))];
+export function ownGateways({ gateways, model, cycle_models, fallback_models }: Profile): string[] {
+  const models = [model, ...cycle_models, ...fallback_models].filter(Boolean);
+  return gateways ?? [...new Set(models.map((name) => splitModel(name).gateway))];
 }

@@ -31,8 +31,8 @@ export async function planRemoval(parts: Parts, id: string): Promise<{ removal: 
     .filter((name) => !created.includes(name))
     .map((name) => trimmed.find((merged) => merged.name === name)?.profile ?? profiles.view(name));
   const gateways = [...records.gatewaysOf(id, record).values()].filter((gateway) => {
-    const user = remaining.find(({ model, cycle_models }) =>
-      [model, ...cycle_models].some((name) => splitModel(name).gateway === gateway),
+    const user = remaining.find(({ model, cycle_models, fallback_models }) =>
+      [model, ...cycle_models, ...fallback_models].some((name) => splitModel(name).gateway === gateway),
     );
     if (user) notes.push(`The gateway “${gateway}” stays, since the profile “${user.name}” uses it.`);
     return !user;

@@ -1,9 +1,12 @@
 import { join } from 'node:path';
+import { setsLimit } from '../../shared/budget.ts';
 import type { Install } from '../../shared/install.ts';
 import { splitModel } from '../../shared/models.ts';
 import { TOOLS } from '../../shared/profile.ts';
 import type { BridgePlan } from '../bridge/plan.ts';
+import { BUDGET_VARIABLE } from '../budgets/protocol.ts';
 import { BROKER_VARIABLE, GUARD_VARIABLE, TOOLS_VARIABLE, TRUSTED_VARIABLE } from '../companion/protocol.ts';
+import { FAILOVER_VARIABLE } from '../failover/protocol.ts';
 import type { Provider } from '../gateways/provider.ts';
 import { NO_DISCOVERY, toolArguments } from '../guard/allowed.ts';
 import type { GuardLimits } from '../guard/limits.ts';
@@ -135,6 +138,8 @@ export function planLaunch(inputs: LaunchInputs): LaunchPlan {
       ...(additions.trustedFolder && { [TRUSTED_VARIABLE]: additions.trustedFolder }),
       ...(!has(install, 'defaultTools') && { [TOOLS_VARIABLE]: profile.tools.join() }),
       ...(inputs.guard && { [GUARD_VARIABLE]: '1' }),
+      ...(profile.fallback_models.length > 0 && { [FAILOVER_VARIABLE]: '1' }),
+      ...(setsLimit(profile.budget) && { [BUDGET_VARIABLE]: '1' }),
       ELECTRON_RUN_AS_NODE: '1',
       PI_CODING_AGENT_DIR: agentDir,
       PI_SKIP_VERSION_CHECK: '1',

@@ -66,6 +66,11 @@ export class Supervisor {
     return loan;
   }
 
+  /** The pi that was started with this very plan. A loan has none. */
+  agentOf(plan: LaunchPlan): Agent | undefined {
+    return [...this.#agents].findLast((agent) => agent.options.plan === plan);
+  }
+
   hasLent(profile: string): boolean {
     return [...this.#loans].some((loan) => loan.profile === profile);
   }

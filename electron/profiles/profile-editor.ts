@@ -150,7 +150,11 @@ export class ProfileEditor {
 
     // Only what the draft touches is checked, so that one thing can be mended while another is still wrong.
     const profile = parseProfile(name, path, text);
-    const models = [(draft.model ?? draft.gateways) && profile.model, ...(draft.cycle_models ?? [])];
+    const models = [
+      (draft.model ?? draft.gateways) && profile.model,
+      ...(draft.cycle_models ?? []),
+      ...(draft.fallback_models ?? []),
+    ];
     for (const model of models) if (model) requireModel(gateways, profile, model);
     if (draft.cwd) realFolder(draft.cwd);
     if (draft.pi) await installs.resolve(draft.pi);

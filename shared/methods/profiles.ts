@@ -13,7 +13,16 @@ export const profileMethods = {
   'profiles.add': method<ProfileView>()(
     'anyone',
     profileDraftSchema
-      .pick({ name: true, pi: true, model: true, thinking: true, cwd: true, permissions: true, sandbox: true })
+      .pick({
+        name: true,
+        pi: true,
+        model: true,
+        fallback_models: true,
+        thinking: true,
+        cwd: true,
+        permissions: true,
+        sandbox: true,
+      })
       .extend({ template: z.enum(TEMPLATE_NAMES).optional() }),
   ),
   /** The commands in it count as agreed to, since the user has them in front of them. */
