@@ -47,6 +47,8 @@ export interface TurnResult extends Ending {
   conversation: string | null;
   /** The turn's last reply. */
   text: string;
+  /** The one that gave it, which may be a fallback. */
+  model?: string;
   usage: Usage;
   receipts?: Receipt[];
   /** The ids of those that it made. */

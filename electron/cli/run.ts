@@ -71,13 +71,14 @@ export async function run(words: string[], options: RunOptions): Promise<void> {
     return { ...failure, text: '', conversation: options.conversation ?? null, usage: NO_USAGE };
   });
 
-  const { status, text, conversation, usage, problem, receipts = [], proposals } = outcome;
+  const { status, text, model, conversation, usage, problem, receipts = [], proposals } = outcome;
   if (problem) noteProblem(problem);
   else if (status === 'aborted') note('pier: The turn was stopped.');
   if (options.json) {
     printJson({
       status,
       text,
+      model,
       conversation,
       usage,
       receipts,

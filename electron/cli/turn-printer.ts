@@ -9,6 +9,7 @@ export class TurnPrinter {
   /** A pipe gets each reply only when it is whole, because text that a retry replaces cannot be taken back. */
   readonly #streams = process.stdout.isTTY;
   readonly #printsReplies: boolean;
+  #isMidLine = false;
 
   constructor(printsReplies: boolean) {
     this.#printsReplies = printsReplies;
@@ -21,15 +22,20 @@ export class TurnPrinter {
     print(` ${receipt.tool}: ${receiptLine(receipt)}\n`);
   }
 
+  #print(text: string): void {
+    if (!this.#printsReplies || !text) return;
+    print(text);
+    this.#isMidLine = !text.endsWith('\n');
+  }
+
   show(event: PierEvent): void {
     switch (event.type) {
       case 'text':
-        if (this.#printsReplies && this.#streams) print(event.delta);
+        if (this.#streams) this.#print(event.delta);
         break;
       case 'reply':
-        if (!this.#printsReplies || !event.text) break;
-        if (!this.#streams && !event.failed) print(event.text);
-        if ((this.#streams || !event.failed) && !event.text.endsWith('\n')) print('\n');
+        if (!this.#streams && !event.failed) this.#print(event.text);
+        if (this.#isMidLine) this.#print('\n');
         break;
       case 'tool_started': {
         const { verb, subject } = describeCall(event);
@@ -50,6 +56,7 @@ export class TurnPrinter {
         break;
       case 'notice':
       case 'aside':
+        if (this.#isMidLine) this.#print('\n');
         note(event.text);
         break;
     }

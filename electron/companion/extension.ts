@@ -2,7 +2,9 @@
 import type { ExtensionAPI, ExtensionContext } from '@earendil-works/pi-coding-agent';
 import { askPier } from './ask-pier.ts';
 import { offerBridges } from './bridge.ts';
+import { applyBudget } from './budget.ts';
 import { runErrand } from './errands.ts';
+import { applyFailover } from './failover.ts';
 import { gate } from './gate.ts';
 import { applyGuard } from './guard.ts';
 import { offerHttpTools } from './http-tools.ts';
@@ -95,5 +97,7 @@ export default async function companion(pi: ExtensionAPI): Promise<void> {
       description: 'Used by Pier',
       handler: (text, ctx) => runErrand(text, ctx, pi),
     });
+  applyBudget(pi);
+  applyFailover(pi); // After it, so that a stop at a limit is not taken for a model's failure.
   for (const add of [offerBridges, offerHttpTools, offerTaskTool, applyGuard, applySandbox]) await add(pi);
 }

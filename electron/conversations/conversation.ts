@@ -23,17 +23,15 @@ import { Signal, type Unsubscribe } from '../platform/signal.ts';
 import type { PiRecord } from '../rpc/records.ts';
 import { endingAfter, translateRecord } from '../rpc/translate.ts';
 import { Approvals } from './approvals.ts';
-import { Courier } from './courier.ts';
+import { Courier, type CourierParts } from './courier.ts';
 import { Questions } from './questions.ts';
 import { Queue } from './queue.ts';
 import type { StoredConversation } from './restore.ts';
 import { Seat } from './seat.ts';
 import { Turn, type TurnRequest } from './turn.ts';
 
-export type ConversationParts = Pick<
-  Core,
-  'home' | 'profiles' | 'planner' | 'supervisor' | 'changes' | 'history' | 'log'
->;
+export type ConversationParts = CourierParts &
+  Pick<Core, 'home' | 'planner' | 'supervisor' | 'changes' | 'history' | 'log'>;
 
 const SHARED_FILE: PierEvent = {
   type: 'notice',
@@ -78,7 +76,7 @@ export class Conversation implements AgentOwner {
   constructor(parts: ConversationParts, stored: StoredConversation) {
     const { id, profile, cwd, transcript, chosenMode } = stored;
     this.#parts = parts;
-    this.#courier = new Courier(this, parts.profiles);
+    this.#courier = new Courier(this, parts);
     this.id = id;
     this.profile = profile;
     this.cwd = cwd;

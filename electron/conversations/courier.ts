@@ -1,11 +1,20 @@
+import { setsLimit } from '../../shared/budget.ts';
 import { habitIn, isCommand, messageText, type Prompt } from '../../shared/prompt.ts';
+import { BUDGET_COMMAND, BUDGET_VARIABLE } from '../budgets/protocol.ts';
 import type { Agent } from '../launch/agent.ts';
 import type { Launch } from '../launch/planner.ts';
 import { whenAborted } from '../platform/async.ts';
+import type { Profile } from '../profiles/profile-file.ts';
 import type { ProfileStore } from '../profiles/profile-store.ts';
 import type { Conversation } from './conversation.ts';
 import { performHabit } from './habits.ts';
 import type { Turn } from './turn.ts';
+
+export interface CourierParts {
+  profiles: ProfileStore;
+  /** Throws if the profile has reached a daily limit. */
+  requireBudget?(profile: Profile): Promise<void>;
+}
 
 /** Hands a conversation's prompts to pi, and remembers where pi's file differs from what the user sees. */
 export class Courier {
@@ -14,24 +23,27 @@ export class Courier {
   /** The file learns of a model or thinking level only from a turn that uses it. */
   hasUnusedChoice = false;
   readonly #conversation: Conversation;
-  readonly #profiles: ProfileStore;
+  readonly #parts: CourierParts;
 
-  constructor(conversation: Conversation, profiles: ProfileStore) {
+  constructor(conversation: Conversation, parts: CourierParts) {
     this.#conversation = conversation;
-    this.#profiles = profiles;
+    this.#parts = parts;
   }
 
   async deliver(turn: Turn, prompt: Prompt, launch: Launch): Promise<void> {
     const conversation = this.#conversation;
     const { interrupted } = turn;
-    const { owner } = turn.request;
+    const { owner, budget } = turn.request;
     const { profile, model } = launch;
     const graceMs = profile.grace_seconds * 1000;
+    // Any program can reach the command line's socket, so only a window's `!` runs with no gate.
+    const habit = owner ? undefined : habitIn(prompt.text);
+    if (profile.budget && (!habit || habit.kind === 'compact')) await this.#parts.requireBudget?.(profile);
     const agent = await conversation.seat.agentFor(launch);
     if (this.mustRetract && !owner) await Promise.race([this.#retract(agent, model), whenAborted(interrupted)]);
 
-    // Any program can reach the command line's socket, so only a window's `!` runs with no gate.
-    const habit = owner ? undefined : habitIn(prompt.text);
+    if (setsLimit(budget) && !launch.plan.env[BUDGET_VARIABLE])
+      await agent.prompt(`/${BUDGET_COMMAND}`, model, interrupted, graceMs);
     if (habit)
       return performHabit(habit, { agent, model, interrupted, graceMs, emit: (event) => conversation.emit(event) });
 
@@ -49,7 +61,7 @@ export class Courier {
     if (model === before) return;
     const conversation = this.#conversation;
     const text = `This profile has no model ${model}, so ${before} stays.`;
-    if (this.#profiles.view(conversation.profile).models.includes(model)) conversation.configure({ model });
+    if (this.#parts.profiles.view(conversation.profile).models.includes(model)) conversation.configure({ model });
     else conversation.emit({ type: 'notice', text, level: 'warning' });
   }
 

@@ -37,7 +37,10 @@ export class Turn {
   reachedPi = false;
   /** Disposed of when the turn ends, so that only an interruption is heard. */
   stopListening: Disposable | undefined;
+  /** Whether its sub-agents report their own requests, so that a tool's report of them would count twice. */
+  hasCountedSubAgents = false;
   text = '';
+  model: string | undefined;
   usage: Usage = NO_USAGE;
   readonly receipts: Receipt[] = [];
   readonly proposals: string[] = [];
@@ -58,8 +61,14 @@ export class Turn {
     return this.#interrupter.signal;
   }
 
-  get yields(): Pick<TurnResult, 'text' | 'usage' | 'receipts' | 'proposals'> {
-    return { text: this.text, usage: this.usage, receipts: this.receipts, proposals: this.proposals };
+  get yields(): Pick<TurnResult, 'text' | 'model' | 'usage' | 'receipts' | 'proposals'> {
+    return {
+      text: this.text,
+      model: this.model,
+      usage: this.usage,
+      receipts: this.receipts,
+      proposals: this.proposals,
+    };
   }
 
   interrupt(ending: Ending = { status: 'aborted' }): void {
@@ -80,6 +89,7 @@ export class Turn {
     this.usage = addUsage(this.usage, event.usage);
     if (event.type === 'usage' || event.failed) return;
     this.#wasAnswered = true;
+    this.model = event.model;
     this.text = event.text || this.text;
   }
 

@@ -1,3 +1,4 @@
+import { failoverSettings } from '../failover/settings.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import type { Additions } from './additions.ts';
 
@@ -23,6 +24,7 @@ export function renderSettingsJson(profile: Profile, additions: Additions): stri
     skills,
     prompts,
     themes,
+    ...failoverSettings(profile, followed),
   };
   return JSON.stringify({ ...followed, ...decided }, null, 2);
 }

@@ -2,6 +2,8 @@ import type { FileEntry, SessionEntry } from '@earendil-works/pi-coding-agent';
 import type { Ending, PierEvent } from '../../shared/events.ts';
 import { THINKING_LEVELS, type ThinkingLevel } from '../../shared/thinking.ts';
 import { EMPTY_TRANSCRIPT, reduceTranscript, type Transcript } from '../../shared/transcript.ts';
+import { remarksOn } from '../companion/remarks.ts';
+import { CHOICE_ENTRY, type Selection } from '../failover/protocol.ts';
 import { storedEffect } from './effects.ts';
 import { endingAfter, summarized, translateMessage } from './translate.ts';
 
@@ -46,8 +48,14 @@ export function replay(entries: SessionEntry[]): Transcript {
   const think = (level: unknown): void => {
     thinking = THINKING_LEVELS.find((known) => known === level) ?? thinking;
   };
+  /** pi records a fallback as if the user had chosen it. */
+  const keep = (chosen: Partial<Selection> | undefined): void => {
+    if (typeof chosen?.model === 'string') model = chosen.model;
+    think(chosen?.thinking);
+  };
 
   for (const entry of entries) {
+    if (entry.type === 'custom' && entry.customType === CHOICE_ENTRY) keep(entry.data as Selection);
     if (entry.type === 'model_change') model = `${entry.provider}/${entry.modelId}`;
     if (entry.type === 'thinking_level_change') think(entry.thinkingLevel);
     const translated = eventsOfEntry(entry);
@@ -60,6 +68,7 @@ export function replay(entries: SessionEntry[]): Transcript {
         ending = message.stopReason === 'toolUse' ? { status: 'aborted' } : endingAfter(message);
         model = `${message.provider}/${message.model}`;
         think(message.thinkingLevel);
+        keep(remarksOn(message).chosen);
       }
       isMidTurn = continuesTurn(entry);
     }

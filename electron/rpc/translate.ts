@@ -1,7 +1,10 @@
 import type { SessionMessageEntry } from '@earendil-works/pi-coding-agent';
 import type { Ending, PierEvent, Reply, Usage } from '../../shared/events.ts';
+import { type Problem, SECTIONS } from '../../shared/problem.ts';
 import type { Item } from '../../shared/transcript.ts';
 import { indexOfOpenTool } from '../../shared/transcript-items.ts';
+import { remarksOn } from '../companion/remarks.ts';
+import { GOES_ON } from '../failover/protocol.ts';
 import { cutShort, imagesOf, MAX_OUTPUT_LENGTH, outputOf, textOf } from './content.ts';
 import { effectOf } from './effects.ts';
 import { translateUiRequest } from './extension-ui.ts';
@@ -42,11 +45,21 @@ function wasAborted({ stopReason, errorMessage = '' }: AssistantMessage): boolea
   );
 }
 
+/** A session file may come from anywhere, so only text is taken from it. */
+function storedProblem({ code, message, hint, details, place }: Problem): Problem {
+  const section = SECTIONS.find((known) => known === place?.section);
+  return {
+    ...{ code, message: String(message), hint: String(hint), details: details && String(details) },
+    place: section && { section, id: place?.id && String(place.id) },
+  };
+}
+
 /** How a turn ends if this is its last reply. pi itself reports success whatever the model answered. */
 export function endingAfter(message: AssistantMessage): Ending {
   if (wasAborted(message)) return { status: 'aborted' };
   if (message.stopReason !== 'error') return { status: 'completed' };
-  return { status: 'failed', problem: explainModelError(message.errorMessage ?? '', modelOf(message)) };
+  const { problem, error = message.errorMessage ?? '' } = remarksOn(message);
+  return { status: 'failed', problem: problem ? storedProblem(problem) : explainModelError(error, modelOf(message)) };
 }
 
 function usageOf({ input, output, cacheRead, cacheWrite, cost }: AssistantMessage['usage']): Usage {
@@ -80,8 +93,11 @@ export function translateMessage(message: Message): PierEvent[] {
       return [
         { type: 'user', text: textOf(message.content), images: imagesOf(message.content), at: message.timestamp },
       ];
-    case 'assistant':
-      return translateReply(message);
+    case 'assistant': {
+      const { notice } = remarksOn(message);
+      const events = translateReply(message);
+      return notice ? [{ type: 'notice', text: String(notice), level: 'warning' }, ...events] : events;
+    }
     case 'toolResult': {
       const { toolCallId: id, content, isError: failed, details, durationMs } = message;
       const { patch: diff } = (details ?? {}) as { patch?: unknown };
@@ -133,6 +149,7 @@ export function translateRecord(record: PiRecord, items: Item[], receiptTools: s
     }
     case 'auto_retry_start': {
       const { attempt, maxAttempts, errorMessage: reason, delayMs } = record;
+      if (reason === GOES_ON) return []; // The failed message has said which model comes next.
       return [{ type: 'retry', attempt, maxAttempts, reason, at: Date.now() + delayMs }];
     }
     case 'compaction_start':

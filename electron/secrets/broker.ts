@@ -41,6 +41,12 @@ export interface Leaseholder {
   checkIn?(checkIn: CheckIn): Promise<void>;
 }
 
+/** Budgets. The companion asks before each request, and this holds back those that go round it. */
+export interface Limiter {
+  applies(plan: LaunchPlan): boolean;
+  require(plan: LaunchPlan): Promise<void>;
+}
+
 export interface Lease {
   token: string;
   end(): void;
@@ -73,6 +79,7 @@ class Refusal extends PierError {
 /** The loopback server through which pi reaches gateways. It swaps a lease for the real secret on the way out. */
 export class Broker {
   origin = '';
+  limiter: Limiter | undefined;
   readonly services: Services;
   readonly #secrets: Secrets;
   readonly #findProvider: (gateway: string) => Provider;
@@ -147,7 +154,9 @@ export class Broker {
       return sendJson(response, 200, { refusal } satisfies Clearance);
     }
     if (request.headers[PRIME_HEADER]) return this.#prime(response, signal);
-    const needsGate = hasLimits(tenancy.holder.access) || tenancy.holder.needsGate();
+    const isLimited = this.limiter?.applies(tenancy.holder.access);
+    if (isLimited) await this.limiter?.require(tenancy.holder.access);
+    const needsGate = isLimited || hasLimits(tenancy.holder.access) || tenancy.holder.needsGate();
     if (!request.headers[GATED_HEADER] && needsGate && offersTools(body)) {
       throw new Refusal(
         403,

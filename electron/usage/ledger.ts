@@ -1,8 +1,10 @@
+import type { Spending } from '../../shared/budget.ts';
 import { splitModel } from '../../shared/models.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { UsageReport } from '../../shared/usage.ts';
 import type { Conversation } from '../conversations/conversation.ts';
 import type { Core } from '../core.ts';
+import type { Gateway } from '../gateways/gateway-store.ts';
 import { Serial } from '../platform/async.ts';
 import { Signal } from '../platform/signal.ts';
 import type { PiRecord } from '../rpc/records.ts';
@@ -10,9 +12,11 @@ import type { Entry } from './entry.ts';
 import { LedgerFiles } from './ledger-files.ts';
 import { Meter, type Reading, type Situation } from './meter.ts';
 import { reportOn } from './report.ts';
+import { Today } from './today.ts';
 
 type Parts = Pick<Core, 'home' | 'log' | 'gateways' | 'gatewayDesk' | 'conversations'>;
 
+type Origin = Pick<Entry, 'conversation' | 'profile'>;
 type Observer = (record: PiRecord, situation: Situation) => void;
 
 const amount = (value: unknown): number => (typeof value === 'number' && value > 0 ? value : 0);
@@ -23,12 +27,14 @@ export class Ledger {
   readonly changed = new Signal();
   readonly #parts: Parts;
   readonly #files: LedgerFiles;
+  readonly #today: Today;
   readonly #meters = new WeakMap<Conversation, Observer>();
   readonly #writes = new Serial();
 
   constructor(parts: Parts) {
     this.#parts = parts;
     this.#files = new LedgerFiles(parts.home.usage);
+    this.#today = new Today(this.#files);
     parts.conversations.records.subscribe((conversation, record) => this.#observe(conversation, record));
   }
 
@@ -42,29 +48,46 @@ export class Ledger {
     return reportOn(this.#files, days);
   }
 
+  /** With every request that has ended. */
+  today(profile: string): Promise<Spending> {
+    return this.#writes.run(() => this.#today.of(profile));
+  }
+
+  add(origin: Origin, reading: Reading): void {
+    const entry = { at: Date.now(), ...origin, ...this.price(reading) };
+    this.#writes
+      .run(() => {
+        this.#today.count(entry);
+        return this.#files.append(entry);
+      })
+      .then(() => this.changed.emit())
+      .catch(this.#parts.log);
+  }
+
+  /** Only pi knows the prices of a sign-in. */
+  lacksPrice(model: string): boolean {
+    return !this.#hasPrice(model) && !this.#gatewayOf(model)?.signIn;
+  }
+
   /** For one pi's records. A pi that keeps no conversation names none. */
-  meterFor(origin: Pick<Entry, 'conversation' | 'profile'>): Observer {
+  meterFor(origin: Origin): Observer {
     const meter = new Meter();
     return (record, situation) => {
       const reading = origin.profile === TOUR ? undefined : meter.read(record, situation);
-      if (!reading || splitModel(reading.model || situation.model).gateway === TOUR) return;
-      const at = Date.now();
-      this.#writes
-        .run(() => this.#files.append({ at, ...origin, ...this.#priced(reading) }))
-        .then(() => this.changed.emit())
-        .catch(this.#parts.log);
+      if (reading && splitModel(reading.model || situation.model).gateway !== TOUR) this.add(origin, reading);
     };
   }
 
   #observe(conversation: Conversation, record: PiRecord): void {
     const { id, profile, transcript, turn } = conversation;
+    if (turn?.hasCountedSubAgents && record.type === 'message_end' && record.message.role === 'toolResult') return;
     const observe = this.#meters.get(conversation) ?? this.meterFor({ conversation: id, profile });
     this.#meters.set(conversation, observe);
     observe(record, { model: transcript.model, isStopping: turn?.interrupted.aborted ?? false });
   }
 
   /** pi works out the cost, but says 0 also for a model whose price it does not know. */
-  #priced({ usage, ...reading }: Reading): Omit<Entry, 'at' | 'conversation' | 'profile'> {
+  price({ usage, ...reading }: Reading): Omit<Entry, 'at' | keyof Origin> {
     return {
       ...reading,
       input: amount(usage.input),
@@ -76,10 +99,15 @@ export class Ledger {
   }
 
   #hasPrice(model: string): boolean {
-    const { gateways } = this.#parts;
-    const { gateway, id } = splitModel(model);
-    // An extension may name any provider, and that must not become a path.
-    const { provider, signIn } = (gateways.ids().includes(gateway) && gateways.find(gateway)) || {};
+    const { id } = splitModel(model);
+    const { provider, signIn } = this.#gatewayOf(model) ?? {};
     return (provider ?? signIn)?.models.find((candidate) => candidate.id === id)?.cost !== undefined;
+  }
+
+  #gatewayOf(model: string): Gateway | undefined {
+    const { gateways } = this.#parts;
+    const { gateway } = splitModel(model);
+    // An extension may name any provider, and that must not become a path.
+    return gateways.ids().includes(gateway) ? gateways.find(gateway) : undefined;
   }
 }

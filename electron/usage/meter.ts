@@ -1,4 +1,5 @@
 import type { Usage } from '@earendil-works/pi-ai';
+import { remarksOn } from '../companion/remarks.ts';
 import type { PiRecord } from '../rpc/records.ts';
 import { endingAfter } from '../rpc/translate.ts';
 import type { Entry } from './entry.ts';
@@ -20,6 +21,8 @@ export class Meter {
   #firstTokenAt: number | undefined;
   /** After a stop in a tool call, pi goes through the motions of one more request, which is never sent. */
   #isIdleRound = false;
+  /** While one stands in, it writes the summaries too. */
+  #fallback: string | undefined;
 
   read(record: PiRecord, { model, isStopping }: Situation): Reading | undefined {
     const now = performance.now();
@@ -37,7 +40,10 @@ export class Meter {
         return undefined;
       case 'compaction_end':
         this.#sentAt = now; // It may have come between the round's start and its request.
-        return aside('summary', model, record.result?.usage);
+        return aside('summary', this.#fallback ?? model, record.result?.usage);
+      case 'agent_settled':
+        this.#fallback = undefined;
+        return undefined;
       case 'entry_appended': {
         const { entry } = record;
         return entry.type === 'usage' ? aside('other', `${entry.provider}/${entry.model}`, entry.usage) : undefined;
@@ -45,11 +51,12 @@ export class Meter {
       case 'message_end': {
         const { message } = record;
         if (message.role === 'toolResult') return aside('tool', '', message.usage);
-        if (message.role !== 'assistant') return undefined;
+        if (message.role !== 'assistant' || remarksOn(message).isUnsent) return undefined;
         const { status } = endingAfter(message);
         if (status !== 'completed' && this.#isIdleRound && this.#firstTokenAt === undefined) return undefined;
         const outcome = status === 'completed' ? status : status === 'aborted' || isStopping ? 'stopped' : 'failed';
         const { provider, usage } = message;
+        this.#fallback = remarksOn(message).chosen && `${provider}/${message.model}`;
         return { kind: 'reply', model: `${provider}/${message.model}`, usage, outcome, ...this.#takeTimes(now) };
       }
       default:

@@ -1,0 +1,7 @@
+import type { ExtensionContext } from '@earendil-works/pi-coding-agent';
+
+/** A one-shot pi shows no notifications. */
+export function tell(ctx: ExtensionContext, text: string): void {
+  if (ctx.hasUI) ctx.ui.notify(text, 'warning');
+  else console.error(text);
+}
