@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { Bridges } from './bridge/bridges.ts';
+import { Budgets } from './budgets/budgets.ts';
 import { Changes } from './changes/changes.ts';
 import { Conversations } from './conversations/conversations.ts';
 import { Drafts } from './conversations/drafts.ts';
 import { Spares } from './conversations/spares.ts';
+import { Failover } from './failover/failover.ts';
 import { createGatewayDesk, type GatewayDesk } from './gateways/gateway-desk.ts';
 import { GatewayStore } from './gateways/gateway-store.ts';
 import { ProviderChecker } from './gateways/provider-checker.ts';
@@ -75,6 +77,7 @@ export interface Foundation {
   conversations: Conversations;
   drafts: Drafts;
   ledger: Ledger;
+  budgets: Budgets;
   quick: QuickPrompt;
 }
 
@@ -84,6 +87,7 @@ export interface Core extends Foundation {
   bridges: Bridges;
   httpTools: HttpTools;
   verifications: Verifications;
+  failover: Failover;
   tasks: Tasks;
   subjects: Subjects;
 }
@@ -96,6 +100,7 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
     bridges: new Bridges(foundation),
     httpTools: new HttpTools(foundation),
     verifications: new Verifications(foundation),
+    failover: new Failover(foundation),
     tasks: new Tasks(foundation),
     subjects: new Subjects(foundation),
   };
@@ -133,8 +138,21 @@ async function startFoundation(home: Home, resources: Resources, send: SendUpstr
   const spares = new Spares(planner, supervisor);
   const history = new History({ home, profiles, resources, environment, trash, log });
   const changes = new Changes({ home, environment, log, history, mark });
-  const conversations = new Conversations({ home, profiles, planner, supervisor, changes, history, log }, spares);
+  const conversations = new Conversations(
+    {
+      home,
+      profiles,
+      planner,
+      supervisor,
+      changes,
+      history,
+      log,
+      requireBudget: (profile): Promise<void> => budgets.require(profile),
+    },
+    spares,
+  );
   const ledger = new Ledger({ home, log, gateways, gatewayDesk, conversations });
+  const budgets = new Budgets({ broker, ledger, profiles, supervisor });
   const quick = new QuickPrompt({ home, settings, recents, profiles, planner, spares, conversations, changes, log });
   const drafts = new Drafts({ home, log, profiles, conversations, quick });
   const errands = new Errands(home, planner, supervisor);
@@ -185,6 +203,7 @@ async function startFoundation(home: Home, resources: Resources, send: SendUpstr
     conversations,
     drafts,
     ledger,
+    budgets,
     quick,
   };
 }

@@ -13,7 +13,7 @@ import type { Turn } from './turn.ts';
 export interface CourierParts {
   profiles: ProfileStore;
   /** Throws if the profile has reached a daily limit. */
-  requireBudget?(profile: Profile): Promise<void>;
+  requireBudget(profile: Profile): Promise<void>;
 }
 
 /** Hands a conversation's prompts to pi, and remembers where pi's file differs from what the user sees. */
@@ -38,7 +38,7 @@ export class Courier {
     const graceMs = profile.grace_seconds * 1000;
     // Any program can reach the command line's socket, so only a window's `!` runs with no gate.
     const habit = owner ? undefined : habitIn(prompt.text);
-    if (profile.budget && (!habit || habit.kind === 'compact')) await this.#parts.requireBudget?.(profile);
+    if (profile.budget && (!habit || habit.kind === 'compact')) await this.#parts.requireBudget(profile);
     const agent = await conversation.seat.agentFor(launch);
     if (this.mustRetract && !owner) await Promise.race([this.#retract(agent, model), whenAborted(interrupted)]);
 

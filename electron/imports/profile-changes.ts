@@ -8,6 +8,7 @@ import { capitalised } from './sites.ts';
 
 const LABELS: Record<string, string> = {
   cycle_models: 'Models to cycle',
+  fallback_models: 'Fallback models',
   timeout_seconds: 'Time limit in seconds',
   grace_seconds: 'Seconds to stop',
   cwd: 'Folder',

@@ -27,6 +27,7 @@ export function withKnownModels(
     ...profile,
     model,
     cycle_models: profile.cycle_models && known('cycle_models'),
+    fallback_models: profile.fallback_models && known('fallback_models'),
     thinking_levels: profile.thinking_levels && Object.fromEntries(levels.filter(([name]) => hasModel(name))),
     gateways: profile.gateways && textsIn(profile, 'gateways').map((id) => ids.get(id) ?? id),
   });
