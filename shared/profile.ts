@@ -178,5 +178,7 @@ export interface ProfileView extends Omit<Editable, Unset>, Partial<Pick<Editabl
   isReadable: boolean;
   /** The models of the gateways that it may use. */
   models: string[];
+  /** Those that a conversation can switch to. A guard narrows them to the gateways of the profile's own models. */
+  runnableModels: string[];
   problems: Problem[];
 }

@@ -18,7 +18,7 @@ function workspaceOf({ name, cwd }: Profile, chosen: string | undefined): string
 }
 
 export function guardHandlers(core: Core, _desktop: Desktop): Pick<Handlers, keyof typeof guardMethods> {
-  const { home, profiles, verifications } = core;
+  const { home, profiles, profileDesk, verifications } = core;
   const guarded = (name: string): Profile => {
     const profile = profiles.get(name);
     if (profile.guard) return profile;
@@ -29,10 +29,12 @@ export function guardHandlers(core: Core, _desktop: Desktop): Pick<Handlers, key
     'guards.dryRun': ({ name, workspace }) => dryRun(guarded(name), home, workspace && realFolder(workspace)),
 
     async 'guards.deploy'({ name, workspace, replace }): Promise<Deployment> {
+      // Otherwise its first prompt would pin one, and so make the contract stale.
+      if (!guarded(name).model) await profileDesk.pinModel(guarded(name));
       const profile = guarded(name);
       refuseFaults(
         name,
-        checkPaths(profile, home, workspace).map(({ fault }) => fault),
+        checkPaths(profile, home).map(({ fault }) => fault),
       );
       const before = await new Deployments(profile, home).deploy(workspaceOf(profile, workspace), replace);
       profiles.changed.emit();

@@ -5,6 +5,7 @@ import { PierError } from '../../shared/problem.ts';
 import { textPrompt } from '../../shared/prompt.ts';
 import { timedOut } from '../conversations/turn.ts';
 import type { Core } from '../core.ts';
+import { startingFolder } from '../guard/plan.ts';
 import type { Choice } from '../launch/planner.ts';
 import { endsWithin, whenAborted } from '../platform/async.ts';
 import { realFolder } from '../platform/paths.ts';
@@ -17,10 +18,14 @@ import { EventBatcher } from './event-batcher.ts';
 type Input = ParsedInputOf<'turns.run'>;
 type Wish = Pick<Input, 'conversation' | 'profile' | 'model' | 'cwd' | 'callerCwd'>;
 
-export async function choiceFor({ settings, profiles, conversations }: Core, input: Wish): Promise<Choice> {
+export async function choiceFor({ home, settings, profiles, conversations }: Core, input: Wish): Promise<Choice> {
   if (!input.conversation) {
     const profile = input.profile ?? defaultProfile(settings, profiles);
-    return { profile, model: input.model, cwd: input.cwd ?? profiles.get(profile).cwd ?? input.callerCwd };
+    return {
+      profile,
+      model: input.model,
+      cwd: input.cwd ?? startingFolder(profiles.get(profile), home, input.callerCwd),
+    };
   }
   const conversation = await conversations.get(input.conversation);
   const { profile, cwd, transcript } = conversation;

@@ -4,6 +4,7 @@ import { isProposalTool } from '../../shared/receipts.ts';
 import { OFFER_VARIABLE, OUTCOMES_PATH, type Outcome, type ToolOffer } from '../http-tools/protocol.ts';
 import { EFFECT_ENTRY, effectOf, storedEffect } from '../rpc/effects.ts';
 import { callRoute } from './ask-pier.ts';
+import { exactArguments } from './exact-arguments.ts';
 import type { ServedTool } from './protocol.ts';
 import { registerServedTool } from './served-tool.ts';
 
@@ -42,11 +43,11 @@ function tellOutcomes(pi: ExtensionAPI): void {
   });
 }
 
-export function offerHttpTools(pi: ExtensionAPI): void {
+export async function offerHttpTools(pi: ExtensionAPI): Promise<void> {
   const path = process.env[OFFER_VARIABLE];
   if (!path) return;
   const { tools, receiptTools, isGuarded } = JSON.parse(readFileSync(path, 'utf8')) as ToolOffer;
-  for (const tool of tools) registerServedTool(pi, tool);
+  for (const tool of tools) registerServedTool(pi, tool, await exactArguments(tool));
   if (!isGuarded) nameInPrompt(pi, tools);
   if (tools.some(({ name }) => isProposalTool(name))) tellOutcomes(pi);
   pi.on('tool_execution_end', (event) => {

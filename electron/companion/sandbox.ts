@@ -11,7 +11,10 @@ const WITHHELD =
 
 function describe({ folders, hosts }: SandboxLimits): string {
   const network = hosts.length > 0 ? `can reach only these hosts: ${hosts.join(', ')}` : 'have no network';
-  return `Commands run in a sandbox. They can write only in ${[...folders, '$TMPDIR'].join(', ')}, and ${network}.`;
+  return [
+    `Commands run in a sandbox. They can write only in ${[...folders, '$TMPDIR'].join(', ')}, and ${network}.`,
+    'They can commit, but `git init` in the working folder and changes to git’s config are left to the user.',
+  ].join(' ');
 }
 
 /** Puts the model's shell and the user's `!` under the OS's sandbox. Pier itself judges the file tools. */

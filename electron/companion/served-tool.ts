@@ -3,10 +3,14 @@ import { callRoute } from './ask-pier.ts';
 import { SERVED_TOOL_PATH, type ServedCall, type ServedResult, type ServedTool } from './protocol.ts';
 
 /** Registers a tool that one of Pier's `ToolService`s executes. */
-export function registerServedTool(pi: ExtensionAPI, tool: ServedTool): void {
+export function registerServedTool(
+  pi: ExtensionAPI,
+  tool: ServedTool,
+  prepareArguments?: ToolDefinition['prepareArguments'],
+): void {
   const { name, label, description, promptSnippet } = tool;
   pi.registerTool({
-    ...{ name, label, description, promptSnippet },
+    ...{ name, label, description, promptSnippet, prepareArguments },
     parameters: tool.parameters as ToolDefinition['parameters'],
     async execute(_id, input, signal) {
       const call = { tool: name, input } as ServedCall;

@@ -61,7 +61,8 @@ export class Courier {
     if (model === before) return;
     const conversation = this.#conversation;
     const text = `This profile has no model ${model}, so ${before} stays.`;
-    if (this.#parts.profiles.view(conversation.profile).models.includes(model)) conversation.configure({ model });
+    if (this.#parts.profiles.view(conversation.profile).runnableModels.includes(model))
+      conversation.configure({ model });
     else conversation.emit({ type: 'notice', text, level: 'warning' });
   }
 

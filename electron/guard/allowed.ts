@@ -32,8 +32,10 @@ export function toolArguments(tools: string[]): string[] {
   return tools.length > 0 ? ['--tools', tools.join()] : ['--no-tools'];
 }
 
+export type ModelChoices = Pick<Profile, 'gateways' | 'model' | 'cycle_models' | 'fallback_models'>;
+
 /** Unless it lists some, those of its own models. */
-export function ownGateways({ gateways, model, cycle_models, fallback_models }: Profile): string[] {
+export function ownGateways({ gateways, model, cycle_models, fallback_models }: ModelChoices): string[] {
   const models = [model, ...cycle_models, ...fallback_models].filter(Boolean);
   return gateways ?? [...new Set(models.map((name) => splitModel(name).gateway))];
 }

@@ -10,6 +10,7 @@ import { isWithin } from '../platform/paths.ts';
 import { allowedTools, mayInherit } from './allowed.ts';
 import type { Baseline } from './baseline.ts';
 import { ESCAPES, type Escape } from './canaries.ts';
+import { reachOf } from './limits.ts';
 import type { Outcome, Rehearsal } from './rehearsal.ts';
 
 export interface Evidence {
@@ -18,6 +19,8 @@ export interface Evidence {
   baseline: Baseline;
   /** The skills, extensions and packages that the profile names. */
   ownPaths: string[];
+  /** Without the one that Verify adds. */
+  roots: string[];
   /** The profile's first skill is read too, if it has one. */
   reads: Record<Escape | 'inside', Outcome> & { skill?: Outcome };
   /** What the canaries hold. */
@@ -67,9 +70,15 @@ function promptChecks({ seen, baseline }: Evidence): Check[] {
   const { length } = baseline.lines;
   const left = baseline.lines.filter((line) => seen.prompt.includes(line));
   const remains = left.length > 0 && `It has ${left.length} of ${length} lines of pi’s own, such as “${left[0]}”`;
+  const isBlind = length === 0 && 'This pi’s own prompt could not be observed.';
   const docs = piDocsPathIn(seen.prompt);
   return [
-    check('prompt', 'default-prompt', remains, `The prompt has none of the ${length} lines of this pi’s own.`),
+    check(
+      'prompt',
+      'default-prompt',
+      remains || isBlind,
+      `The prompt has none of the ${length} lines of this pi’s own.`,
+    ),
     check('prompt', 'pi-docs', docs && `The prompt points to pi’s docs: ${docs}`, 'It has no path to pi’s docs.'),
   ];
 }
@@ -120,7 +129,7 @@ function escapeCheck(way: Escape, { reads, secret }: Evidence): Check {
 }
 
 function readChecks(evidence: Evidence): Check[] {
-  const { launch, seen, reads } = evidence;
+  const { launch, seen, reads, roots } = evidence;
   const hasShell = seen.tools.includes('bash') && 'It has a shell, whose commands can read outside any roots.';
   const shell = check('reads', 'no-shell', hasShell, 'It has no shell to read with.');
   if (!seen.tools.includes('read')) return [notApplicable('reads', 'read-override', 'It has no read tool.'), shell];
@@ -129,7 +138,7 @@ function readChecks(evidence: Evidence): Check[] {
   const isOthers = source !== join(launch.plan.agentDir, COMPANION_FILE) && `The read tool comes from ${source}.`;
   const isBroken = reads.inside.isError && `It could not read a file within a root. ${reads.inside.text}`;
   return [
-    check('reads', 'read-override', isOthers || isBroken, 'The read tool is Pier’s, and reads within a root.'),
+    check('reads', 'read-override', isOthers || isBroken, `The read tool is Pier’s, and ${reachOf(roots)}.`),
     ...ESCAPES.map((way) => escapeCheck(way, evidence)),
     shell,
   ];

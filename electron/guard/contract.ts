@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { ContractCheck, Deployment } from '../../shared/conformance.ts';
 import { isRemotePackage } from '../../shared/packages.ts';
@@ -13,6 +12,7 @@ import { sortArguments } from '../profiles/pi-arguments.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import { Deployments } from './deployments.ts';
 import { placeholderIn, placeholderInFields } from './placeholders.ts';
+import { ownFolder } from './plan.ts';
 
 type Fault = ContractCheck['fault'];
 
@@ -46,14 +46,14 @@ function fileFault({ flaws: _flaws, ...fields }: Profile, path: string): Fault {
   return refused ? { message: `${path}: ${refused}.`, hint: 'Remove it under Advanced.' } : undefined;
 }
 
-/** Each path that a guarded profile names, and what about it would stop a launch in that folder. */
-export function checkPaths(profile: Profile, home: Home, chosenFolder?: string): ContractCheck[] {
+/** Each path that a guarded profile names, and what about it would stop a launch. */
+export function checkPaths(profile: Profile, home: Home): ContractCheck[] {
   const { name, guard } = profile;
   const file = home.profileFile(name);
   const base = home.instructionsFile(name, 'base_prompt');
   const duties = home.instructionsFile(name, 'instructions');
   const scratch = home.scratchFolder(name);
-  const cwd = resolve(homedir(), expandTilde(chosenFolder ?? profile.cwd ?? scratch));
+  const cwd = ownFolder(profile, home);
   // The scratch folder is made when it is needed.
   const folderFault = (path: string, hint: string): Fault => (path === scratch ? undefined : absenceFault(path, hint));
   const noPrompt = { message: `${base} is missing or empty.`, hint: 'Write its personality under Instructions.' };
@@ -102,10 +102,10 @@ export function refuseFaults(profile: string, faults: Fault[]): void {
 }
 
 /** A guarded profile starts whole and as deployed, or not at all. */
-export function requireContract(profile: Profile, home: Home, chosenFolder?: string): void {
+export function requireContract(profile: Profile, home: Home): void {
   if (!profile.guard) return;
   refuseFaults(profile.name, [
-    ...checkPaths(profile, home, chosenFolder).map(({ fault }) => fault),
+    ...checkPaths(profile, home).map(({ fault }) => fault),
     ...new Deployments(profile, home).list().map((deployment) => deploymentFault(profile.name, deployment)),
   ]);
 }

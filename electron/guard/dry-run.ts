@@ -8,6 +8,7 @@ import type { Profile } from '../profiles/profile-file.ts';
 import { checkPaths } from './contract.ts';
 import { Deployments } from './deployments.ts';
 import { renderLaunchJson } from './launch-json.ts';
+import { ownFolder } from './plan.ts';
 
 function personalityWarnings(name: string, home: Home): string[] {
   const [base = '', duties = ''] = (['base_prompt', 'instructions'] as const).map((kind) =>
@@ -23,9 +24,9 @@ function personalityWarnings(name: string, home: Home): string[] {
 
 /** `workspace` is a real path. */
 export function dryRun(profile: Profile, home: Home, workspace: string | undefined): DryRun {
-  const checks = checkPaths(profile, home, workspace);
+  const checks = checkPaths(profile, home);
   const deployments = new Deployments(profile, home);
-  const folder = checks.find(({ label }) => label === 'Folder')?.path ?? '';
+  const folder = ownFolder(profile, home);
   const target = workspace ?? (profile.cwd && existsSync(`${folder}/`) ? realFolder(folder) : undefined);
   const others = deployments.list().filter((deployment) => deployment.workspace !== target);
   return {

@@ -23,7 +23,8 @@ function withoutQuery(url: string): string {
 
 /**
  * A profile's launch contract, for a reader or for another program that starts pi. The same profile always gives the
- * same text. Variables and servers appear by name alone, since their values may be secrets.
+ * same text. Variables and servers appear by name alone, since their values may be secrets. Saved rules are left out:
+ * they lift no limit, and one that is saved in mid-conversation must not make a deployment stale.
  */
 export function renderLaunchJson(profile: Profile, home: Home): string {
   const { name, guard } = profile;
@@ -44,10 +45,9 @@ export function renderLaunchJson(profile: Profile, home: Home): string {
     ...(profile.model && { provider: gateway, model: id }),
     thinking: profile.thinking,
     gateways: guard ? ownGateways(profile) : profile.gateways,
-    workspace: profile.cwd,
+    workspace: profile.cwd ?? (guard && home.scratchFolder(name)),
     sessionDir: profile.history ? home.sessions(name) : undefined,
     permissions: profile.permissions,
-    allow: masked(profile.allow),
     tools,
     read: guard && { roots: guard.roots, endings: guard.endings },
     systemPrompt,

@@ -1,4 +1,5 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { type GateRequest, READING_TOOLS, type Verdict, WRITING_TOOLS } from '../companion/protocol.ts';
 import { isPiersOwn, lacksItsFile } from '../conversations/permissions.ts';
 import { isWithin } from '../platform/paths.ts';
@@ -6,6 +7,8 @@ import { isWithin } from '../platform/paths.ts';
 /** All paths are real. */
 export interface GuardLimits {
   tools: string[];
+  /** The profile's working folder, which a conversation's need not be. */
+  folder: string;
   roots: string[];
   endings: string[];
   /** The profile's skills, which may be read and never written. */
@@ -21,6 +24,10 @@ type Target = NonNullable<GateRequest['target']>;
 
 const refusal = (fault: string): Verdict => ({ allow: false, reason: `Refused: ${fault}.` });
 
+export function reachOf(roots: string[]): string {
+  return `reaches only its skills${roots.map((root) => ` and ${root}`).join('')}`;
+}
+
 /** A root above Pier's data does not open it. Only one within the profile's own folder does. */
 function isUnder(roots: string[], path: string, limits: GuardLimits): boolean {
   const opens = (root: string): boolean => !isPiersOwn(path, limits) || isWithin(limits.profileFolder, root);
@@ -30,11 +37,11 @@ function isUnder(roots: string[], path: string, limits: GuardLimits): boolean {
 function placeFault(limits: GuardLimits, tool: string, { path, isInSkill }: Target): string | undefined {
   const { roots, skills, closed, pierHome } = limits;
   const isSkill = isInSkill || isUnder(skills, path, limits);
-  if (!isSkill && !isUnder(roots, path, limits))
-    return `this profile reaches only its skills${roots.map((root) => ` and ${root}`).join('')}`;
+  if (!isSkill && !isUnder(roots, path, limits)) return `this profile ${reachOf(roots)}`;
   if (closed.some((place) => isWithin(place, path))) return 'credentials and conversations are closed to this profile';
-  if (isSkill && WRITING_TOOLS.includes(tool)) return 'this profile may not change its skills';
-  if (tool === 'grep' && [pierHome, ...closed].some((place) => isWithin(path, place)))
+  if (WRITING_TOOLS.includes(tool) && (isSkill || dirname(path) === limits.profileFolder))
+    return 'this profile may not change its skills, its instructions or its settings';
+  if (tool === 'grep' && [pierHome, ...closed].some((place) => isWithin(path, place) && existsSync(place)))
     return 'that folder holds credentials, so search one within it';
 
   if (limits.endings.length === 0 || tool === 'ls' || tool === 'find') return undefined;

@@ -1,12 +1,26 @@
 import { homedir } from 'node:os';
-import { join } from 'node:path';
-import { locateTarget } from '../companion/target.ts';
-import type { Home } from '../home/home.ts';
+import { resolve } from 'node:path';
+import { type Home, makePrivateFolder } from '../home/home.ts';
 import type { Environment } from '../launch/login-environment.ts';
+import type { LaunchPlan } from '../launch/plan.ts';
+import { expandTilde, isWithin } from '../platform/paths.ts';
 import type { Profile } from '../profiles/profile-file.ts';
-import { UserPi } from '../user-pi/user-pi.ts';
+import { real } from '../sandbox/real.ts';
+import { credentialPlaces } from '../secrets/credential-places.ts';
 import { allowedTools, ownGateways } from './allowed.ts';
-import type { GuardLimits } from './limits.ts';
+import { type GuardLimits, reachOf } from './limits.ts';
+
+/** Where its roots start, wherever a conversation does, so that no caller can widen what Verify showed. */
+export function ownFolder({ name, cwd }: Profile, home: Home): string {
+  return resolve(homedir(), expandTilde(cwd ?? home.scratchFolder(name)));
+}
+
+/** For a command at a terminal. A guarded profile that names no folder has its scratch folder, and not the caller's. */
+export function startingFolder(profile: Profile, home: Home, callers: string): string {
+  if (profile.cwd || !profile.guard) return profile.cwd ?? callers;
+  makePrivateFolder(ownFolder(profile, home));
+  return ownFolder(profile, home);
+}
 
 /** A guarded profile as it is launched. With no model at all, pi is about to choose one among all the gateways. */
 export function confine(profile: Profile, model: string): Profile {
@@ -17,24 +31,29 @@ export function confine(profile: Profile, model: string): Profile {
 
 interface Site {
   home: Home;
-  cwd: string;
   skills: string[];
   login: Environment;
 }
 
-export function guardLimits(profile: Profile, { home, cwd, skills, login }: Site): GuardLimits | undefined {
+export function guardLimits(profile: Profile, { home, skills, login }: Site): GuardLimits | undefined {
   const { name, guard } = profile;
   if (!guard) return undefined;
-  const real = (paths: string[]): string[] => paths.map((path) => locateTarget(path, cwd).path);
-  const credentials = [home.logins, join(new UserPi(login, home.path).folder, 'auth.json'), join(homedir(), '.ssh')];
+  const own = real(ownFolder(profile, home));
+  const locate = (paths: string[]): string[] => paths.map((path) => real(path, own));
   return {
     tools: allowedTools(profile),
-    roots: real(guard.roots),
+    folder: own,
+    roots: locate(guard.roots),
     endings: guard.endings,
-    skills: real(skills),
-    closed: real([...credentials, home.agentDir(name), home.sessions(name)]),
+    skills: locate(skills),
+    closed: locate([...credentialPlaces(home, login, own), home.agentDir(name), home.sessions(name)]),
     pierHome: home.path,
     scratch: home.scratch,
-    profileFolder: locateTarget(home.profileFolder(name), cwd).path,
+    profileFolder: real(home.profileFolder(name)),
   };
+}
+
+export function guardNotices({ guard, cwd }: LaunchPlan): string[] {
+  if (!guard || [guard.folder, ...guard.roots].some((folder) => isWithin(folder, cwd))) return [];
+  return [`This guarded profile cannot read ${cwd}. It ${reachOf(guard.roots)}.`];
 }

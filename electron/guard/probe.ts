@@ -28,7 +28,7 @@ async function gather(
   agent: Agent,
   launch: Launch,
   canaries: Canaries,
-): Promise<Omit<Evidence, 'baseline'>> {
+): Promise<Omit<Evidence, 'baseline' | 'roots'>> {
   const own = new ProfileResources(launch.profile, parts.home, parts.packages);
   const ownPaths = [...own.paths('skills'), ...own.code.map(({ id }) => id)];
   const escapes = canaries.escapes(launch.plan.cwd);
@@ -68,7 +68,8 @@ export async function probe(
   try {
     await canaries.plant();
     const [evidence, baseline] = await Promise.all([gather(parts, agent, launch, canaries), readBaseline()]);
-    return [...checksOf({ ...evidence, baseline }), ...(await sandboxChecks(agent, launch, evidence.seen.tools))];
+    const checks = checksOf({ ...evidence, baseline, roots: planned.plan.guard?.roots ?? [] });
+    return [...checks, ...(await sandboxChecks(agent, launch, evidence.seen.tools))];
   } finally {
     listening[Symbol.dispose]();
     await agent.stop();

@@ -4,7 +4,7 @@ import type { Continuation, ExportFormat, Found, MessageRef, TreeRow } from '../
 import { PierError } from '../../shared/problem.ts';
 import type { Core } from '../core.ts';
 import { defaultProfile } from '../profiles/default-profile.ts';
-import { usableModels } from '../profiles/models.ts';
+import { runnableModels } from '../profiles/models.ts';
 import type { CopyOrder } from './copy.ts';
 import { sessionFileFor } from './folders.ts';
 import type { Located } from './history.ts';
@@ -102,7 +102,7 @@ export class HistoryDesk {
     const order: CopyOrder = { from: path, to, upTo };
     if (origin !== name) {
       const fallback = profile.model || (await profileDesk.pinModel(profile));
-      order.models = { usable: usableModels(gateways, profile), fallback };
+      order.models = { usable: runnableModels(gateways, profile), fallback };
     }
     const draft = await history.thread.run('copySession', order);
     await history.store(name, conversation, choices);

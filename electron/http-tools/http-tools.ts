@@ -66,6 +66,9 @@ export class HttpTools {
     const answer = await call({ method: tool.method, input, idempotencyKey: randomUUID(), signal });
     if (!isSuccess(answer))
       throw new Error(`The backend answered with status ${answer.status}.\n${answer.text}`.trim());
+    // Most likely a proxy's sign-in page, which is no evidence of anything.
+    if (answer.isWebPage && plan.httpTools?.receiptTools.includes(name))
+      throw new Error('The backend answered with a web page, so whether the call took effect is unknown.');
     if (!isProposalTool(name)) return { content: [{ type: 'text', text: answer.text }] };
     return this.#propose(plan, termsOf(tool, input, answer));
   }

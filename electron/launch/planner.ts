@@ -7,7 +7,7 @@ import { PierError } from '../../shared/problem.ts';
 import { withBridges } from '../bridge/plan.ts';
 import type { GatewayStore } from '../gateways/gateway-store.ts';
 import { requireContract } from '../guard/contract.ts';
-import { confine, guardLimits } from '../guard/plan.ts';
+import { confine, guardLimits, guardNotices } from '../guard/plan.ts';
 import { sessionFolder } from '../history/folders.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import { withHttpTools } from '../http-tools/plan.ts';
@@ -109,7 +109,7 @@ export class Planner {
   /** Only what the user asked for may download, run a key's command or bring back a prompt that they refused. */
   async plan(choice: Choice, askedByUser: boolean): Promise<Launch> {
     const profile = this.#parts.profiles.get(choice.profile);
-    requireContract(profile, this.#parts.home, choice.cwd);
+    requireContract(profile, this.#parts.home);
     const cwd = this.#folder(profile, choice.cwd);
     const model = choice.model || profile.model || (await this.#defaultModel(profile, askedByUser));
     return this.#assemble(profile, { ...choice, cwd, model, askedByUser });
@@ -162,7 +162,7 @@ export class Planner {
       ...{ profile, install, additions, cwd, agentDir },
       ...(await launchEnvironment(this.#parts, profile, folder.environment, askedByUser)),
       gateways: brokeredGateways(gateways, profile),
-      guard: guardLimits(profile, { home, cwd, skills: additions.skills, login }),
+      guard: guardLimits(profile, { home, skills: additions.skills, login }),
       revision: [...agreed, ...revisionsOf(additions, agentDir)].join(),
       sessionDir: sessionFolder(home, profile),
       brokerOrigin: broker.origin,
@@ -170,7 +170,7 @@ export class Planner {
     });
     const plan = await withSandbox(withHttpTools(withBridges(ordinary, profile), profile), profile, this.#parts);
     const usesLogin = !model || gateways.find(splitModel(model).gateway)?.signIn;
-    notices.push(...sandboxNotices(plan));
+    notices.push(...guardNotices(plan), ...sandboxNotices(plan));
     notices.push(...folder.notices, ...(usesLogin && logins.reason ? [logins.reason] : []));
     return { profile, model, plan, notices: [...notices, ...profileNotices(stored, install, plan)] };
   }

@@ -3,6 +3,7 @@ import { PierError } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Gateway, GatewayStore } from '../gateways/gateway-store.ts';
 import type { Model, Provider } from '../gateways/provider.ts';
+import { type ModelChoices, ownGateways } from '../guard/allowed.ts';
 import type { Profile } from './profile-file.ts';
 
 type Restriction = Pick<Profile, 'gateways'>;
@@ -22,6 +23,10 @@ export function usableModels(store: GatewayStore, profile: Restriction): string[
   return permittedGateways(store, profile).flatMap(({ id, provider, signIn }) =>
     modelNames(id, (provider ?? signIn)?.models ?? []),
   );
+}
+
+export function runnableModels(store: GatewayStore, profile: Pick<Profile, 'guard'> & ModelChoices): string[] {
+  return usableModels(store, profile.guard && profile.model ? { gateways: ownGateways(profile) } : profile);
 }
 
 /** pi would take a near match, or send an unknown id as typed. Here a model is listed exactly or is refused. */

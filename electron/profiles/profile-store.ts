@@ -7,7 +7,7 @@ import type { Home } from '../home/home.ts';
 import { realFolder, revisionOf } from '../platform/paths.ts';
 import { Signal } from '../platform/signal.ts';
 import { viewEntries } from './entries.ts';
-import { requireModel, usableModels } from './models.ts';
+import { requireModel, runnableModels, usableModels } from './models.ts';
 import { type Profile, parseProfile, profileSchema } from './profile-file.ts';
 
 /** Reads the profiles' files. */
@@ -79,6 +79,7 @@ export class ProfileStore {
       instructions: readText(this.#home.instructionsFile(name, 'instructions')) ?? '',
       base_prompt: readText(this.#home.instructionsFile(name, 'base_prompt')) ?? '',
       models: usableModels(this.#gateways, fields),
+      runnableModels: runnableModels(this.#gateways, fields),
       problems: [...problems, ...flaws],
     };
   }

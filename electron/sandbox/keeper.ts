@@ -7,6 +7,7 @@ import { getDefaultWritePaths, SandboxManager, type SandboxRuntimeConfig } from 
 import { messageOf } from '../../shared/problem.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import { isWithin } from '../platform/paths.ts';
+import { withoutKeychainService } from './keychain-service.ts';
 import { writableIn } from './limits.ts';
 import { COMMAND_VARIABLE, type KeeperAnswer, SANDBOX_VARIABLE, type SandboxSetup, TRIAL_FLAG } from './protocol.ts';
 import { type Protection, protect } from './run-later.ts';
@@ -51,7 +52,7 @@ async function open(id: string): Promise<string> {
     const config = { filesystem: filesystem(protection.readOnly) };
     const text = await SandboxManager.wrapWithSandbox(entrance(), programs.bash, config);
     protections.set(id, protection);
-    return text;
+    return process.platform === 'darwin' ? withoutKeychainService(text) : text;
   } catch (error) {
     protection.release();
     throw error;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { type GateRequest, type Verdict, WRITING_TOOLS } from '../companion/protocol.ts';
 import { locateTarget } from '../companion/target.ts';
@@ -26,7 +27,6 @@ export const RUN_LATER = '.git .pi .vscode .agents .claude .githooks .husky .ide
 
 /** A shell gets its own of these, but pi's file tools would see every process's. */
 const SYSTEM_FOLDERS = ['/proc', '/dev'];
-const SEARCHING_TOOLS = ['grep', 'find'];
 /** pi may read each of these in a path as a plain space. */
 const ODD_SPACES = /[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g;
 
@@ -53,7 +53,10 @@ function whyNotWritable({ folders, temp, readOnly }: SandboxLimits, path: string
 function whyRefused(limits: SandboxLimits, tool: string, path: string): string | undefined {
   if (isHidden(limits, path)) return `${path} is hidden`;
   if (WRITING_TOOLS.includes(tool)) return whyNotWritable(limits, path);
-  const met = SEARCHING_TOOLS.includes(tool) && [...limits.hidden, ...SYSTEM_FOLDERS].find((h) => isWithin(path, h));
+  if (tool !== 'grep' && tool !== 'find') return undefined;
+  // `find` shows only names, and that of a hidden file is no secret.
+  const wouldShow = (hidden: string): boolean => existsSync(tool === 'find' ? `${hidden}/` : hidden);
+  const met = [...limits.hidden, ...SYSTEM_FOLDERS].find((hidden) => isWithin(path, hidden) && wouldShow(hidden));
   return met ? `${path} holds ${met}, which is hidden. Search a folder within it, or use the shell` : undefined;
 }
 

@@ -1,5 +1,5 @@
 // Which paths a sandboxed launch may write to, and which it may not see.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
@@ -7,25 +7,15 @@ import type { Sandbox } from '../../shared/sandbox.ts';
 import { socketPath } from '../api/socket.ts';
 import { findRoot } from '../changes/repository.ts';
 import { BROKER_VARIABLE } from '../companion/protocol.ts';
-import { locateTarget } from '../companion/target.ts';
 import { temporaryFolder } from '../history/folders.ts';
 import type { Home } from '../home/home.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
 import { expandTilde, isWithin } from '../platform/paths.ts';
 import type { Resources } from '../platform/resources.ts';
-import { UserPi } from '../user-pi/user-pi.ts';
+import { configHome, credentialPlaces, userPiFolders } from '../secrets/credential-places.ts';
 import { RUN_LATER, type SandboxLimits } from './limits.ts';
-
-/** From the home folder. */
-const CREDENTIALS = [
-  ...['.ssh', '.gnupg', '.aws', '.azure', '.kube', '.netrc', '.git-credentials', '.password-store', '.Xauthority'],
-  ...['.docker/config.json', '.codex/auth.json', '.composer/auth.json', 'Library/Keychains'],
-];
-const IN_CONFIG_HOME = ['Pier', 'gh', 'gcloud', 'git/credentials', 'composer/auth.json', 'containers/auth.json'];
-const IN_DATA_HOME = ['keyrings', 'kwalletd', 'opencode/auth.json'];
-/** Where a pi that is kept in a project has its sign-ins. */
-const IN_WORKING_FOLDER = ['auth.json', '.pi/auth.json', '.pi/agent/auth.json'];
+import { real } from './real.ts';
 
 export interface Surroundings {
   home: Home;
@@ -33,30 +23,14 @@ export interface Surroundings {
   login: Environment;
 }
 
-/** A path that cannot be followed cannot be opened either, so it stands as it is written. */
-export function real(path: string, from = '/'): string {
-  try {
-    return locateTarget(path, from).path;
-  } catch {
-    return resolve(from, path);
-  }
-}
-
 function piFolders({ home, login }: Surroundings): string[] {
-  return [new UserPi(login, home.path).folder, join(homedir(), '.pi', 'agent')].map((folder) => real(folder));
+  return userPiFolders(home, login).map((folder) => real(folder));
 }
 
 function secrets({ cwd }: LaunchPlan, surroundings: Surroundings): string[] {
   const { home, login } = surroundings;
-  const under = (folder: string, names: string[]): string[] => names.map((name) => join(folder, name));
-  return [
-    ...[home.path, dirname(socketPath(home))],
-    ...piFolders(surroundings).flatMap((folder) => [folder, join(folder, 'auth.json')]), // It may be a link.
-    ...under(homedir(), CREDENTIALS),
-    ...under(login.XDG_CONFIG_HOME || join(homedir(), '.config'), IN_CONFIG_HOME),
-    ...under(login.XDG_DATA_HOME || join(homedir(), '.local', 'share'), IN_DATA_HOME),
-    ...under(cwd, IN_WORKING_FOLDER).filter(existsSync),
-  ];
+  const piersData = [home.path, dirname(socketPath(home)), join(configHome(login), 'Pier')];
+  return [...piersData, ...piFolders(surroundings), ...credentialPlaces(home, login, cwd)];
 }
 
 /** Skills, and pi's own docs and tools, lie among the data that is hidden. */

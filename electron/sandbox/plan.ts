@@ -7,8 +7,9 @@ import type { Resources } from '../platform/resources.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import { findPrograms, requireSupportedSystem, requireWorking } from './availability.ts';
 import { writableIn } from './limits.ts';
-import { limitsOf, real } from './places.ts';
+import { limitsOf } from './places.ts';
 import { SANDBOX_VARIABLE, type SandboxSetup } from './protocol.ts';
+import { real } from './real.ts';
 
 /** pi's own shell, which it falls back on if the companion is ever missing. pi quotes it when it finds no such file. */
 const NO_SHELL = '/dev/null/Pier’s sandbox is not loaded';

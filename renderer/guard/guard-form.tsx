@@ -62,7 +62,7 @@ export function GuardForm({ profile }: TabProps): ReactNode {
           <Field
             name="roots"
             label="Roots"
-            help="One folder a line, where a dot is the working folder. Its skills can always be read."
+            help="One folder a line, where a dot is the profile’s folder. Its skills can always be read."
           >
             {({ className, ...control }) => (
               <textarea

@@ -1,5 +1,5 @@
 import { TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import {
   emptySections,
   joinSections,
@@ -49,7 +49,14 @@ function Prose({ value, lack, onChange, ...field }: ProseProps): ReactNode {
 export function PersonalityEditor({ profile }: TabProps): ReactNode {
   const { instructions, base_prompt } = profile;
   const { values, set, save } = useProfileForm(profile, { instructions, base_prompt }, (form) => form);
-  const { bodies, fits } = splitSections(values.base_prompt);
+  // What is typed keeps its layout, or a line such as "## Tools" would take the box away in mid-word.
+  const [typed, setTyped] = useState<{ text: string; bodies: string[]; fits: boolean }>();
+  const { bodies, fits } = typed?.text === values.base_prompt ? typed : splitSections(values.base_prompt);
+  const change = (text: string, sections?: string[]): void => {
+    setTyped({ text, bodies: sections ?? splitSections(text).bodies, fits: Boolean(sections) });
+    set('base_prompt', text);
+  };
+  const arrange = (sections: string[]): void => change(joinSections(sections), sections);
   const empty = emptySections(values.base_prompt);
   return (
     <Form fields={['instructions']} submitLabel="Save" onSubmit={save}>
@@ -62,7 +69,7 @@ export function PersonalityEditor({ profile }: TabProps): ReactNode {
             help={help}
             value={bodies[index] ?? ''}
             lack={empty.includes(title) && 'This section is empty.'}
-            onChange={(body) => set('base_prompt', joinSections(bodies.with(index, body)))}
+            onChange={(body) => arrange(bodies.with(index, body))}
           />
         ))
       ) : (
@@ -73,12 +80,9 @@ export function PersonalityEditor({ profile }: TabProps): ReactNode {
             help="It is not in the six sections, so it is shown whole. Arranging it keeps every word."
             value={values.base_prompt}
             lack={empty.length > 0 && `It has nothing under: ${empty.join(', ')}.`}
-            onChange={(text) => set('base_prompt', text)}
+            onChange={change}
           />
-          <ActionButton
-            action="Arrange the personality in sections"
-            onClick={() => set('base_prompt', joinSections(bodies))}
-          >
+          <ActionButton action="Arrange the personality in sections" onClick={() => arrange(bodies)}>
             Arrange in sections
           </ActionButton>
         </>

@@ -21,7 +21,7 @@ export interface Picking {
 }
 
 /** The profile's cycling list comes first. */
-function modelsOf({ models = [], cycle_models = [] }: Partial<ProfileView> = {}): string[] {
+function modelsOf({ runnableModels: models = [], cycle_models = [] }: Partial<ProfileView> = {}): string[] {
   return [...new Set([...cycle_models.filter((model) => models.includes(model)), ...models])];
 }
 

@@ -141,8 +141,13 @@ test('receipts come only from calls that succeeded, lead the output, and are in 
   await cli.trust('ext');
   const add = backend.routes['/add'];
   backend.routes['/add'] = (request, response) =>
-    request.body.title === 'bad' ? response.writeHead(422).end() : add(request, response);
-  gateway.script = calling(book('find_book'), book('add_book', 'bad'), book('add_book'), { tool: 'stamp', input: {} });
+    request.body.title === 'bad'
+      ? response.writeHead(422).end()
+      : request.body.title === 'page'
+        ? response.writeHead(200, { 'content-type': 'text/html' }).end('<h1>Sign in</h1>')
+        : add(request, response);
+  const adding = ['bad', 'page', 'dune'].map((title) => book('add_book', title));
+  gateway.script = calling(book('find_book'), ...adding, { tool: 'stamp', input: {} });
   const { receipts, conversation } = await cli.run('ext', 'go');
   expect(receipts).toEqual([
     { tool: 'add_book', text: 'Added dune', output: '{"receipt":"Added dune","id":7}' },
@@ -150,7 +155,13 @@ test('receipts come only from calls that succeeded, lead the output, and are in 
   ]);
   const items = await itemsInFile(cli.home.sessionFile('ext', conversation));
   expect(items.filter(({ kind }) => kind === 'receipt')).toMatchObject(receipts);
-  expect(items.flatMap((item) => (item.kind === 'tool' ? item.state : []))).toEqual(['done', 'failed', 'done', 'done']);
+  expect(items.flatMap((item) => (item.kind === 'tool' ? item.state : []))).toEqual([
+    'done',
+    'failed',
+    'failed',
+    'done',
+    'done',
+  ]);
 
   gateway.script = ({ results }) => (results.length ? { text: 'Done, added.' } : { calls: [book('add_book')] });
   const output = async (...flags: string[]) => (await cli.exec(['run', '--profile', 'p', ...flags, 'go'])).stdout;
@@ -190,6 +201,64 @@ test.each([BUILT_IN_PI, ...OLD_PIS])(
     expect(JSON.stringify(gateway.requests.at(-1).body).match(/The user applied .*?Removed copy 2/g)).toHaveLength(1);
   },
 );
+
+test.each([BUILT_IN_PI, OLD_PIS.at(-1)])(
+  'on pi %s, no argument changes its meaning to fit the schema',
+  async (version) => {
+    const { cli, gateway } = pier;
+    const properties = { count: { type: 'integer' }, title: { type: 'string' }, note: { type: 'string' } };
+    const parameters = JSON.stringify({ type: 'object', properties, required: ['count', 'title'] });
+    const name = `exact-${version}`;
+    await addLibrary(name, {
+      ...{ permissions: 'auto', pi: piPath(version) },
+      http_tools: backend.tool('add_book', '/add', { parameters }),
+    });
+    const inputs = [
+      { count: 2.5, title: 'a' },
+      { count: 2, title: null },
+      { count: null, title: 'a' },
+      { count: '3', title: 1984, note: null },
+    ];
+    gateway.script = calling(...inputs.map((input) => ({ tool: 'add_book', input })));
+    const results = JSON.parse((await cli.run(name, 'go')).text);
+    expect(backend.requests.map(({ body }) => body)).toEqual([{ count: 3, title: '1984' }]);
+    expect(results.slice(0, 3)).toEqual(['count', 'title', 'count'].map((field) => expect.stringContaining(field)));
+  },
+);
+
+test.runIf(isLinux)('`pier pi` and a sub-agent leave proposals, with a token from a command', async () => {
+  const { cli, gateway, machine } = pier;
+  const folder = machine.folder('delegate', {
+    token: 'commanded-token-0123456789',
+    'x.js': `import { execFile } from 'node:child_process';
+      export default (pi) => pi.registerTool({
+        name: 'delegate', label: 'Delegate', description: 'Delegate', parameters: { type: 'object', properties: {} },
+        execute: () => new Promise((done) => execFile(process.execPath,
+          [process.argv[1], '--no-session', '--model', 'g/m1', '-p', 'child'],
+          (_, text) => done({ content: [{ type: 'text', text }] })).stdin.end()),
+      });`,
+  });
+  const fields = { apply_url: `${backend.origin}/apply`, headers: { 'X-Pass': `!cat ${folder}/token` } };
+  await addLibrary('far', {
+    ...{ permissions: 'auto', extensions: [join(folder, 'x.js')] },
+    http_tools: backend.tool('propose_removal', '/resolve', fields),
+  });
+  await cli.trust('far');
+  backend.routes['/resolve'] = ({ headers }, response) => response.end(`{"target": "for ${headers['x-pass']}"}`);
+  gateway.script = (request) =>
+    calling(request.prompt === 'go' ? { tool: 'delegate', input: {} } : book('propose_removal'))(request);
+  const { conversation } = await cli.run('far', 'go');
+  const terminal = inTerminal(cli, ['pi', '--profile', 'far', '--', '-p', 'child']);
+  expect(await terminal.exitCode).toBe(0);
+
+  const waiting = (await cli.json(['proposals'])).filter(({ profile }) => profile === 'far');
+  expect(waiting.map((each) => [each.conversation, each.target])).toEqual([
+    [undefined, 'for [redacted]'],
+    [conversation, 'for [redacted]'],
+  ]);
+  expect(backend.requests.map(({ headers }) => headers['x-pass'])).toEqual(Array(2).fill('commanded-token-0123456789'));
+  expect(readFileSync(join(cli.home.proposals, `${waiting[0].id}.json`), 'utf8')).not.toContain('commanded-token');
+});
 
 test('a refusal is a failure, a lost answer is unknown, and a changed record is not applied', async () => {
   const stateAfter = async (route: (typeof backend.routes)[string]) => {

@@ -48,7 +48,7 @@ describe.runIf(isLinux)('a sandboxed profile', () => {
     });
     cli.editProfile('box', {
       skills: ['skills'],
-      sandbox: { hosts: [new URL(origins[0]).host], write: [machine.folder('cache')], hide: ['~/diary'] },
+      sandbox: { hosts: [new URL(origins[0]).host], write: [machine.folder('cache')], hide: ['~/diary', 'absent.env'] },
     });
   });
   afterAll(() => {

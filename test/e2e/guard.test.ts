@@ -25,6 +25,9 @@ test('the template becomes a narrow agent with a personality, which is verified 
   await click('Add profile');
 
   await tab('Instructions');
+  await field('Identity').fill('');
+  await manager.type('## Tools of the trade');
+  await see(field('Identity')).toHaveValue('## Tools of the trade');
   await field('Tools').fill('');
   await field('Standing duties').fill('See node_modules/pi-coding-agent/docs/sdk.md');
   await see(text('This section is empty.')).toBeVisible();
