@@ -91,6 +91,11 @@ export class Approvals {
     this.reconsider();
   }
 
+  /** For one that has waited too long. The model reads the reason. */
+  refuse(id: string, reason: string): void {
+    this.#waiting.get(id)?.close(refusal(reason));
+  }
+
   /** After a change of mode or of rules, settles the calls that would no longer be asked about. */
   reconsider(): void {
     for (const { request, close } of [...this.#waiting.values()]) {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Choices, ConversationSummary } from '../../shared/conversation.ts';
+import type { Choices, ConversationSummary, TurnResult } from '../../shared/conversation.ts';
 import type { PierEvent } from '../../shared/events.ts';
 import { PierError } from '../../shared/problem.ts';
 import { EMPTY_TRANSCRIPT } from '../../shared/transcript.ts';
@@ -21,6 +21,7 @@ export class Conversations {
   readonly #spares: Spares;
   readonly #open = new Map<string, Conversation>();
   readonly #inTerminal = new Set<string>();
+  readonly #unattended = new Set<Conversation>();
   readonly #idle = new IdleAgents();
 
   constructor(parts: ConversationParts, spares: Spares) {
@@ -40,10 +41,13 @@ export class Conversations {
     return this.open.filter((conversation) => conversation.turn);
   }
 
-  /** The caller starts its first turn at once. `onUnderWay` is called when starting another pi can no longer delay it. */
-  create(launch: Launch, onUnderWay: () => void): Conversation {
+  /**
+   * The caller starts its first turn at once. `onUnderWay` is called when starting another pi can no longer delay it.
+   * Without that, the spares are left for someone who is waiting.
+   */
+  create(launch: Launch, onUnderWay?: () => void): Conversation {
     const { profile, model, plan } = launch;
-    const spare = this.#spares.take(launch);
+    const spare = onUnderWay && this.#spares.take(launch);
     const id = spare?.options.conversation ?? randomUUID();
     const transcript = { ...EMPTY_TRANSCRIPT, model, permissions: profile.permissions };
     const conversation = this.#register({
@@ -59,9 +63,24 @@ export class Conversations {
     const unsubscribe = conversation.events.subscribe(({ type }) => {
       if (type !== 'text' && type !== 'thinking' && type !== 'reply' && type !== 'settled') return;
       unsubscribe();
-      onUnderWay();
+      onUnderWay?.();
     });
     return conversation;
+  }
+
+  /** Runs a turn that nobody is likely to follow up, so its pi is stopped rather than kept in place of another's. */
+  async runUnattended(conversation: Conversation, ...turn: Parameters<Conversation['run']>): Promise<TurnResult> {
+    this.#unattended.add(conversation);
+    try {
+      const result = await conversation.run(...turn);
+      // A prompt that the user queued goes on. A run that an extension starts would have no limits.
+      if (conversation.turn?.request.prompt) return result;
+      conversation.turn?.interrupt();
+      await conversation.seat.vacate(async () => {}).catch(this.#parts.log);
+      return result;
+    } finally {
+      this.#unattended.delete(conversation);
+    }
   }
 
   async get(id: string): Promise<Conversation> {
@@ -143,7 +162,7 @@ export class Conversations {
     });
     conversation.events.subscribe((event) => {
       if (event.type === 'settled') {
-        this.#idle.add(conversation);
+        if (!this.#unattended.has(conversation)) this.#idle.add(conversation);
         this.#parts.history.noticeChange(conversation.profile, conversation.id);
       }
       this.events.emit(conversation, event);

@@ -29,6 +29,8 @@ type SubjectRecord = z.output<typeof recordSchema>;
 export interface Subject {
   profile: string;
   name: string;
+  /** Tells it from others in place of its name, which is then only for the user. */
+  key?: string;
   /** A real path. */
   cwd: string;
   limits: Rotation;
@@ -80,10 +82,10 @@ export class Subjects {
   }
 
   /** Among the sessions, so that it moves with the profile and lasts no longer than they do. */
-  #fileOf({ profile, name }: Subject): string {
+  #fileOf({ profile, name, key = name }: Subject): string {
     const { home, profiles } = this.#parts;
-    const key = createHash('sha256').update(name).digest('hex').slice(0, 32);
-    return join(sessionFolder(home, profiles.get(profile)), '.subjects', `${key}.json`);
+    const digest = createHash('sha256').update(key).digest('hex').slice(0, 32);
+    return join(sessionFolder(home, profiles.get(profile)), '.subjects', `${digest}.json`);
   }
 
   async #conduct(subject: Subject, file: string, turn: (visit: Visit) => Promise<TurnResult>): Promise<TurnResult> {
