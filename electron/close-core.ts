@@ -3,6 +3,7 @@ import type { Core } from './core.ts';
 
 /** Stops every pi, saves what is unsent, and leaves nothing of conversations that were deleted or not to be kept. */
 export async function closeCore(core: Core): Promise<void> {
+  core.schedules.scheduler.close();
   const saveUnsent = recallUnsent(core);
   const steps = [
     () => core.supervisor.close(),
@@ -12,6 +13,7 @@ export async function closeCore(core: Core): Promise<void> {
     saveUnsent,
     () => core.changes.forgetGone(),
     () => core.httpTools.proposals.forgetGone(),
+    () => core.schedules.forgetGone(),
     () => core.trash.empty(),
   ];
   for (const step of steps) await Promise.try(step).catch(core.log);

@@ -34,6 +34,8 @@ import { ProfileDesk } from './profiles/profile-desk.ts';
 import { ProfileEditor } from './profiles/profile-editor.ts';
 import { ProfileStore } from './profiles/profile-store.ts';
 import { QuickPrompt } from './quick/quick-prompt.ts';
+import { Schedules } from './schedules/schedules.ts';
+import { schedulesFolder } from './schedules/store.ts';
 import { Broker } from './secrets/broker.ts';
 import { Keychain } from './secrets/keychain.ts';
 import { redact } from './secrets/redact.ts';
@@ -90,10 +92,12 @@ export interface Core extends Foundation {
   failover: Failover;
   tasks: Tasks;
   subjects: Subjects;
+  schedules: Schedules;
 }
 
 export async function startCore(home: Home, resources: Resources, send: SendUpstream): Promise<Core> {
   const foundation = await startFoundation(home, resources, send);
+  const subjects = new Subjects(foundation);
   return {
     ...foundation,
     bundles: new Bundles(foundation),
@@ -102,7 +106,8 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
     verifications: new Verifications(foundation),
     failover: new Failover(foundation),
     tasks: new Tasks(foundation),
-    subjects: new Subjects(foundation),
+    subjects,
+    schedules: new Schedules({ ...foundation, subjects }),
   };
 }
 
@@ -169,7 +174,10 @@ async function startFoundation(home: Home, resources: Resources, send: SendUpstr
     () => gateways.changed.emit(),
   );
   watchFolders(
-    () => [home.profiles, ...listFolder(home.profiles).map((name) => home.profileFolder(name))],
+    () => [
+      home.profiles,
+      ...listFolder(home.profiles).flatMap((name) => [home.profileFolder(name), schedulesFolder(home, name)]),
+    ],
     () => profiles.changed.emit(),
   );
 

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { app, dialog } from 'electron';
+import { app, dialog, powerMonitor } from 'electron';
 import { importPlace } from '../shared/import-offer.ts';
 import { describeProblem, problemOf } from '../shared/problem.ts';
 import { HEADLESS } from './api/desktop.ts';
@@ -50,6 +50,10 @@ async function main(): Promise<void> {
   const handlers = createHandlers(core, desktop, { version: app.getVersion(), quit });
   serveWindows(handlers, core.log);
   const socket = await serveSocket(home, handlers, core.log);
+  // Timers stand still while the machine sleeps, and not every system reports waking up.
+  const checkSchedules = (): void => core.schedules.scheduler.check();
+  powerMonitor.on('resume', checkSchedules).on('unlock-screen', checkSchedules);
+  checkSchedules();
   if (!hasDisplay()) return;
 
   const openLink = (link: string): void => desktop.openManager(importPlace({ link }));

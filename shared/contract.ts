@@ -42,6 +42,7 @@ const topic = z.object({
     'withheld',
     'trusted',
     'bundles',
+    'schedules',
     'conversations',
     'quick',
     'place',

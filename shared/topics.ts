@@ -4,6 +4,7 @@ import type { GatewayView } from './gateway.ts';
 import type { Install, Releases } from './install.ts';
 import type { Place, Problem } from './problem.ts';
 import type { ProfileView } from './profile.ts';
+import type { ScheduleView } from './schedule-view.ts';
 import type { Settings } from './settings.ts';
 import type { TrustRecord } from './trust.ts';
 
@@ -50,6 +51,7 @@ export interface Topics {
   withheld: string[];
   trusted: TrustRecord[];
   bundles: BundleView[];
+  schedules: ScheduleView[];
   conversations: ConversationSummary[];
   quick: QuickState;
   place: Place;

@@ -35,6 +35,7 @@ function topicSources(core: Core, desktop: Desktop, version: string): Sources {
     withheld: { changes: [core.environment], read: () => core.environment.withheld() },
     trusted: { changes: [core.trust], read: () => core.trust.list() },
     bundles: { changes: [core.bundles, profiles, gateways], read: () => core.bundles.list() },
+    schedules: { changes: [core.schedules.scheduler], read: () => core.schedules.list() },
     conversations: { changes: [conversations, core.history], read: () => conversations.list() },
     quick: { changes: [quick, profiles, recents, settings], read: () => quick.state },
     place: { changes: [desktop], read: () => desktop.place },
