@@ -4,6 +4,7 @@ import { TOOLS } from '../../shared/profile.ts';
 import { PROMPT_FILES } from '../home/home.ts';
 import { expandTilde } from '../platform/paths.ts';
 import { sortArguments } from '../profiles/pi-arguments.ts';
+import type { ExportedHeartbeat } from '../schedules/exported.ts';
 import { parseStoredValue } from '../secrets/references.ts';
 import { asJson } from './bundle-zip.ts';
 import { describeLosses, plainProvider, requirePinnedModel } from './plain-pi.ts';
@@ -49,25 +50,29 @@ function ownVariables({ profile }: StoredProfile, scrubber: Scrubber): [string, 
 }
 
 /** A `pi_local` agent. */
-export function renderPaperclip(stored: StoredProfile, scrubber: Scrubber): string {
+export function renderPaperclip(stored: StoredProfile, scrubber: Scrubber, heartbeat: ExportedHeartbeat): string {
+  const { schedule, runtimeConfig, notes } = heartbeat;
   const { profile, gateways } = stored;
   const providers = gateways.flatMap(({ id, provider }) =>
     provider ? [[id, plainProvider(scrubber.gateway(id, { ...provider }))]] : [],
   );
   const keys = scrubber.report.variables.map((name) => [name, secretRef(name)]);
   const extraArgs = extraArguments(stored);
+  const cwd = schedule?.cwd ?? profile.cwd;
   const adapterConfig = {
     model: requirePinnedModel(stored),
     thinking: profile.thinking ?? profile.thinking_levels[profile.model],
-    cwd: profile.cwd && expandTilde(profile.cwd),
+    cwd: cwd && expandTilde(cwd),
+    promptTemplate: schedule && scrubber.text(schedule.prompt, 'promptTemplate'),
     extraArgs: extraArgs.length > 0 ? JSON.parse(scrubber.text(JSON.stringify(extraArgs), 'extraArgs')) : undefined,
     env: {
       ...(providers.length > 0 && { PAPERCLIP_PI_PROVIDERS: JSON.stringify(Object.fromEntries(providers)) }),
       ...Object.fromEntries([...keys, ...ownVariables(stored, scrubber)]),
     },
-    timeoutSec: profile.timeout_seconds ?? 0,
+    timeoutSec: schedule?.timeout_seconds ?? profile.timeout_seconds ?? 0,
     graceSec: profile.grace_seconds,
   };
   for (const note of describeLosses(stored, [...CARRIED, ...Object.keys(RESOURCE_FLAGS)])) scrubber.note(note);
-  return asJson({ name: profile.name, adapterType: 'pi_local', adapterConfig });
+  for (const note of notes) scrubber.note(note);
+  return asJson({ name: profile.name, adapterType: 'pi_local', adapterConfig, runtimeConfig });
 }

@@ -1,6 +1,7 @@
 import type { ExportReport, ProfileExportFormat } from '../../shared/exports.ts';
 import type { Core } from '../core.ts';
 import { renderLaunchJson } from '../guard/launch-json.ts';
+import { paperclipHeartbeat } from '../schedules/exported.ts';
 import { renderBundle } from './bundle-zip.ts';
 import { renderPaperclip } from './paperclip.ts';
 import { Scrubber } from './scrubber.ts';
@@ -28,6 +29,9 @@ export async function renderExport(
     };
   const stored = readStoredProfile(core, name);
   const scrubber = await Scrubber.for(core, stored);
-  const content = await { bundle: renderBundle, paperclip: renderPaperclip }[format](stored, scrubber);
+  const content =
+    format === 'bundle'
+      ? await renderBundle(stored, scrubber)
+      : renderPaperclip(stored, scrubber, paperclipHeartbeat(core.home, name));
   return { ...scrubber.report, fileName, bytes: Buffer.from(content) };
 }

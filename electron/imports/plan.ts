@@ -145,6 +145,7 @@ export async function planImport(
     profile: withKnownModels(theirs.profile, gatewayIds, hasModel, notes),
     instructions: offer.instructions,
     basePrompt: offer.basePrompt,
+    heartbeat: offer.heartbeat,
     gateways: ids,
     fallbackModels: [...offeredModels.slice(0, 1), ...currentModel(parts)],
     isChosen,

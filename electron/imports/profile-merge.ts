@@ -5,6 +5,8 @@ import { FORMAT, readText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import { type Profile, parseProfile } from '../profiles/profile-file.ts';
 import { parseToml, patchToml } from '../profiles/toml.ts';
+import { mergeSchedule } from '../schedules/imported.ts';
+import type { Bundle } from './bundle.ts';
 import { asStored, differences, fieldsIn, keyOf, merge, type Path, setIn, textsIn, valueIn } from './merge.ts';
 import { RESOURCE_LISTS, tidyPath } from './pieces.ts';
 import { type MergedFiles, mergeFiles } from './profile-files.ts';
@@ -48,6 +50,7 @@ export interface Contribution extends Pick<SettledCode, 'files' | 'frozen' | 'un
   profile: Fields;
   instructions: string;
   basePrompt: string;
+  heartbeat?: Bundle['heartbeat'];
   /** The bundle's gateways, by their ids in Pier. */
   gateways: string[];
   isChosen(key: string): boolean;
@@ -174,6 +177,7 @@ export async function mergeProfile(home: Home, target: Target, given: Contributi
   };
 
   const files = await mergeFiles(home.profileFolder(name), share, given);
+  const schedule = mergeSchedule(home, name, share.schedule, given.heartbeat);
   const isDisplaced = (field: string): boolean =>
     !share.isCreated && !(field in share.base) && field in theirs && field in ours && !SETS.includes(field);
   const displaced = Object.entries(ours).filter(([field]) => isDisplaced(field) && !(field in TABLES));
@@ -186,6 +190,7 @@ export async function mergeProfile(home: Home, target: Target, given: Contributi
       instructions: instructions.base,
       basePrompt: ownBase === given.basePrompt && !share.basePrompt ? '' : given.basePrompt,
       files: files.digests,
+      schedule: schedule.share,
     },
     document,
     profile,
@@ -193,9 +198,10 @@ export async function mergeProfile(home: Home, target: Target, given: Contributi
     texts,
     edited: files.edited,
     fileCount: files.writes.length,
-    notes: [...notes, ...files.notes],
+    notes: [...notes, ...files.notes, ...schedule.notes],
     writes: [
       ...files.writes,
+      ...schedule.writes,
       ...(['instructions', 'base_prompt'] as const).flatMap((kind) => {
         const { before, after } = texts[kind];
         return before === after

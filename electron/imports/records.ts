@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { BUNDLE_KINDS } from '../../shared/bundle.ts';
+import { nameSchema } from '../../shared/name.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Foundation } from '../core.ts';
 import { FORMAT, listFolder, ParsedFiles, readText, refuseNewerFormat } from '../home/files.ts';
@@ -45,6 +46,7 @@ const shareSchema = z.object({
   basePrompt: z.string(),
   /** Digests, by path in the bundle. */
   files: z.record(z.string().regex(/^(?!(.*[/\\])?\.\.([/\\]|$))/), z.string()),
+  schedule: z.object({ name: nameSchema, prompt: z.string(), every_seconds: z.number().optional() }).optional(),
 });
 
 const originalSchema = z.object({

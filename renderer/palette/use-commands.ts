@@ -34,6 +34,7 @@ const EVERYWHERE: Command[] = [
   leadingTo({ section: 'gateways', id: NEW }, 'New gateway', 'Add a gateway'),
   leadingTo({ section: 'bundles', id: NEW }, 'Import a bundle', 'A zip, a folder, a URL or JSON'),
   leadingTo({ section: 'installs', id: NEW }, 'New install', 'Install a pi'),
+  leadingTo({ section: 'schedules', id: NEW }, 'New schedule', 'Add a schedule'),
   ...THEMES.map((theme) => ({
     label: `${capitalized(theme)} theme`,
     icon: SunMoon,
