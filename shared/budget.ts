@@ -32,6 +32,11 @@ export const LIMITS = [
   { name: 'run_tokens', span: 'run', measure: 'tokens' },
 ] as const;
 
+/** A sum of prices is a hair off in floating point. */
+export function hasReached(used: number, limit: number): boolean {
+  return used >= limit * (1 - 1e-9);
+}
+
 export function setsLimit(budget: Budget | undefined): boolean {
   return LIMITS.some(({ name }) => budget?.[name] !== undefined);
 }
@@ -43,7 +48,8 @@ export function describeAmount(measure: keyof Spending, amount: number): string 
 }
 
 export function explainUnpriced(models: string[]): string {
-  return `A cost limit cannot count ${models.join(' or ')}, for lack of prices. Enter them under Gateways, or limit tokens.`;
+  const names = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(models);
+  return `A cost limit cannot count ${names}, for lack of prices. Enter them under Gateways, or limit tokens.`;
 }
 
 /** Where a profile stands today. */

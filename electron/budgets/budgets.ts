@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { type BudgetStanding, explainUnpriced, NO_SPENDING, type Spending, setsLimit } from '../../shared/budget.ts';
 import { PierError } from '../../shared/problem.ts';
 import { Conversation } from '../conversations/conversation.ts';
@@ -6,6 +7,7 @@ import type { Foundation } from '../core.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import type { ServiceContext } from '../secrets/services.ts';
+import { entrySchema } from '../usage/entry.ts';
 import { addSpending, startOfToday } from '../usage/today.ts';
 import { describeGauge, type Gauge, gaugesFor, isNear, isReached, refusalFor } from './limits.ts';
 import { ALLOWANCE_PATH, type Allowance, HELLO_PATH, SPENT_PATH, type Spent, type Stage } from './protocol.ts';
@@ -20,6 +22,14 @@ interface Run {
   unpriced: Set<string>;
   warned: Set<string>;
 }
+
+/** The agent's shell can report too, and must not choose whose line it is or on which day. */
+const spentSchema = z.object({
+  kind: z.enum(['reply', 'summary', 'tool']),
+  model: z.string().max(500),
+  outcome: entrySchema.shape.outcome,
+  usage: z.looseObject({}),
+});
 
 const newRun = (turn?: Turn): Run => ({ turn, spending: NO_SPENDING, unpriced: new Set(), warned: new Set() });
 
@@ -38,7 +48,7 @@ export class Budgets {
     broker.services.addRoute(ALLOWANCE_PATH, (input, context) =>
       this.#allow((input as { stage: Stage }).stage, context),
     );
-    broker.services.addRoute(SPENT_PATH, (spent, context) => this.#count(spent as Spent, context));
+    broker.services.addRoute(SPENT_PATH, (spent, context) => this.#count(spentSchema.parse(spent), context));
     broker.limiter = {
       applies: (plan) => this.#runs.has(plan),
       require: (plan) => this.require(parts.profiles.get(plan.profile), this.#runOf(plan)),

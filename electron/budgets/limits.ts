@@ -1,4 +1,4 @@
-import { type Budget, describeAmount, LIMITS, NEAR, type Spending } from '../../shared/budget.ts';
+import { type Budget, describeAmount, hasReached, LIMITS, NEAR, type Spending } from '../../shared/budget.ts';
 import type { Problem } from '../../shared/problem.ts';
 
 /** A limit that is set, and how much of it is used. */
@@ -11,11 +11,8 @@ export interface Gauge {
   isProfiles: boolean;
 }
 
-/** A sum of prices is a hair off in floating point. */
-const hasReached = ({ used, limit }: Gauge, share: number): boolean => used >= share * limit * (1 - 1e-9);
-
-export const isReached = (gauge: Gauge): boolean => hasReached(gauge, 1);
-export const isNear = (gauge: Gauge): boolean => hasReached(gauge, NEAR);
+export const isReached = ({ used, limit }: Gauge): boolean => hasReached(used, limit);
+export const isNear = ({ used, limit }: Gauge): boolean => hasReached(used, NEAR * limit);
 
 /** Where the profile and the turn both set a limit, the lower holds. */
 export function gaugesFor(own: Budget, turns: Budget, used: Record<Gauge['span'], Spending>): Gauge[] {

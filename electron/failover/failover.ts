@@ -70,7 +70,10 @@ export class Failover {
     const listed = this.#list(profile, chosen);
     const last = attempts.at(-1);
     const problem = last && this.#takeIn(profile, last, chosen);
-    if (problem) return { problem: attempts.length > 1 ? nameEach(profile, listed, attempts) : problem };
+    if (problem)
+      return {
+        problem: attempts.length > 1 && problem.code !== 'budget' ? nameEach(profile, listed, attempts) : problem,
+      };
 
     const triesOf = ({ model }: Candidate): Attempt[] => attempts.filter((attempt) => attempt.model === model);
     const outageOf = ({ model }: Candidate): string | undefined => {

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { create } from 'zustand';
 import { type Problem, problemOf } from '../../shared/problem.ts';
 import type { Totals, UsageReport } from '../../shared/usage.ts';
+import { BudgetsTable } from '../budgets/budgets-table.tsx';
 import { useAction } from '../palette/actions.ts';
 import { pier } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';
@@ -104,6 +105,7 @@ function Report({ report: { total, days, profiles, models, gateways } }: { repor
           </Button>
           {showsDays && <TotalsTable caption="By day" heading="Day" rows={usedDays} nameOf={fullDay} />}
         </div>
+        <BudgetsTable />
         <TotalsTable caption="By profile" heading="Profile" rows={profiles} />
         <TotalsTable caption="By model" heading="Model" rows={models} nameOf={(name) => name || 'Used by tools'} />
         {gateways.length > 0 && <GatewaysTable rows={gateways} />}

@@ -1,0 +1,66 @@
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type Budget, explainUnpriced, LIMITS, type LimitName } from '../../shared/budget.ts';
+import { type TabProps, useProfileForm } from '../profiles/tabs/use-profile-form.ts';
+import { Group } from '../ui/choices.tsx';
+import { Field, Form } from '../ui/form.tsx';
+import { Remark } from '../ui/remark.tsx';
+import { DailyUse } from './daily-use.tsx';
+import { useStandings } from './use-standings.ts';
+
+const LABELS: Record<LimitName, string> = {
+  daily_cost: 'Dollars a day',
+  daily_tokens: 'Tokens a day',
+  run_cost: 'Dollars a run',
+  run_tokens: 'Tokens a run',
+};
+
+type Texts = Record<LimitName, string>;
+
+function budgetOf(texts: Texts): Budget | null {
+  const limits = Object.entries(texts).flatMap(([name, text]) => (text ? [[name, Number(text)]] : []));
+  return limits.length > 0 ? Object.fromEntries(limits) : null;
+}
+
+export function BudgetForm({ profile }: TabProps): ReactNode {
+  const budget = Object.fromEntries(LIMITS.map(({ name }) => [name, String(profile.budget?.[name] ?? '')])) as Texts;
+  const { values, set, save } = useProfileForm(profile, { budget }, (form) => ({ budget: budgetOf(form.budget) }));
+  const standing = useStandings().find((candidate) => candidate.profile === profile.name);
+  const unpriced = values.budget.daily_cost || values.budget.run_cost ? (standing?.unpriced ?? []) : [];
+  return (
+    <Form fields={[]} submitLabel="Save budget" onSubmit={save}>
+      <Group label="Budget">
+        <p className="text-muted">
+          Pier warns near a limit, and at the limit sends no further request. A run is one prompt and all that it leads
+          to.
+        </p>
+        <div className="grid grid-cols-2 gap-3 pt-1">
+          {LIMITS.map(({ name, span, measure }) => {
+            const limit = span === 'daily' ? profile.budget?.[name] : undefined;
+            return (
+              <Field key={name} name={name} label={LABELS[name]}>
+                {(control) => (
+                  <>
+                    <input
+                      {...control}
+                      type="number"
+                      min={measure === 'cost' ? '0.000001' : '1'}
+                      step={measure === 'cost' ? 'any' : '1'}
+                      placeholder="No limit"
+                      value={values.budget[name]}
+                      onChange={({ target }) => set('budget', { ...values.budget, [name]: target.value })}
+                    />
+                    {standing && limit && <DailyUse measure={measure} used={standing.today[measure]} limit={limit} />}
+                  </>
+                )}
+              </Field>
+            );
+          })}
+        </div>
+      </Group>
+      {unpriced.length > 0 && (
+        <Remark icon={<TriangleAlert className="text-warn" />}>{explainUnpriced(unpriced)}</Remark>
+      )}
+    </Form>
+  );
+}
