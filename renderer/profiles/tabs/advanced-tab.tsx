@@ -1,13 +1,11 @@
-import { X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { joinWords } from '../../../shared/shell-words.ts';
 import { useTopic } from '../../pier.ts';
 import { SignInButton } from '../../sign-in/sign-in-dialog.tsx';
-import { Button } from '../../ui/button.tsx';
-import { Group, LIST, Radios, Tick, Ticks } from '../../ui/choices.tsx';
+import { Group, Radios, Tick, Ticks } from '../../ui/choices.tsx';
 import { Field, Form } from '../../ui/form.tsx';
 import { splitWords } from '../command-words.ts';
-import { ModelBox } from '../model-box.tsx';
+import { ModelList } from '../model-list.tsx';
 import { type TabProps, useProfileForm } from './use-profile-form.ts';
 
 const LOGINS = [
@@ -18,48 +16,6 @@ const LOGINS = [
 interface ListProps<List> {
   value: List;
   onChange(value: List): void;
-}
-
-function CyclingList({ models, value, onChange }: ListProps<string[]> & { models: string[] }): ReactNode {
-  const [typed, setTyped] = useState('');
-  const add = (model: string): void => {
-    setTyped('');
-    onChange([...value, model]);
-  };
-  return (
-    <Field
-      name="cycle_models"
-      label="Cycling list"
-      help="First in the quick prompt’s picker, and what Ctrl+P goes through in `pier pi`."
-    >
-      {(control) => (
-        <>
-          <ul className={LIST}>
-            {value.map((model) => (
-              <li key={model} className="flex items-center justify-between py-0.5 pr-1 pl-2.5">
-                <span className="truncate">{model}</span>
-                <Button
-                  look="quiet"
-                  aria-label={`Remove ${model}`}
-                  onClick={() => onChange(value.filter((other) => other !== model))}
-                >
-                  <X />
-                </Button>
-              </li>
-            ))}
-          </ul>
-          <ModelBox
-            {...control}
-            placeholder="Add a model"
-            models={models.filter((model) => !value.includes(model))}
-            value={typed}
-            onChange={setTyped}
-            onChoose={add}
-          />
-        </>
-      )}
-    </Field>
-  );
 }
 
 function GatewayChoice({ value, onChange }: ListProps<string[] | null>): ReactNode {
@@ -75,9 +31,9 @@ function GatewayChoice({ value, onChange }: ListProps<string[] | null>): ReactNo
 }
 
 export function AdvancedTab({ profile }: TabProps): ReactNode {
-  const { name, cycle_models, gateways = null, logins } = profile;
+  const { name, fallback_models, cycle_models, gateways = null, logins } = profile;
   const stored = {
-    ...{ cycle_models, gateways, logins },
+    ...{ fallback_models, cycle_models, gateways, logins },
     args: joinWords(profile.args),
     timeout_seconds: String(profile.timeout_seconds ?? ''),
     grace_seconds: String(profile.grace_seconds),
@@ -90,8 +46,23 @@ export function AdvancedTab({ profile }: TabProps): ReactNode {
     grace_seconds: seconds(form.grace_seconds),
   }));
   return (
-    <Form fields={['cycle_models', 'args', 'timeout_seconds', 'grace_seconds']} submitLabel="Save" onSubmit={save}>
-      <CyclingList
+    <Form
+      fields={['fallback_models', 'cycle_models', 'args', 'timeout_seconds', 'grace_seconds']}
+      submitLabel="Save"
+      onSubmit={save}
+    >
+      <ModelList
+        name="fallback_models"
+        label="Fallback models"
+        help="They answer, in this order, while the chosen model is down, rate-limited or out of quota."
+        models={profile.models}
+        value={values.fallback_models}
+        onChange={(models) => set('fallback_models', models)}
+      />
+      <ModelList
+        name="cycle_models"
+        label="Cycling list"
+        help="First in the quick prompt’s picker, and what Ctrl+P goes through in `pier pi`."
         models={profile.models}
         value={values.cycle_models}
         onChange={(models) => set('cycle_models', models)}
