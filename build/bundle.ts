@@ -52,6 +52,7 @@ export async function bundle(): Promise<void> {
     nodeProgram('electron/preload.ts', 'preload.cjs'),
     nodeProgram('electron/cli/main.ts', 'pier.cjs'),
     nodeProgram('electron/processes/reaper.ts', 'reaper.cjs'),
+    nodeProgram('electron/remote/relay/main.ts', 'relay.cjs'),
     nodeProgram('electron/history/worker.ts', 'history-worker.cjs'),
     nodeProgram('electron/tasks/check-worker.ts', 'check-worker.cjs'),
     installer,

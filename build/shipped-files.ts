@@ -1,4 +1,5 @@
-const PI = 'node_modules/@earendil-works/pi-coding-agent';
+import { PI_FILES } from '../electron/installs/pi-files.ts';
+
 const SANDBOX = 'node_modules/@anthropic-ai/sandbox-runtime';
 const PLATFORM = `${process.platform}-${process.arch}`;
 
@@ -10,11 +11,7 @@ const SHIPPED = [
   `node_modules/@vscode/ripgrep-${PLATFORM}`,
   ...[`seccomp/${process.arch}`, 'java-proxy-agent/srt-proxy-agent.jar'].map((part) => `${SANDBOX}/vendor/${part}`),
   `${SANDBOX}/LICENSE`,
-  ...['package.json', 'README.md', 'CHANGELOG.md', 'docs', 'examples', 'schemas'].map((part) => `${PI}/${part}`),
-  ...['bundle', 'core/export-html', 'modes/interactive/theme', 'modes/interactive/assets'].map(
-    (part) => `${PI}/dist/${part}`,
-  ),
-  ...['jiti', 'quickjs-wasi', '@silvia-odwyer/photon-node'].map((name) => `node_modules/${name}`),
+  ...PI_FILES,
 ];
 
 /** For a path from the checkout's root, with a leading slash. A folder on the way to a shipped file is shipped too. */

@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
 import type { changeMethods } from '../../shared/methods/changes.ts';
+import { splitRemoteFolder } from '../../shared/remote-folder.ts';
 import { openInEditor } from '../changes/editor.ts';
 import type { Core } from '../core.ts';
 import { whenAborted } from '../platform/async.ts';
 import { expandTilde, isWithin } from '../platform/paths.ts';
+import { onlyHere } from '../remote/only-here.ts';
 import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
 
@@ -21,6 +23,8 @@ export function changeHandlers(core: Core, desktop: Desktop): Pick<Handlers, key
     'changes.patch': ({ source, before, after }) => changes.patch(source, before, after),
     'changes.setReverted': ({ conversation, turn, isReverted }) => changes.setReverted(conversation, turn, isReverted),
     async 'changes.openInEditor'({ cwd, path }): Promise<void> {
+      const host = splitRemoteFolder(cwd)?.host;
+      if (host) throw onlyHere('Opening a file', host, 'Open it there, with your editor’s own remote support.');
       const absolute = resolve(cwd, expandTilde(path));
       if (!openInEditor(absolute, await environment.read())) desktop.revealFolder(absolute);
     },

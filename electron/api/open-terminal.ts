@@ -11,6 +11,7 @@ import { commandLine, modelArguments } from '../launch/plan.ts';
 import { whenAborted } from '../platform/async.ts';
 import { MARK_VARIABLE } from '../processes/marks.ts';
 import { sortArguments } from '../profiles/pi-arguments.ts';
+import { onlyHere } from '../remote/only-here.ts';
 import type { Call } from './connection.ts';
 import { choiceFor } from './run-turn.ts';
 
@@ -22,7 +23,9 @@ export async function openTerminal(
 ): Promise<void> {
   const { home, planner, supervisor, history, conversations } = core;
   const choice = await choiceFor(core, input);
-  const [refused] = sortArguments(args, 'terminal', Boolean(core.profiles.get(choice.profile).guard)).refused;
+  const { guard, ssh } = core.profiles.get(choice.profile);
+  if (ssh) throw onlyHere('pi’s terminal UI', ssh.host, 'Send a prompt in a window, or with `pier run`.');
+  const [refused] = sortArguments(args, 'terminal', Boolean(guard)).refused;
   if (refused)
     throw new PierError({ code: 'invalid', message: `Not started: ${refused}.`, hint: 'Leave it out.', field: 'args' });
 

@@ -8,8 +8,8 @@ import type { Core } from '../core.ts';
 import { startingFolder } from '../guard/plan.ts';
 import type { Choice } from '../launch/planner.ts';
 import { endsWithin, whenAborted } from '../platform/async.ts';
-import { realFolder } from '../platform/paths.ts';
 import { defaultProfile } from '../profiles/default-profile.ts';
+import { workingFolder } from '../remote/folders.ts';
 import { isConversationId } from '../subjects/ids.ts';
 import type { Visit } from '../subjects/subjects.ts';
 import type { Call } from './connection.ts';
@@ -21,16 +21,21 @@ type Wish = Pick<Input, 'conversation' | 'profile' | 'model' | 'cwd' | 'callerCw
 export async function choiceFor({ home, settings, profiles, conversations }: Core, input: Wish): Promise<Choice> {
   if (!input.conversation) {
     const profile = input.profile ?? defaultProfile(settings, profiles);
+    const stored = profiles.get(profile);
+    const callerCwd = stored.ssh ? home.scratchFolder(profile) : input.callerCwd; // A host has not the caller's folder.
     return {
       profile,
       model: input.model,
-      cwd: input.cwd ?? startingFolder(profiles.get(profile), home, input.callerCwd),
+      cwd: input.cwd ?? startingFolder(stored, home, callerCwd),
     };
   }
   const conversation = await conversations.get(input.conversation);
   const { profile, cwd, transcript } = conversation;
   conversation.requireFree();
-  if ((input.profile ?? profile) !== profile || (input.cwd && realFolder(input.cwd) !== cwd)) {
+  if (
+    (input.profile ?? profile) !== profile ||
+    (input.cwd && workingFolder(home, profiles.get(profile), input.cwd) !== cwd)
+  ) {
     throw new PierError({
       code: 'conflict',
       message: `That conversation belongs to the profile “${profile}” and the folder ${cwd}.`,
@@ -82,10 +87,11 @@ async function runInConversation(core: Core, input: Input, call: Caller, visit?:
 }
 
 async function runOnSubject(core: Core, name: string, input: Input, call: Caller): Promise<TurnResult> {
-  const { profiles, subjects } = core;
+  const { home, profiles, subjects } = core;
   const { timeout } = input;
   const { profile, cwd = input.callerCwd } = await choiceFor(core, { ...input, conversation: undefined });
-  const subject = { profile, name, cwd: realFolder(cwd), limits: profiles.get(profile).rotation ?? {} };
+  const stored = profiles.get(profile);
+  const subject = { profile, name, cwd: workingFolder(home, stored, cwd), limits: stored.rotation ?? {} };
   // The limit applies to the wait for the subject's earlier turns, and then to the turn itself.
   const deadline = timeout ? [AbortSignal.timeout(Math.ceil(timeout * 1000))] : [];
   const result = await subjects.visit(subject, AbortSignal.any([call.cancelled, ...deadline]), (visit) =>

@@ -39,13 +39,13 @@ export function coversCommand(rule: Rule, words: string[], cwd: string): boolean
 }
 
 /** Links in a rule's path are not followed, or a link in a project could make `src/**` lead anywhere. */
-function coversPath(rule: Rule, tool: string, path: string, cwd: string): boolean {
+function coversPath(rule: Rule, tool: string, path: string, { cwd, host }: Bounds): boolean {
   if (rule.kind !== 'path') return false;
   const isItsTool =
     rule.tool === tool ||
     (rule.tool === 'write' && tool === 'edit') ||
     (rule.tool === 'read' && rule.isOpen && READING_TOOLS.includes(tool));
-  const allowed = resolve(cwd, expandTilde(rule.path));
+  const allowed = resolve(cwd, expandTilde(rule.path, host?.home));
   return isItsTool && (rule.isOpen ? isWithin(allowed, path) : relative(allowed, path) === '');
 }
 
@@ -57,7 +57,7 @@ function coversTool(rule: Rule, tool: string): boolean {
 export function covers(rules: Rule[], request: GateRequest, bounds: Bounds): boolean {
   const { tool, target } = request;
   if (rules.length === 0 || isGuarded(request, bounds)) return false;
-  if (target) return rules.some((rule) => coversPath(rule, tool, target.path, bounds.cwd));
+  if (target) return rules.some((rule) => coversPath(rule, tool, target.path, bounds));
   if (tool !== 'bash') return rules.some((rule) => coversTool(rule, tool));
   return (
     commandsOf(request, bounds)?.every((words) => rules.some((rule) => coversCommand(rule, words, bounds.cwd))) ?? false

@@ -25,17 +25,17 @@ function commandOffers(commands: string[][]): string[][] {
 }
 
 /** Paths are absolute, so that a rule made in one project does not reach into the next. */
-function pathOffers(tool: string, path: string): string[][] {
+function pathOffers(tool: string, path: string, home: string = homedir()): string[][] {
   const family = WRITING_TOOLS.includes(tool) ? 'write' : 'read';
   const takesFile = family === 'write' || tool === 'read';
   const folder = takesFile ? dirname(path) : path;
   const exact = [`${takesFile ? family : tool}(${path})`];
-  return isWithin(folder, homedir()) ? [exact] : [exact, [`${family}(${join(folder, '**')})`]];
+  return isWithin(folder, home) ? [exact] : [exact, [`${family}(${join(folder, '**')})`]];
 }
 
 function candidates(request: GateRequest, present: Rule[], bounds: Bounds): string[][] {
   const { tool, target } = request;
-  if (target) return target.path.includes('*') ? [] : pathOffers(tool, target.path);
+  if (target) return target.path.includes('*') ? [] : pathOffers(tool, target.path, bounds.host?.home);
   if (tool !== 'bash') return tool === OTHER_SHELL || tool.includes('*') ? [] : [[tool]];
   const commands = commandsOf(request, bounds) ?? [];
   return commandOffers(commands.filter((words) => !present.some((rule) => coversCommand(rule, words, bounds.cwd))));

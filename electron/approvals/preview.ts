@@ -1,5 +1,3 @@
-import { isUtf8 } from 'node:buffer';
-import { readFile, stat } from 'node:fs/promises';
 // pi's package does not export its matching, which forgives quotes, dashes and spaces. A copy of it would drift.
 import {
   applyEditsToNormalizedContent,
@@ -9,36 +7,12 @@ import {
 import type { Preview } from '../../shared/approval.ts';
 import { messageOf } from '../../shared/problem.ts';
 import { type GateRequest, WRITING_TOOLS } from '../companion/protocol.ts';
-import { type Bounds, isPiersOwn } from '../conversations/permissions.ts';
+import type { Bounds } from '../conversations/permissions.ts';
 import { hunksBetween, patchOf } from './patch.ts';
+import { count, lookWithin, MAX_BYTES, type Present } from './present.ts';
 
-/** Comparing more would hold up the main process. */
-const MAX_BYTES = 500_000;
 /** pi's matching goes through the whole file for each edit. */
 const MAX_MATCHED_CHARACTERS = 1_000_000;
-
-/** `obstacle` describes a file whose text cannot be compared. With neither, there is no file. */
-interface Present {
-  text?: string;
-  obstacle?: string;
-}
-
-const count = (amount: number): string => amount.toLocaleString('en');
-
-async function readPresent(path: string, bounds: Bounds): Promise<Present> {
-  try {
-    const stats = await stat(path);
-    if (!stats.isFile()) return { obstacle: 'something that is not a regular file' };
-    if (isPiersOwn(path, bounds)) return { obstacle: 'one of Pier’s own files, which may hold secrets' };
-    if (stats.size > MAX_BYTES) return { obstacle: `a file of ${count(stats.size)} bytes, too large to compare` };
-    const bytes = await readFile(path);
-    if (bytes.includes(0) || !isUtf8(bytes)) return { obstacle: `a binary file of ${count(stats.size)} bytes` };
-    return { text: bytes.toString() };
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    return code === 'ENOENT' ? {} : { obstacle: `a file that cannot be read (${code})` };
-  }
-}
 
 function previewWrite(path: string, content: string, { text, obstacle }: Present): Preview {
   const shown = content.slice(0, MAX_BYTES);
@@ -74,7 +48,7 @@ function previewEdit(path: string, edits: Edit[], { text, obstacle = 'a file tha
 export async function previewOf({ tool, input, target }: GateRequest, bounds: Bounds): Promise<Preview | undefined> {
   if (!target || !WRITING_TOOLS.includes(tool)) return undefined;
   const { content, edits } = input;
-  const present = await readPresent(target.path, bounds);
+  const { present } = await lookWithin(bounds, target.path);
   if (tool === 'write') return typeof content === 'string' ? previewWrite(target.path, content, present) : undefined;
   const isEdit = (edit: Partial<Edit> | null): boolean =>
     typeof edit?.oldText === 'string' && typeof edit.newText === 'string';

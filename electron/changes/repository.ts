@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { splitRemoteFolder } from '../../shared/remote-folder.ts';
 import type { Home } from '../home/home.ts';
 import { isWithin, withAncestors } from '../platform/paths.ts';
 import type { Git } from './git.ts';
@@ -13,6 +14,7 @@ export interface Repository {
 
 /** Starts no process. A repository around Pier's own data, such as a home folder's, does not hold a scratch folder. */
 export function findRoot(cwd: string, home: Home): string | undefined {
+  if (splitRemoteFolder(cwd)) return undefined;
   return withAncestors(cwd)
     .filter((folder) => !isWithin(home.path, cwd) || isWithin(home.path, folder))
     .find((folder) => existsSync(join(folder, '.git')));

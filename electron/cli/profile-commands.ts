@@ -18,12 +18,13 @@ interface ProfileOptions {
   permissions?: PermissionMode;
   guarded?: boolean;
   sandbox?: boolean;
+  ssh?: string;
   json?: boolean;
 }
 
 async function addProfile(
   name: string,
-  { json, fallback, cwd, pi, guarded, sandbox, ...options }: ProfileOptions,
+  { json, fallback, cwd, pi, guarded, sandbox, ssh, ...options }: ProfileOptions,
 ): Promise<void> {
   const profile = await (await connect()).call('profiles.add', {
     name,
@@ -32,7 +33,8 @@ async function addProfile(
     ...(guarded && { template: 'guarded' }),
     ...(sandbox && { sandbox: {} }),
     pi: pi && /[\\/]/.test(pi) ? resolve(expandTilde(pi)) : pi,
-    cwd: cwd && resolve(expandTilde(cwd)),
+    ...(ssh !== undefined && { ssh: { host: ssh } }),
+    cwd: cwd && (ssh ? cwd : resolve(expandTilde(cwd))),
   });
   if (json) printJson(profile);
   else print(`Added the profile “${profile.name}”, on ${profile.model}: ${profile.path}\n`);
@@ -54,6 +56,7 @@ export function addProfileCommands(program: Command): void {
     .addOption(new Option('--template <name>', 'what it starts from').choices(TEMPLATE_NAMES))
     .addOption(new Option('--guarded', 'a narrow agent that only reads its folder and skills').conflicts('template'))
     .option('--sandbox', 'run its shell commands in the OS sandbox')
+    .option('--ssh <host>', 'run it on this SSH host, where --cwd then is too')
     .addOption(new Option('--thinking <level>', 'how hard the model thinks').choices(THINKING_LEVELS))
     .option('--pi <version>', 'the install that it runs on: a version, or the path of a pi on this machine')
     .option('--cwd <dir>', 'its working folder')

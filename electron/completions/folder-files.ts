@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { splitRemoteFolder } from '../../shared/remote-folder.ts';
 import type { Resources } from '../platform/resources.ts';
 import { onlyStdio } from '../processes/stdio.ts';
 
@@ -50,7 +51,7 @@ export class FolderFiles {
 
   /** A vast folder gives what was found within the limits. */
   async #list(cwd: string): Promise<string[]> {
-    if (!existsSync(cwd)) return [];
+    if (splitRemoteFolder(cwd) || !existsSync(cwd)) return [];
     const flags = ['--files', '--hidden', '--no-config', '--glob=!.git', '--path-separator=/', '--null'];
     const { stdout } = await execa(this.#ripgrep, flags, {
       cwd,

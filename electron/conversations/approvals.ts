@@ -8,11 +8,11 @@ import type { Rule } from '../../shared/rules.ts';
 import { TOUR } from '../../shared/tour.ts';
 import { Grants } from '../approvals/grants.ts';
 import { offersFor } from '../approvals/offers.ts';
+import { lookWithin } from '../approvals/present.ts';
 import { previewOf } from '../approvals/preview.ts';
 import { decideWithRules, savedRules } from '../approvals/standing.ts';
 import { type GateRequest, type Verdict, WRITING_TOOLS } from '../companion/protocol.ts';
 import type { Core } from '../core.ts';
-import { revisionOf } from '../platform/paths.ts';
 import { type Bounds, type Decision, isGuarded, lacksItsFile } from './permissions.ts';
 
 export type ApprovalParts = Pick<Core, 'home' | 'profiles'>;
@@ -25,6 +25,8 @@ export interface Asker {
   mode(): PermissionMode;
   /** A real path. */
   cwd(): string;
+  /** In place of this machine's, while pi runs on a host. */
+  hostBounds?(): Bounds | undefined;
   emit(event: PierEvent): void;
 }
 
@@ -106,7 +108,7 @@ export class Approvals {
 
   get #bounds(): Bounds {
     const { path: pierHome, scratch } = this.#parts.home;
-    return { cwd: this.#asker.cwd(), pierHome, scratch };
+    return this.#asker.hostBounds?.() ?? { cwd: this.#asker.cwd(), pierHome, scratch };
   }
 
   get #saved(): ReturnType<typeof savedRules> {
@@ -126,8 +128,9 @@ export class Approvals {
   /** A yes is to the diff that was shown, so it does not hold for a file that has changed since. */
   async #ask(request: GateRequest, asking: Asking, isRepeated = false): Promise<Verdict> {
     const { tool, target } = request;
-    const revision = (): string => (target && WRITING_TOOLS.includes(tool) ? revisionOf(target.path) : '');
-    const shown = revision();
+    const revision = async (): Promise<string> =>
+      target && WRITING_TOOLS.includes(tool) ? (await lookWithin(this.#bounds, target.path)).revision : '';
+    const shown = await revision();
     const approval = await this.#describe(request, asking.fromSubAgent);
     if (approval.preview && isRepeated) approval.preview.remark = `${CHANGED} ${approval.preview.remark ?? ''}`.trim();
 
@@ -137,7 +140,7 @@ export class Approvals {
     if (decision !== 'ask') return verdictFor(decision, request);
 
     const verdict = await this.#wait(request, approval, asking.withdrawn);
-    return verdict.allow && revision() !== shown ? this.#ask(request, asking, true) : verdict;
+    return verdict.allow && (await revision()) !== shown ? this.#ask(request, asking, true) : verdict;
   }
 
   async #describe(request: GateRequest, fromSubAgent: boolean): Promise<Approval> {

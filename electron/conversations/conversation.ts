@@ -89,6 +89,7 @@ export class Conversation implements AgentOwner {
       profile,
       mode: () => this.transcript.permissions,
       cwd: () => this.agent?.options.plan.cwd ?? cwd, // The stored path may since have become a link.
+      hostBounds: () => this.agent?.remote?.bounds,
       emit: (event) => this.emit(event),
     });
     this.seat = new Seat(

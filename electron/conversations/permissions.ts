@@ -1,5 +1,6 @@
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { namesCodeFolder } from '../../shared/rules.ts';
+import type { Look } from '../approvals/present.ts';
 import { type GateRequest, READING_TOOLS, WRITING_TOOLS } from '../companion/protocol.ts';
 import { isWithin } from '../platform/paths.ts';
 
@@ -9,6 +10,8 @@ export interface Bounds {
   pierHome: string;
   /** The one part of Pier's data in which an agent is meant to work. */
   scratch: string;
+  /** Set where these paths are another machine's. */
+  host?: { home: string; look(path: string): Promise<Look> };
 }
 
 export type Decision = 'allow' | 'ask' | 'refuse' | 'missing';

@@ -10,6 +10,8 @@ export type Starter = 'quick' | 'cli';
 
 /** The quick prompt is always a key away, but a terminal that has gone quiet is not worth 100 MB. */
 const CLI_PATIENCE_MS = 10 * 60_000;
+/** Typing would otherwise try a refused login each second, which gets an address banned. */
+const SHUN_MS = 5 * 60_000;
 
 interface Spare {
   agent: Agent;
@@ -23,6 +25,8 @@ export class Spares {
   readonly #supervisor: Supervisor;
   readonly #expected = new Map<Starter, Choice>();
   readonly #spares = new Set<Spare>();
+  /** Hosts on which a spare could not be started. */
+  readonly #shunned = new Set<string>();
   readonly #refreshes = new Serial();
   #cliTimer: NodeJS.Timeout | undefined;
 
@@ -73,7 +77,9 @@ export class Spares {
     const plans = await Promise.allSettled(
       [...this.#expected.values()].map((choice) => this.#planner.plan(choice, false)),
     );
-    const launches = plans.flatMap((plan) => (plan.status === 'fulfilled' ? [plan.value] : []));
+    const launches = plans
+      .flatMap((plan) => (plan.status === 'fulfilled' ? [plan.value] : []))
+      .filter(({ plan }) => !this.#shunned.has(JSON.stringify(plan.remote?.remote)));
     const wanted = launches.map((launch) => this.#find(launch));
     for (const spare of this.#spares) {
       if (wanted.includes(spare)) continue;
@@ -87,13 +93,22 @@ export class Spares {
   #find({ plan }: Launch): Spare | undefined {
     return [...this.#spares].find(
       ({ agent, context }) =>
-        agent.state !== 'stopping' && isDeepStrictEqual(agent.options.plan, plan) && context === contextRevision(plan),
+        agent.state !== 'stopping' &&
+        isDeepStrictEqual(agent.options.plan, plan) &&
+        (agent.remote ? !agent.remote.isStale : context === contextRevision(plan)),
     );
   }
 
   #start(launch: Launch): Spare {
     const spare = { context: contextRevision(launch.plan), agent: this.#supervisor.start(launch) };
     this.#spares.add(spare);
+    const { remote } = spare.agent;
+    void remote?.ended.then(() => {
+      if (remote.place || !this.#spares.has(spare)) return;
+      const host = JSON.stringify(launch.plan.remote?.remote);
+      this.#shunned.add(host);
+      setTimeout(() => this.#shunned.delete(host), SHUN_MS);
+    });
     return spare;
   }
 }

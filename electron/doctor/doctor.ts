@@ -94,6 +94,7 @@ export class Doctor {
       yield* launch.notices.map((notice) => warning(name, notice));
       yield* this.#request(name, launch.profile, launch.model);
 
+      if (launch.plan.remote) return; // Its servers can be asked only from the host.
       for (const { name: server, state, tools, error } of await readServerStatus(
         supervisor,
         launch,

@@ -46,6 +46,7 @@ const EFFECTS: Record<string, string> = {
   follow_pi: 'Gives the profile your own pi’s extensions, settings and sign-ins.',
   pi: 'Runs this pi in place of your default one.',
   args: 'Starts pi with these arguments.',
+  ssh: 'Runs pi on this host, which gets your prompts and can use your gateways.',
   cwd: 'Lets the agent read this folder without asking you.',
 };
 

@@ -86,7 +86,7 @@ export function fitToMachine(
     return !isTaken;
   });
   try {
-    for (const cwd of textsIn(profile, 'cwd')) realFolder(cwd);
+    for (const cwd of profile.ssh ? [] : textsIn(profile, 'cwd')) realFolder(cwd);
   } catch (error) {
     notes.push(`${problemOf(error).message} It is left out.`);
     delete profile.cwd;

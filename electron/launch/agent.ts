@@ -22,6 +22,8 @@ import { endsWithin, Serial, whenAborted } from '../platform/async.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { Signal } from '../platform/signal.ts';
 import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
+import { STAND_INS } from '../remote/protocol.ts';
+import { RemotePi } from '../remote/remote-pi.ts';
 import { ErrandChannel } from '../rpc/errand-channel.ts';
 import { explainRefusal } from '../rpc/model-errors.ts';
 import { PiProcess, type Success } from '../rpc/pi-process.ts';
@@ -73,6 +75,8 @@ export class Agent {
   readonly ended: Promise<void>;
   readonly shellOutput = new Signal<[string]>();
   owner: AgentOwner | undefined;
+  /** Set where pi runs on a host. */
+  readonly remote: RemotePi | undefined;
 
   readonly #pi: PiProcess;
   readonly #lease: Lease;
@@ -91,31 +95,33 @@ export class Agent {
 
   constructor(options: AgentOptions) {
     const { plan, model, sessionFile, mark, broker } = options;
-    const [file, ...args] = conversationCommand(plan, model, sessionFile);
+    const { remote } = plan;
+    const [file, ...args] = conversationCommand(
+      plan,
+      model,
+      remote && sessionFile ? STAND_INS.sessionFile : sessionFile,
+    );
     this.options = options;
     this.#lease = broker.lease({
       access: plan,
       isOpen: () => this.#proof !== undefined,
       needsGate: () => this.owner?.needsGate() ?? true,
       judge: async (request, left) =>
-        this.owner?.judge(request, left) ?? { allow: false, reason: 'There is nobody to ask.' },
-      checkIn: ({ pid }) => this.#steer(pid),
-    });
-    this.#pi = new PiProcess(
-      {
-        file,
-        args,
-        cwd: plan.cwd,
-        env: {
-          ...plan.env,
-          [LEASE_VARIABLE]: this.#lease.token,
-          [NONCE_VARIABLE]: this.#nonce,
-          [MARK_VARIABLE]: mark,
-          ...(!sessionFile && { [ERRAND_VARIABLE]: '1' }),
+        this.owner?.judge({ ...request, pid: this.#localPid(request.pid) }, left) ?? {
+          allow: false,
+          reason: 'There is nobody to ask.',
         },
-      },
-      (record) => this.#receive(record),
-    );
+      checkIn: ({ pid }) => this.#steer(this.#localPid(pid)),
+    });
+    const env = {
+      ...plan.env,
+      [LEASE_VARIABLE]: this.#lease.token,
+      [NONCE_VARIABLE]: this.#nonce,
+      [MARK_VARIABLE]: mark,
+      ...(!sessionFile && { [ERRAND_VARIABLE]: '1' }),
+    };
+    this.remote = remote && new RemotePi({ plan, remote, args, env, sessionFile, mark, brokerOrigin: broker.origin });
+    this.#pi = new PiProcess(this.remote ?? { file, args, cwd: plan.cwd, env }, (record) => this.#receive(record));
     this.ended = this.#pi.ended.then(async () => {
       this.#lease.end();
       const wasKilled = !this.#isStopping || this.#fault;
@@ -163,6 +169,7 @@ export class Agent {
   /** The model that pi has, once it has started. */
   currentModel(): Promise<string> {
     return this.#guarded(async () => {
+      await this.remote?.ready; // Sending pi over a slow line may take any time.
       const state = this.#pi.call({ type: 'get_state' });
       if (!(await endsWithin(START_TIMEOUT_MS, state)))
         this.#fail({ code: 'timed_out', message: 'pi did not start within a minute.', hint: 'Try again.' });
@@ -260,6 +267,12 @@ export class Agent {
     await this.#pi.call({ type: 'prompt', message: `/${name}` });
   }
 
+  /** On a host pi has another id than the one that Pier knows it by, and a sub-agent there could have that one. */
+  #localPid(pid: number): number {
+    if (!this.remote) return pid;
+    return (pid === this.remote.place?.pid && this.pid) || -Math.abs(pid);
+  }
+
   async #steer(pid: number): Promise<void> {
     const prompt = pid === this.pid ? this.owner?.takeSteering?.() : undefined;
     if (prompt)
@@ -346,7 +359,11 @@ export class Agent {
   #receiveProof(text: string | undefined): void {
     const proof = parseJsonLine(text ?? '') as Proof | undefined;
     const { plan, sessionFile } = this.options;
-    const holds = proof?.nonce === this.#nonce && proof.cwd === plan.cwd && proof.sessionFile === sessionFile;
+    const place = this.remote?.place ?? { cwd: plan.cwd, sessionFile };
+    const holds =
+      proof?.nonce === this.#nonce &&
+      proof.cwd === place.cwd &&
+      proof.sessionFile === (sessionFile && place.sessionFile);
     this.#proof = holds ? proof : undefined;
   }
 }

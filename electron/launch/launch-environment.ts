@@ -25,6 +25,7 @@ export async function launchEnvironment(
   const readKeys = async (): Promise<string[]> =>
     (await Promise.all(keySlots.map((slot) => secrets.peek(slot)))).flat();
   const variables = await resolveVariables(profile, { secrets, base, readKeys, askedByUser });
+  if (profile.ssh) return { environment: variables.values, secretVariables: variables.secret }; // The host has its own.
   const environment = agentEnvironment(profile.guard ? inheritedBy(profile, base) : base, {
     passed: profile.pass_env,
     keys: await readKeys(),

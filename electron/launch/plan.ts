@@ -16,6 +16,7 @@ import { has } from '../installs/features.ts';
 import { renderMcpJson, serverRoutes } from '../mcp/mcp-json.ts';
 import { sortArguments } from '../profiles/pi-arguments.ts';
 import type { Profile } from '../profiles/profile-file.ts';
+import type { RemotePlan } from '../remote/plan.ts';
 import type { SandboxLimits } from '../sandbox/limits.ts';
 import type { ServerRoute } from '../secrets/server-routes.ts';
 import type { Additions } from './additions.ts';
@@ -31,7 +32,7 @@ export interface LaunchInputs {
   guard?: GuardLimits;
   /** Of the prompts and code among the additions. */
   revision: string;
-  /** A real path. */
+  /** A real path, or a remote folder's name. */
   cwd: string;
   agentDir: string;
   sessionDir: string;
@@ -72,6 +73,8 @@ export interface LaunchPlan {
   sandbox?: SandboxLimits;
   bridges?: BridgePlan;
   httpTools?: HttpToolsPlan;
+  /** Set for a launch on a host. Its paths are then the host's, or stand-ins for them. */
+  remote?: RemotePlan;
   revision: string;
 }
 

@@ -4,6 +4,7 @@ import type { Target } from '../../shared/conversation.ts';
 import type { Install } from '../../shared/install.ts';
 import { splitModel } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
+import { splitRemoteFolder } from '../../shared/remote-folder.ts';
 import { withBridges } from '../bridge/plan.ts';
 import type { GatewayStore } from '../gateways/gateway-store.ts';
 import { requireContract } from '../guard/contract.ts';
@@ -17,9 +18,12 @@ import { chooseLoginFile, type LoginFile, signedInProviders } from '../logins/lo
 import type { Packages } from '../packages/packages.ts';
 import { realFolder, revisionOf } from '../platform/paths.ts';
 import type { Resources } from '../platform/resources.ts';
-import { brokeredGateways, permittedGateways } from '../profiles/models.ts';
+import { brokeredGateways, mayUseLogins } from '../profiles/models.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import type { ProfileStore } from '../profiles/profile-store.ts';
+import { workingFolder } from '../remote/folders.ts';
+import { refuseLocalLimits } from '../remote/only-here.ts';
+import { installFor, planRemoteLaunch } from '../remote/plan.ts';
 import { sandboxNotices, withSandbox } from '../sandbox/plan.ts';
 import type { Broker } from '../secrets/broker.ts';
 import type { Secrets } from '../secrets/secrets.ts';
@@ -32,7 +36,7 @@ import type { FolderEnvironments } from './folder-environment.ts';
 import { launchEnvironment } from './launch-environment.ts';
 import { loadModelSecrets, loadServerSecrets } from './launch-secrets.ts';
 import type { Environment } from './login-environment.ts';
-import { type LaunchPlan, planLaunch } from './plan.ts';
+import { type LaunchInputs, type LaunchPlan, planLaunch } from './plan.ts';
 import type { Survey } from './survey.ts';
 import type { UserEnvironment } from './user-environment.ts';
 
@@ -109,6 +113,7 @@ export class Planner {
   /** Only what the user asked for may download, run a key's command or bring back a prompt that they refused. */
   async plan(choice: Choice, askedByUser: boolean): Promise<Launch> {
     const profile = this.#parts.profiles.get(choice.profile);
+    refuseLocalLimits(profile);
     requireContract(profile, this.#parts.home);
     const cwd = this.#folder(profile, choice.cwd);
     const model = choice.model || profile.model || (await this.#defaultModel(profile, askedByUser));
@@ -117,6 +122,9 @@ export class Planner {
 
   /** With an empty model, pi chooses. */
   async planErrand(profile: Profile, model: string, errand: ErrandSite): Promise<Launch> {
+    // With no model it is about this machine's gateways and sign-ins, and the host's servers have no place in it.
+    if (profile.ssh && !model) return this.planErrand({ ...profile, ssh: undefined, mcp: {} }, model, errand);
+    refuseLocalLimits(profile);
     // Asking pi for its default model sends no prompt, and may be what mends the profile.
     if (model && profile.guard) requireContract(this.#parts.profiles.get(profile.name), this.#parts.home);
     return this.#assemble(profile, { ...errand, model, askedByUser: true, isErrand: true });
@@ -136,29 +144,29 @@ export class Planner {
     const own = new ProfileResources(profile, home, packages);
     for (const source of askedByUser ? own.missingPackages : []) await packages.fetch(source);
 
-    const project = isErrand || profile.guard ? undefined : findProject(cwd, login, survey);
+    const project = isErrand || profile.guard || profile.ssh ? undefined : findProject(cwd, login, survey);
     const scope = { profile: profile.name, cwd };
     const outside = { scope, own: own.subjects, project, followedTrust: project && userPi?.trusts(cwd) };
     return { outside, own, login, base: variables ?? login, userPi };
   }
 
   async #assemble(stored: Profile, request: Request): Promise<Launch> {
-    const { home, installs, gateways, secrets, broker, folderEnvironments, trust } = this.#parts;
+    const { home, gateways, secrets, broker, folderEnvironments, trust } = this.#parts;
     const { cwd, model, askedByUser, agentDir = home.agentDir(stored.name) } = request;
     const profile = confine(stored, model);
     if (model) await loadModelSecrets(this.#parts, profile, model, askedByUser);
-    const install = await installs.resolve(profile.pi);
+    const install = await installFor(this.#parts, profile);
     const surveyed = await this.#survey(profile, request);
     const { outside, base, login, userPi } = surveyed;
     const { trusted, notices } = await requireReviews(trust, outside, request.canAsk ?? false);
     await loadServerSecrets(secrets, profile, askedByUser);
 
-    const logins = await this.#logins(profile, install, userPi);
+    const logins = profile.ssh ? {} : await this.#logins(profile, install, userPi);
     const additions = await this.#additions(profile, surveyed, trusted);
     if (logins.shared) additions.links['auth.json'] = logins.shared;
     const folder = await folderEnvironments.read(cwd, trusted?.tools ?? [], base);
     const agreed = [...outside.own, ...(trusted ? [trusted] : [])].map((subject) => trust.agreedDigest(subject));
-    const ordinary = planLaunch({
+    const inputs: LaunchInputs = {
       ...{ profile, install, additions, cwd, agentDir },
       ...(await launchEnvironment(this.#parts, profile, folder.environment, askedByUser)),
       gateways: brokeredGateways(gateways, profile),
@@ -167,7 +175,8 @@ export class Planner {
       sessionDir: sessionFolder(home, profile),
       brokerOrigin: broker.origin,
       companionSource: this.#companionSource,
-    });
+    };
+    const ordinary = profile.ssh ? await planRemoteLaunch(this.#parts, inputs, profile.ssh) : planLaunch(inputs);
     const plan = await withSandbox(withHttpTools(withBridges(ordinary, profile), profile), profile, this.#parts);
     const usesLogin = !model || gateways.find(splitModel(model).gateway)?.signIn;
     notices.push(...guardNotices(plan), ...sandboxNotices(plan));
@@ -177,8 +186,7 @@ export class Planner {
 
   async #logins(profile: Profile, install: Install, userPi: UserPi | undefined): Promise<LoginFile> {
     const { home, installs, gateways } = this.#parts;
-    const mayUseLogins = !profile.gateways || permittedGateways(gateways, profile).some(({ signIn }) => signIn);
-    return mayUseLogins ? chooseLoginFile(profile, install, { home, installs, userPi }) : {};
+    return mayUseLogins(gateways, profile) ? chooseLoginFile(profile, install, { home, installs, userPi }) : {};
   }
 
   async #additions({ name, guard }: Profile, { own, userPi }: Surveyed, trusted?: Project): Promise<Additions> {
@@ -191,6 +199,7 @@ export class Planner {
   #folder(profile: Profile, chosen: string | undefined): string {
     const scratch = this.#parts.home.scratchFolder(profile.name);
     const folder = chosen ?? profile.cwd ?? scratch;
+    if (profile.ssh || splitRemoteFolder(folder)) return workingFolder(this.#parts.home, profile, folder);
     if (folder === scratch) makePrivateFolder(scratch);
     return realFolder(folder, folder === profile.cwd ? { section: 'profiles', id: profile.name } : undefined);
   }
@@ -214,7 +223,7 @@ function profileNotices(profile: Profile, install: Install, { env }: LaunchPlan)
     ...(noServers ? [`pi ${install.version}: ${noServers}`] : []),
     ...(profile.guard && profile.follow_pi ? ['A guarded profile takes nothing from your own pi.'] : []),
     ...profile.pass_env
-      .filter((name) => !(name in env))
+      .filter((name) => !profile.ssh && !(name in env))
       .map((name) => `${name} is not passed on: it was not set when Pier started, or it holds a gateway’s key.`),
   ];
 }

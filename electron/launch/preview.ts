@@ -1,9 +1,11 @@
 import type { LaunchPreview } from '../../shared/launch.ts';
+import { describeFolder } from '../../shared/remote-folder.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import { LEASE_VARIABLE, NONCE_VARIABLE } from '../companion/protocol.ts';
 import { sessionFileFor } from '../history/folders.ts';
 import type { Home } from '../home/home.ts';
 import { MARK_VARIABLE } from '../processes/marks.ts';
+import { STAND_INS } from '../remote/protocol.ts';
 import { maskCredentials } from '../trust/mask.ts';
 import { conversationCommand } from './plan.ts';
 import type { Launch } from './planner.ts';
@@ -15,13 +17,14 @@ export function previewLaunch({ profile, plan, model }: Launch, home: Home, know
   const mask = (text: string): string => maskCredentials(text, known);
   const env = { ...plan.env, [LEASE_VARIABLE]: EACH_TIME, [NONCE_VARIABLE]: EACH_TIME, [MARK_VARIABLE]: EACH_TIME };
   const lines: string[][] = [];
-  for (const word of conversationCommand(plan, model, sessionFileFor(home, profile, 'CONVERSATION'))) {
+  const sessionFile = plan.remote ? STAND_INS.sessionFile : sessionFileFor(home, profile, 'CONVERSATION');
+  for (const word of conversationCommand(plan, model, sessionFile)) {
     if (lines.length < 2 || word.startsWith('--')) lines.push([word]);
     else lines.at(-1)?.push(word);
   }
   return {
     command: lines.map((words) => mask(joinWords(words))),
-    cwd: plan.cwd,
+    cwd: describeFolder(plan.cwd),
     variables: Object.entries(env)
       .sort(([a], [b]) => a.localeCompare(b))
       .map(([name, value]) => ({

@@ -8,6 +8,7 @@ import { type Home, makePrivateFolder } from '../home/home.ts';
 import { Signal } from '../platform/signal.ts';
 import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
 import { startWatchdog } from '../processes/watchdog.ts';
+import { onlyHere } from '../remote/only-here.ts';
 import type { Broker, Leaseholder } from '../secrets/broker.ts';
 import { Agent } from './agent.ts';
 import { writeAgentDir } from './agent-dir.ts';
@@ -52,6 +53,8 @@ export class Supervisor {
 
   /** Readies the agent dir and a lease for a pi that someone else starts. */
   lend(plan: LaunchPlan, holder: Omit<Leaseholder, 'access' | 'isOpen'>): Loan {
+    if (plan.remote)
+      throw onlyHere('This check', plan.remote.remote.host, 'Send /mcp in a conversation to see its servers.');
     this.#prepare(plan);
     const lease = this.#broker.lease({ ...holder, access: plan, isOpen: () => true });
     const loan: Loan = {
@@ -78,7 +81,7 @@ export class Supervisor {
   #prepare(plan: LaunchPlan): void {
     if (this.#isClosed)
       throw new PierError({ code: 'conflict', message: 'Pier is quitting.', hint: 'Start it again.' });
-    writeAgentDir(plan);
+    if (!plan.remote) writeAgentDir(plan);
   }
 
   #start({ plan, model }: Launch, conversation: string, sessionFile?: string): Agent {

@@ -3,8 +3,10 @@ import { homedir } from 'node:os';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { PierError, type Place } from '../../shared/problem.ts';
 
-export function expandTilde(path: string): string {
-  return path === '~' || path.startsWith('~/') || path.startsWith(`~${sep}`) ? homedir() + path.slice(1) : path;
+export function expandTilde(path: string, home?: string): string {
+  return path === '~' || path.startsWith('~/') || path.startsWith(`~${sep}`)
+    ? (home ?? homedir()) + path.slice(1)
+    : path;
 }
 
 /** Whether a path is the folder or lies in it. Both must be real paths. */

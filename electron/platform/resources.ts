@@ -5,6 +5,8 @@ export interface Resources {
   root: string;
   companion: string;
   reaper: string;
+  /** The program that runs pi on a host. */
+  relay: string;
   historyWorker: string;
   /** Checks a task's result against its schema. */
   checkWorker: string;
@@ -30,6 +32,7 @@ export function locateResources(root: string): Resources {
     root,
     companion: join(dist, 'companion.js'),
     reaper: join(dist, 'reaper.cjs'),
+    relay: join(dist, 'relay.cjs'),
     historyWorker: join(dist, 'history-worker.cjs'),
     checkWorker: join(dist, 'check-worker.cjs'),
     preload: join(dist, 'preload.cjs'),

@@ -57,3 +57,7 @@ export function requireModel(store: GatewayStore, profile: Profile, name: string
     place: { section: 'gateways', id: gateway },
   });
 }
+
+export function mayUseLogins(gateways: GatewayStore, profile: Profile): boolean {
+  return !profile.gateways || permittedGateways(gateways, profile).some(({ signIn }) => signIn);
+}

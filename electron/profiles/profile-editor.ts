@@ -10,6 +10,7 @@ import type { Trash } from '../home/trash.ts';
 import type { Installs } from '../installs/installs.ts';
 import { Serial } from '../platform/async.ts';
 import { realFolder } from '../platform/paths.ts';
+import { refuseLocalLimits } from '../remote/only-here.ts';
 import type { Keychain } from '../secrets/keychain.ts';
 import { accountsIn, newAccount } from './entries.ts';
 import { requireModel } from './models.ts';
@@ -156,7 +157,8 @@ export class ProfileEditor {
       ...(draft.fallback_models ?? []),
     ];
     for (const model of models) if (model) requireModel(gateways, profile, model);
-    if (draft.cwd) realFolder(draft.cwd);
+    if (draft.ssh ?? draft.guard ?? draft.sandbox) refuseLocalLimits(profile);
+    if (profile.cwd && !profile.ssh && (draft.cwd || draft.ssh === null)) realFolder(profile.cwd);
     if (draft.pi) await installs.resolve(draft.pi);
 
     for (const [account, secret] of secrets) await keychain.write(account, secret);

@@ -6,6 +6,7 @@ import { listFolder, ParsedFiles, readText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import { realFolder, revisionOf } from '../platform/paths.ts';
 import { Signal } from '../platform/signal.ts';
+import { refuseLocalLimits } from '../remote/only-here.ts';
 import { viewEntries } from './entries.ts';
 import { requireModel, runnableModels, usableModels } from './models.ts';
 import { type Profile, parseProfile, profileSchema } from './profile-file.ts';
@@ -57,7 +58,8 @@ export class ProfileStore {
     try {
       stored = this.get(name);
       if (stored.model) requireModel(this.#gateways, stored, stored.model);
-      if (stored.cwd && name !== TOUR) realFolder(stored.cwd);
+      refuseLocalLimits(stored);
+      if (stored.cwd && !stored.ssh && name !== TOUR) realFolder(stored.cwd);
     } catch (error) {
       problems.push(problemOf(error));
     }

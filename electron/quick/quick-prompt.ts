@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import type { Target } from '../../shared/conversation.ts';
 import type { Prompt } from '../../shared/prompt.ts';
+import { nameRemoteFolder, splitRemoteFolder } from '../../shared/remote-folder.ts';
 import type { QuickState } from '../../shared/topics.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Changes } from '../changes/changes.ts';
@@ -13,6 +14,7 @@ import type { Choice, Launch, Planner } from '../launch/planner.ts';
 import { isWithin, realFolder } from '../platform/paths.ts';
 import { Signal } from '../platform/signal.ts';
 import type { ProfileStore } from '../profiles/profile-store.ts';
+import { scratchFolderOf, workingFolder } from '../remote/folders.ts';
 import { WorktreeChoice } from './worktree-choice.ts';
 
 const MAX_RECENT_FOLDERS = 20;
@@ -60,10 +62,11 @@ export class QuickPrompt {
     const { home, profiles, recents, conversations, changes } = this.#parts;
     const { profile, ...chosen } = this.#currentChoice();
     const defaults = profiles.view(profile);
-    const scratchFolder = home.scratchFolder(profile);
+    const scratchFolder = scratchFolderOf(home, defaults);
     const { folders, conversation: lastStored } = recents.read().value;
-    const cwd = chosen.cwd ?? defaults.cwd ?? scratchFolder;
-    const real = realFolderIfAny(cwd);
+    const written = chosen.cwd ?? defaults.cwd ?? scratchFolder;
+    const cwd = defaults.ssh ? nameRemoteFolder(defaults.ssh.host, written) : written;
+    const real = splitRemoteFolder(cwd) ? undefined : realFolderIfAny(cwd);
     const folder = real ? changes.describeFolder(real) : undefined;
     return {
       target: {
@@ -182,19 +185,26 @@ export class QuickPrompt {
   #chooseProfile(profile: string): void {
     const { profiles, settings, log } = this.#parts;
     if (!profiles.names().includes(profile)) profiles.get(profile); // Throws, naming the profiles.
-    const keepsFolder = profiles.view(profile).cwd === undefined && this.#choice.cwd !== this.state.scratchFolder;
+    const { cwd, ssh } = profiles.view(profile);
+    const isOnItsMachine = splitRemoteFolder(this.#choice.cwd ?? '')?.host === ssh?.host;
+    const keepsFolder = cwd === undefined && isOnItsMachine && this.#choice.cwd !== this.state.scratchFolder;
     this.#choice = { profile, cwd: keepsFolder ? this.#choice.cwd : undefined, permissions: this.#choice.permissions };
     // The Tour is a visit, and never becomes the default of `pier run` or of the next start.
     if (profile !== TOUR) settings.update(() => ({ profile })).catch(log);
   }
 
   #chooseFolder(written: string): void {
-    const { profiles, recents } = this.#parts;
+    const { home, profiles, recents } = this.#parts;
     const { scratchFolder, target } = this.state;
-    const cwd = written === scratchFolder ? written : realFolder(written); // A scratch folder is made at its first use.
-    const profile = recents.read().value.folders.find(({ path }) => path === cwd)?.profile ?? target.profile;
-    const switches = profile !== target.profile && profiles.names().includes(profile);
-    Object.assign(this.#choice, { cwd }, switches && { profile, model: undefined });
+    const lastUsedWith = (cwd: string): string => {
+      const profile = recents.read().value.folders.find(({ path }) => path === cwd)?.profile;
+      return profile && profiles.names().includes(profile) ? profile : target.profile;
+    };
+    // A scratch folder is made at its first use.
+    const cwd =
+      written === scratchFolder ? written : workingFolder(home, profiles.view(lastUsedWith(written)), written);
+    const profile = lastUsedWith(cwd);
+    Object.assign(this.#choice, { cwd }, profile !== target.profile && { profile, model: undefined });
   }
 
   #currentChoice(): Choice {
@@ -203,8 +213,9 @@ export class QuickPrompt {
   }
 
   #remember(conversation: string, folder: { path: string; profile: string }): void {
-    const { home, recents, log } = this.#parts;
-    const isPiersOwn = folder.path === home.scratchFolder(folder.profile) || isWithin(home.worktrees, folder.path);
+    const { home, profiles, recents, log } = this.#parts;
+    const isPiersOwn =
+      folder.path === scratchFolderOf(home, profiles.view(folder.profile)) || isWithin(home.worktrees, folder.path);
     recents
       .update(({ folders }) => ({
         conversation,

@@ -1,33 +1,23 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { RpcCommand, RpcExtensionUIResponse, RpcResponse } from '@earendil-works/pi-coding-agent';
-import { execa, type ResultPromise } from 'execa';
 import { PierError, type Problem } from '../../shared/problem.ts';
 import { endsWithin } from '../platform/async.ts';
 import { LineSplitter } from '../platform/lines.ts';
-import { onlyStdio, whyNotStarted } from '../processes/stdio.ts';
+import { type Command, type PiChild, spawnPi } from './pi-child.ts';
 import { type PiRecord, parseRecord } from './records.ts';
 
 const MAX_RECORD_MB = 64;
 const LAST_WORDS_LENGTH = 2000;
 /** pi leaves within a second of either request, unless it is blocked. */
 const STAGE_MS = 1500;
-/** After an exit, for the pipes to drain. A surviving grandchild may hold them open for good. */
-const DRAIN_MS = 200;
 
 export type Success<Type> = Extract<RpcResponse, { command: Type; success: true }>;
-
-export interface Command {
-  file: string;
-  args: string[];
-  cwd: string;
-  env: Record<string, string>;
-}
 
 /** One `pi --mode rpc`: its framing, its calls and its end. */
 export class PiProcess {
   /** Resolves, however pi ended, with how to tell the user if they did not ask for it. */
   readonly ended: Promise<Problem>;
-  readonly #child: ResultPromise<{ stdio: ['pipe', 'pipe', 'pipe']; buffer: false; reject: false }>;
+  readonly #child: PiChild;
   readonly #calls = new Map<string, (response: RpcResponse) => void>();
   readonly #waits = new Set<(error: PierError) => void>();
   #end: Problem | undefined;
@@ -35,19 +25,8 @@ export class PiProcess {
   #lastWords = '';
   #stopping: Promise<unknown> | undefined;
 
-  constructor({ file, args, cwd, env }: Command, onRecord: (record: PiRecord) => void) {
-    this.#child = execa(file, args, {
-      cwd,
-      env,
-      extendEnv: false,
-      stdio: onlyStdio('pipe', 'pipe', 'pipe'),
-      buffer: false,
-      reject: false,
-      forceKillAfterDelay: false,
-      // Ctrl+C in Pier's terminal must not reach pi, which would die of it and leave its commands running.
-      detached: process.platform !== 'win32',
-    });
-
+  constructor(pi: Command | PiChild, onRecord: (record: PiRecord) => void) {
+    this.#child = 'file' in pi ? spawnPi(pi) : pi;
     const lines = new LineSplitter(MAX_RECORD_MB * 1024 * 1024, () =>
       this.#hear(`[a line of over ${MAX_RECORD_MB} MB]\n`),
     );
@@ -61,7 +40,7 @@ export class PiProcess {
     });
     this.#child.stderr.setEncoding('utf8').on('data', (text: string) => this.#hear(text));
     this.#child.stdin.on('error', () => {}); // A write that races pi's exit; the exit is what gets reported.
-    this.ended = this.#awaitEnd(lines, [cwd, file]);
+    this.ended = this.#awaitEnd(lines);
   }
 
   get pid(): number | undefined {
@@ -113,23 +92,10 @@ export class PiProcess {
     this.#lastWords = (this.#lastWords + text).slice(-LAST_WORDS_LENGTH);
   }
 
-  async #awaitEnd(lines: LineSplitter, neededPaths: string[]): Promise<Problem> {
-    const how = await Promise.race([
-      new Promise<string>((resolve) => {
-        this.#child.nodeChildProcess.once('exit', (code, signal) =>
-          resolve(signal ?? whyNotStarted(code, neededPaths) ?? `exit code ${code}`),
-        );
-      }),
-      this.#child.then((result) => (result.failed && result.code) || 'it could not be started'),
-    ]);
-    await endsWithin(DRAIN_MS, this.#child);
+  async #awaitEnd(lines: LineSplitter): Promise<Problem> {
+    const problem = await this.#child.ended;
     this.#hear(lines.takeRest());
-    this.#end = {
-      code: 'crashed',
-      message: `pi stopped unexpectedly (${how}).`,
-      hint: 'Send a prompt to resume the conversation.',
-      details: stripVTControlCharacters(this.#lastWords).trim() || undefined,
-    };
+    this.#end = { details: stripVTControlCharacters(this.#lastWords).trim() || undefined, ...problem };
     for (const reject of this.#waits) reject(new PierError(this.#end));
     return this.#end;
   }

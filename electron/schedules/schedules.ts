@@ -15,6 +15,7 @@ import type { Core } from '../core.ts';
 import { readText, writeText } from '../home/files.ts';
 import { coalesced, Serial, whenAborted } from '../platform/async.ts';
 import { realFolder } from '../platform/paths.ts';
+import type { Profile } from '../profiles/profile-file.ts';
 import { parseToml, patchToml } from '../profiles/toml.ts';
 import { spentToday } from './allowance.ts';
 import { type Clock, SYSTEM_CLOCK } from './clock.ts';
@@ -27,10 +28,10 @@ type Parts = ConductParts & Pick<Core, 'home' | 'trash' | 'history' | 'log'>;
 type LooseRef = { profile: string; name?: string };
 
 /** Only what was given is checked, so that one thing can be mended while another is still wrong. */
-function requireSound({ prompt, cwd }: Partial<ScheduleFields>): void {
+function requireSound({ prompt, cwd }: Partial<ScheduleFields>, { ssh }: Pick<Profile, 'ssh'>): void {
   const problem = prompt && valuesProblem(prompt);
   if (problem) throw new PierError(problem);
-  if (cwd) realFolder(cwd);
+  if (cwd && !ssh) realFolder(cwd);
 }
 
 /** What the windows, the tray and the command line do with schedules. */
@@ -83,7 +84,7 @@ export class Schedules {
         throw new PierError({ code: 'conflict', message, hint: 'Choose another name.', field: 'name' });
       }
       requireTiming(fields, this.#clock.now());
-      requireSound(fields);
+      requireSound(fields, this.#parts.profiles.get(profile));
       rmSync(stateFile(home, ref), { force: true }); // That of a file which was deleted by hand.
       await writeText(scheduleFile(home, ref), newScheduleText(fields));
       return this.setPaused(ref, isPaused);
@@ -102,7 +103,7 @@ export class Schedules {
         ...Object.fromEntries([...removed, ...given]),
       };
       requireTiming(document, this.#clock.now());
-      requireSound(fields);
+      requireSound(fields, this.#parts.profiles.get(entry.profile));
       await writeText(path, patchToml(text, document));
       this.scheduler.check();
       return this.#view(this.get(entry));

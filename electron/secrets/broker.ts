@@ -192,7 +192,8 @@ export class Broker {
 
   #admit({ headers }: IncomingMessage): Tenancy {
     // A web page can reach loopback, but cannot leave out its Origin or, after rebinding a name, forge the Host.
-    if (headers.origin !== undefined || `http://${headers.host}` !== this.origin) {
+    // The port is not compared, since a pi on another machine reaches the broker through a port there.
+    if (headers.origin !== undefined || !/^127\.0\.0\.1:\d+$/.test(headers.host ?? '')) {
       throw new Refusal(403, 'forbidden', 'Only pi may use this address.', 'Use the gateway’s own URL.');
     }
     const token = headers[LEASE_HEADER] ?? headers.authorization?.replace('Bearer ', '');

@@ -1,5 +1,6 @@
 import type { LaunchPlan } from '../launch/plan.ts';
 import type { Profile } from '../profiles/profile-file.ts';
+import { withFile } from '../remote/plan.ts';
 import { TASK_TOOL, TASK_VARIABLE } from './protocol.ts';
 
 /** In place of pi's prompt for coding, unless the profile has its own. */
@@ -27,7 +28,7 @@ export function taskPlan(plan: LaunchPlan, { thinking }: Profile, parametersFile
   const { 'mcp.json': _withoutServers, ...files } = plan.files;
   return {
     ...plan,
-    files,
+    ...withFile({ ...plan, files }, TASK_VARIABLE, parametersFile),
     args: withoutOffers(plan.args),
     extraArgs: [
       ...(plan.args.includes('--system-prompt') ? [] : ['--system-prompt', BASE_PROMPT]),
@@ -35,7 +36,6 @@ export function taskPlan(plan: LaunchPlan, { thinking }: Profile, parametersFile
       ...withoutOffers(plan.extraArgs),
       ...['--thinking', thinking === 'off' || thinking === 'minimal' ? thinking : 'low'],
     ],
-    env: { ...plan.env, [TASK_VARIABLE]: parametersFile },
     guard: plan.guard && { ...plan.guard, tools: [TASK_TOOL] },
   };
 }

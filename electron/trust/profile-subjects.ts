@@ -48,11 +48,30 @@ function serverSubjects({ url, command, args, env, headers, cwd, oauth }: Server
   return [commandSubject(line, text)];
 }
 
+/** What a remote profile runs in place of ssh, or of the host's Node. */
+export function hostSubjects(remote: Profile['ssh']): Subject[] {
+  const { host, command, node } = remote ?? {};
+  return [
+    ...(command ? [commandSubject(joinWords(command), `# Reaches ${host}\n${joinWords([...command, 'sh'])}`)] : []),
+    ...(node ? [commandSubject(node, `# Runs pi on ${host}\n${joinWords([node])}`)] : []),
+  ];
+}
+
 /** The commands that a profile has Pier or pi run. */
-export function commandSubjects({ env, mcp, http_tools }: Pick<Profile, 'env' | 'mcp' | 'http_tools'>): Subject[] {
+export function commandSubjects({
+  env,
+  mcp,
+  http_tools,
+  ssh,
+}: Pick<Profile, 'env' | 'mcp' | 'http_tools' | 'ssh'>): Subject[] {
   const servers = Object.values(mcp).filter(({ enabled }) => enabled);
   const forTools = Object.values(http_tools).flatMap(({ url, headers }) =>
     valueCommands(headers, (name) => `${name}, for ${new URL(url).origin}`),
   );
-  return [...valueCommands(env, (name) => `${name}, for the agent`), ...servers.flatMap(serverSubjects), ...forTools];
+  return [
+    ...valueCommands(env, (name) => `${name}, for the agent`),
+    ...servers.flatMap(serverSubjects),
+    ...forTools,
+    ...hostSubjects(ssh),
+  ];
 }

@@ -7,6 +7,7 @@ import {
   EXECUTABLE_MODE,
   LINK_MODE,
 } from '../../shared/changes.ts';
+import { splitRemoteFolder } from '../../shared/remote-folder.ts';
 import { counted } from '../../shared/text.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { pier } from '../pier.ts';
@@ -94,7 +95,7 @@ export function FileRow({ cwd, path, canOpen = true, marks, startsOpen = false, 
         )}
         <Button
           look="quiet"
-          className={`-outline-offset-2 ${canOpen ? '' : 'invisible'}`}
+          className={`-outline-offset-2 ${canOpen && !splitRemoteFolder(cwd) ? '' : 'invisible'}`}
           title="Open in editor"
           aria-label={`Open ${shown} in editor`}
           onClick={() => run(() => pier.call('changes.openInEditor', { cwd, path }))}

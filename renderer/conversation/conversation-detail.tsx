@@ -1,12 +1,14 @@
-import { SquareTerminal } from 'lucide-react';
+import { Server, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ConversationSummary } from '../../shared/conversation.ts';
+import { describeFolder, splitRemoteFolder } from '../../shared/remote-folder.ts';
 import { WorktreeBar } from '../changes/worktree-bar.tsx';
 import { ContinueInPier } from '../history/continue-in-pier.tsx';
 import { ConversationMenu } from '../history/conversation-menu.tsx';
 import { DetailHeader } from '../manager/panes.tsx';
 import { goTo } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
+import { folderName } from '../ui/format.ts';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { Remark } from '../ui/remark.tsx';
 import { Composer } from './composer.tsx';
@@ -19,13 +21,19 @@ import { StatusLine, Waiting } from './waiting.tsx';
 export function ConversationDetail({ summary }: { summary: ConversationSummary }): ReactNode {
   const { id, title, profile, cwd, isFromTerminal } = summary;
   const { conversation, problem } = useConversation(id);
+  const isRemote = splitRemoteFolder(cwd) !== undefined;
   const transcript = conversation?.transcript;
   return (
     <>
       <DetailHeader title={title}>
         <ScriptedBadge profile={profile} />
         <WorktreeBar conversation={id} cwd={cwd} isRunning={Boolean(transcript?.running)} />
-        {!isFromTerminal && (
+        {isRemote && (
+          <span className="flex min-w-0 items-center gap-1.5 text-xs text-muted" title={describeFolder(cwd)}>
+            <Server /> <span className="truncate">{folderName(cwd)}</span>
+          </span>
+        )}
+        {!isFromTerminal && !isRemote && (
           <Button
             look="quiet"
             aria-label="Continue in terminal"

@@ -36,10 +36,14 @@ export function ModelField({
   );
 }
 
-export function FolderField({ value, onChange }: Props): ReactNode {
+export function FolderField({ value, host, onChange }: Props & { host?: string }): ReactNode {
   const browse = async (): Promise<void> => onChange((await pier.call('desktop.chooseFolder', {})) ?? value);
   return (
-    <Field name="cwd" label="Folder" help="Where its conversations start. Left empty, they start in a scratch folder.">
+    <Field
+      name="cwd"
+      label="Folder"
+      help={`Where its conversations start${host ? ` on ${host}` : ''}. Left empty, they start in a scratch folder.`}
+    >
       {(control) => (
         <div className="flex items-center gap-2">
           <input
@@ -48,9 +52,11 @@ export function FolderField({ value, onChange }: Props): ReactNode {
             placeholder="~/code/project"
             onChange={({ target }) => onChange(target.value)}
           />
-          <Button className="h-8" onClick={() => void browse()}>
-            Browse…
-          </Button>
+          {!host && (
+            <Button className="h-8" onClick={() => void browse()}>
+              Browse…
+            </Button>
+          )}
         </div>
       )}
     </Field>

@@ -2,6 +2,7 @@ import { Brain, Cpu, Folder, type LucideIcon, Shield, UserRound } from 'lucide-r
 import type { ReactNode } from 'react';
 import type { Target } from '../../shared/conversation.ts';
 import { splitModel } from '../../shared/models.ts';
+import { splitRemoteFolder } from '../../shared/remote-folder.ts';
 import { useAction } from '../palette/actions.ts';
 import { Button } from '../ui/button.tsx';
 import { capitalized, folderName } from '../ui/format.ts';
@@ -62,7 +63,7 @@ export function Chips({
     profile: target.profile,
     model: splitModel(target.model).id || 'pi’s default',
     thinking: picking.thinkingLabel,
-    cwd: target.cwd === scratchFolder ? 'Scratch' : folderName(target.cwd),
+    cwd: target.cwd === scratchFolder && !splitRemoteFolder(target.cwd) ? 'Scratch' : folderName(target.cwd),
     permissions: capitalized(target.permissions),
   };
   return fields.map((field) => labels[field] && <Chip key={field} field={field} label={labels[field]} {...props} />);

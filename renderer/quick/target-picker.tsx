@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Target } from '../../shared/conversation.ts';
 import type { ProfileView } from '../../shared/profile.ts';
+import { nameRemoteFolder, splitRemoteFolder } from '../../shared/remote-folder.ts';
 import type { QuickState } from '../../shared/topics.ts';
 import { pier, useTopic } from '../pier.ts';
 import { describeProfile } from '../profiles/describe-profile.ts';
@@ -16,9 +17,10 @@ function chooseFolder(cwd: string | undefined): Promise<void> {
 
 const BROWSE: Option = { label: 'Browse…', choose: () => pier.call('desktop.chooseFolder', {}).then(chooseFolder) };
 
-function typedFolder(query: string): Option | undefined {
+function typedFolder(query: string, host: string | undefined): Option | undefined {
+  const path = host ? nameRemoteFolder(host, query) : query;
   return /^(~|\/|\\|[a-z]:[\\/])/i.test(query)
-    ? { label: query, detail: 'Use this folder', choose: () => chooseFolder(query) }
+    ? { label: query, detail: `Use this folder${host ? ` on ${host}` : ''}`, choose: () => chooseFolder(path) }
     : undefined;
 }
 
@@ -59,13 +61,14 @@ interface Props {
 }
 
 export function TargetPicker(props: Props): ReactNode {
-  const { field, onClose } = props;
+  const { field, quick, onClose } = props;
+  const host = splitRemoteFolder(quick.scratchFolder)?.host;
   const options = optionsFor(props, useTopic('profiles') ?? []);
   return (
     <Picker
       placeholder={PICKER_TITLES[field]}
       options={options}
-      {...(field === 'cwd' && { fromQuery: typedFolder, always: BROWSE })}
+      {...(field === 'cwd' && { fromQuery: (query) => typedFolder(query, host), always: host ? undefined : BROWSE })}
       onClose={onClose}
     />
   );

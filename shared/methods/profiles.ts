@@ -3,6 +3,7 @@ import type { Inspection, ServerStatus, TerminalLaunch } from '../launch.ts';
 import { nameSchema } from '../name.ts';
 import { modelSchema, type ProfileView, permissionsSchema, profileDraftSchema } from '../profile.ts';
 import { TEMPLATE_NAMES } from '../profile-templates.ts';
+import { remoteSchema } from '../remote.ts';
 import { method } from './method.ts';
 
 const named = z.object({ name: nameSchema });
@@ -23,6 +24,7 @@ export const profileMethods = {
         permissions: true,
         sandbox: true,
       })
+      .extend({ ssh: remoteSchema.pick({ host: true }).optional() }) // A command in it would count as agreed to.
       .extend({ template: z.enum(TEMPLATE_NAMES).optional() }),
   ),
   /** The commands in it count as agreed to, since the user has them in front of them. */

@@ -7,6 +7,7 @@ import { TOOLS } from '../../../shared/profile.ts';
 import { parseRules } from '../../../shared/rules.ts';
 import type { ThinkingLevel } from '../../../shared/thinking.ts';
 import { useTopic } from '../../pier.ts';
+import { HostFields, hostFormOf, remoteOf } from '../../remote/host-fields.tsx';
 import { Group, Radios, Tick, Ticks } from '../../ui/choices.tsx';
 import { Field, Form } from '../../ui/form.tsx';
 import { capitalized } from '../../ui/format.ts';
@@ -111,18 +112,19 @@ export function GeneralTab({ profile }: TabProps): ReactNode {
   const { model, thinking = '', cwd = '', permissions, tools, pi = '', allow, history } = profile;
   const { values, set, bind, save } = useProfileForm(
     profile,
-    { model, thinking, cwd, permissions, tools, pi, allow: allow.join('\n'), history },
+    { model, thinking, cwd, permissions, tools, pi, allow: allow.join('\n'), history, ssh: hostFormOf(profile.ssh) },
     (form) => ({
       ...form,
       model: form.model.trim() || null,
       thinking: (form.thinking as ThinkingLevel) || null,
       cwd: form.cwd.trim() || null,
       pi: form.pi || null,
+      ssh: remoteOf(form.ssh, profile.ssh),
       allow: checkedRules(form.allow, allow),
     }),
   );
   return (
-    <Form fields={['model', 'cwd', 'pi', 'allow']} submitLabel="Save" onSubmit={save}>
+    <Form fields={['model', 'cwd', 'pi', 'allow', 'ssh']} submitLabel="Save" onSubmit={save}>
       <ModelField
         profile={profile.name}
         models={profile.models}
@@ -133,7 +135,8 @@ export function GeneralTab({ profile }: TabProps): ReactNode {
         <ThinkingField model={values.model} {...bind('thinking')} />
         <InstallField {...bind('pi')} />
       </div>
-      <FolderField value={values.cwd} onChange={(text) => set('cwd', text)} />
+      <HostFields profile={profile} cwd={values.cwd} value={values.ssh} onChange={(form) => set('ssh', form)} />
+      <FolderField value={values.cwd} host={values.ssh.host.trim()} onChange={(text) => set('cwd', text)} />
       <Radios
         label="Permissions"
         options={MODES}
