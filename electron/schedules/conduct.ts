@@ -108,6 +108,12 @@ function outcomeOf(result: TurnResult, keepsWords: boolean): Outcome {
   };
 }
 
+/** A conversation that the user has open in a terminal is no fault of the schedule's. */
+function skipIfInUse(error: unknown): Outcome {
+  const problem = problemOf(error);
+  return { status: problem.code === 'conflict' ? 'skipped' : 'failed', problem };
+}
+
 export async function conductRun(parts: ConductParts, job: Job): Promise<Outcome> {
   const { profiles, planner, subjects } = parts;
   const { profile, name, schedule, stopped } = job;
@@ -118,18 +124,17 @@ export async function conductRun(parts: ConductParts, job: Job): Promise<Outcome
   const over = AbortSignal.any([stopped, deadline.signal]);
   const ending = (): Ending => (stopped.aborted ? { status: 'aborted' } : timedOut(seconds));
   try {
-    const planned = planner.plan({ profile, cwd: schedule.cwd, canAsk: false }, job.run.trigger === 'on_demand');
+    // A schedule is the user's standing request, so it gets its keys and packages as a prompt would. Nobody is asked
+    // about a folder, whose code is left out until it is trusted.
+    const planned = planner.plan({ profile, cwd: schedule.cwd, canAsk: false }, true);
     const launch = await Promise.race([planned, whenAborted(over)]);
     if (!launch) return ending();
     const limits = { turns: schedule.rotate_runs, tokens: schedule.rotate_tokens, hours: schedule.rotate_hours };
     const subject = { profile, name, key: job.subject, cwd: launch.plan.cwd, limits };
     const terms = { job, launch, seconds, over, ending };
-    const result = await subjects.visit(subject, over, (visit) => takeTurn(parts, terms, visit));
-    return result ? outcomeOf(result, launch.profile.history) : ending();
-  } catch (error) {
-    const problem = problemOf(error);
-    // A conversation that the user has open in a terminal is no fault of the schedule's.
-    return { status: problem.code === 'conflict' ? 'skipped' : 'failed', problem };
+    return await subjects
+      .visit(subject, over, (visit) => takeTurn(parts, terms, visit))
+      .then((result) => (result ? outcomeOf(result, launch.profile.history) : ending()), skipIfInUse);
   } finally {
     clearTimeout(timer);
   }

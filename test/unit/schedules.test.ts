@@ -2,11 +2,12 @@ import { cpSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } fro
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Home } from '../../electron/home/home.ts';
 import { MAX_TIMER_MS } from '../../electron/schedules/clock.ts';
 import { KEPT_RUNS, type Outcome } from '../../electron/schedules/runs.ts';
-import { newScheduleText } from '../../electron/schedules/schedule-file.ts';
+import { newScheduleText, parseSchedule } from '../../electron/schedules/schedule-file.ts';
 import { type Job, MAX_AT_ONCE, Scheduler } from '../../electron/schedules/scheduler.ts';
 import { ScheduleStore, scheduleFile, schedulesFolder, stateFile } from '../../electron/schedules/store.ts';
 import { describeTiming, timingFault } from '../../electron/schedules/timing.ts';
@@ -273,6 +274,17 @@ test('a broken file is named once and spares the others, a renamed profile goes 
   expect(store.find(never).problem.message).toBe(`${scheduleFile(home, never)}: “cron” names a date that never comes.`);
   expect(store.find(garbled).problem.message).toContain(stateFile(home, garbled));
   expect(news).toEqual(['Schedule cannot run']);
+});
+
+test('any prompt comes back from its file, where its lines are lines', async () => {
+  const ref = { profile: 'p', name: 'beat' };
+  const pieces = fc.array(fc.constantFrom("'", "'''", '"', '"""', '\\', '\n', '\r', '\t', '\0', '#', 'é', '$&', ' '));
+  const comesBack = (parts: string[]) => {
+    const prompt = parts.toSpliced(2, 0, 'x').join('');
+    expect(parseSchedule(ref, 'file', newScheduleText({ prompt, every_seconds: 5 }), 0).fields.prompt).toBe(prompt);
+  };
+  await fc.assert(fc.property(pieces, comesBack));
+  expect(newScheduleText({ prompt: 'Say "a".\nThen b.' })).toContain('\nSay "a".\nThen b.');
 });
 
 test('values are filled once and stay text', () => {
