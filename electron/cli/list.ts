@@ -1,12 +1,13 @@
 import type { Client } from '../../shared/client.ts';
 import { describeSource } from '../../shared/install.ts';
 import type { Problem } from '../../shared/problem.ts';
+import { describeState, RUN_LABELS } from '../../shared/schedule-view.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Topics } from '../../shared/topics.ts';
 import { connect } from './connect.ts';
 import { note, noteProblem, printJson, printTable } from './output.ts';
 
-export const LISTS = ['gateways', 'profiles', 'bundles', 'installs', 'conversations'] as const;
+export const LISTS = ['gateways', 'profiles', 'bundles', 'installs', 'conversations', 'schedules'] as const;
 
 type List = (typeof LISTS)[number];
 
@@ -68,6 +69,18 @@ const TABLES: { [L in List]: Table<Topics[L][number]> } = {
       state,
       title,
     ],
+  },
+  schedules: {
+    head: ['PROFILE', 'NAME', 'STATE', 'WHEN', 'NEXT RUN', 'LAST RUN'],
+    row: (schedule) => [
+      schedule.profile,
+      schedule.name,
+      [describeState(schedule), schedule.pausedBecause ?? []].flat().join(': '),
+      schedule.when,
+      schedule.nextAt ? new Date(schedule.nextAt).toLocaleString() : '',
+      schedule.lastRun ? RUN_LABELS[schedule.lastRun.status] : '',
+    ],
+    problems: ({ problems }) => problems,
   },
 };
 

@@ -24,6 +24,7 @@ import { ManagerWindow } from './manager-window.ts';
 import { notify, notifyOfTurns } from './notifications.ts';
 import { servePages } from './pages.ts';
 import { QuickWindow } from './quick-window.ts';
+import { notifyOfSchedules } from './schedule-menu.ts';
 import { createTray } from './tray.ts';
 
 /** The tray, the windows and the hotkey, on a machine with a display. */
@@ -65,11 +66,12 @@ export class ElectronDesktop implements Desktop {
     };
     this.tray = createTray(core, resources.icons, {
       openQuick,
-      openManager: () => this.openManager(),
+      openManager: (place) => this.openManager(place),
       openImport: () => this.openManager(importPlace()),
       placeCommand: () => void this.#placeCommand(core),
     });
     notifyOfTurns(core.conversations, openQuick);
+    notifyOfSchedules(core.schedules, (place) => this.openManager(place));
     if (this.problem)
       notify('Pier has no hotkey', describeProblem(this.problem), () => this.openManager({ section: 'settings' }));
 

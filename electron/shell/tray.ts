@@ -2,11 +2,13 @@ import { basename, join } from 'node:path';
 import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron';
 import type { Approval } from '../../shared/approval.ts';
 import type { ConversationSummary } from '../../shared/conversation.ts';
+import type { Place } from '../../shared/problem.ts';
 import { describeCall } from '../../shared/tool-text.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Core } from '../core.ts';
 import { coalesced } from '../platform/async.ts';
 import { menuLabel } from './menu-label.ts';
+import { scheduleItems } from './schedule-menu.ts';
 import { taskItems } from './task-menu.ts';
 
 type TrayState = 'idle' | 'working' | 'needs-you';
@@ -21,7 +23,7 @@ const TURN_LABELS = { 'needs-you': 'Needs you', working: 'Working', unread: 'Fin
 
 export interface TrayActions {
   openQuick(conversation?: string): void;
-  openManager(): void;
+  openManager(place?: Place): void;
   openImport(): void;
   placeCommand(): void;
 }
@@ -84,7 +86,7 @@ export function createTray(core: Core, icons: string, actions: TrayActions): Tra
       hotkey: core.settings.read().value.hotkey,
       profiles: core.profiles.names(),
       profile: core.quick.state.target.profile,
-      tasks: taskItems(core),
+      tasks: [...taskItems(core), ...scheduleItems(core.schedules, actions.openManager)],
       turns: core.conversations.open.flatMap(({ summary: { id, title, state }, transcript }) =>
         state === 'idle' ? [] : [{ id, title, state, asks: transcript.approvals.map(describeApproval) }],
       ),
@@ -100,7 +102,14 @@ export function createTray(core: Core, icons: string, actions: TrayActions): Tra
 
   update();
   const updateSoon = coalesced(update, 50); // Redrawing takes milliseconds, which a first request should not wait for.
-  for (const part of [core.conversations, core.profiles, core.settings, core.quick, core.tasks])
+  for (const part of [
+    core.conversations,
+    core.profiles,
+    core.settings,
+    core.quick,
+    core.tasks,
+    core.schedules.scheduler,
+  ])
     part.changed.subscribe(updateSoon);
   if (process.platform !== 'darwin') tray.on('click', () => actions.openQuick());
   return tray;

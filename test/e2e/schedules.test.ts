@@ -1,0 +1,118 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { seriousFindings } from '../support/axe.ts';
+import { editFile, editJson } from '../support/files.ts';
+import { calling, write } from '../support/gateway.ts';
+import { isLinux } from '../support/machine.ts';
+import { useManager } from '../support/manager.ts';
+import { useTrayMenu } from '../support/tray.ts';
+import { see, useWindowedPier } from '../support/windowed.ts';
+
+const pier = useWindowedPier();
+const manager = useManager(pier);
+
+const listed = () => pier.app.cli.json(['list', 'schedules']);
+const latestRun = () => manager.page.getByRole('list', { name: 'Runs' }).getByRole('listitem').first();
+
+test('a schedule is added and edited by keyboard, and shown in words with its next runs', async () => {
+  const { app, gateway } = pier;
+  const { page, field } = manager;
+  await app.cli.addProfile('p', gateway.url);
+  await manager.goTo({ section: 'schedules' });
+  await manager.pressOn('New schedule');
+  await manager.tabTo('textbox', 'Name');
+  await manager.type('digest\tSum up {{today}}.\t');
+  await page.keyboard.press('ArrowDown');
+  await manager.type('\t0 0 30 2 *');
+  await see(page.getByText('The expression names a date that never comes.')).toBeVisible();
+  await field('Cron expression').fill('0 9 1 1 *');
+  await manager.type('\tAsia/Tokyo');
+  await see(page.getByText('At 09:00, on day 1 of the month, only in January (Asia/Tokyo)')).toBeVisible();
+  await manager.pressOn('Add schedule');
+  await see(page.getByRole('alert')).toContainText('Pier has no value for {{today}}');
+  expect(await seriousFindings(page)).toEqual([]);
+  await field('Prompt').fill('Sum up {{date}}.');
+  await manager.pressOn('Add schedule');
+  await see(page.getByText('It has not run yet.')).toBeVisible();
+
+  const [{ path }] = await listed();
+  editFile(path, (text) => `${text}# Mine.\n`);
+  await manager.tab('Settings');
+  await field('Runs').selectOption('interval');
+  await field('Every').fill('12');
+  await field('Dollars a day').fill('');
+  await manager.pressOn('Advanced');
+  await field('Seconds for an approval').fill('600');
+  expect(await seriousFindings(page)).toEqual([]);
+  await manager.pressOn('Save');
+  await see(page.getByRole('button', { name: /p · digest/ })).toContainText('Every 12 hours');
+  expect(readFileSync(path, 'utf8')).toMatch(
+    /^(?!.*cron)(?=.*# Mine)(?=.*daily_cost = 0)(?=.*approval_seconds = 600)/s,
+  );
+});
+
+test.runIf(isLinux)('a run is woken from the tray, asks like any turn, and only trouble notifies', async () => {
+  const { app, gateway, machine } = pier;
+  const { page } = manager;
+  await manager.tab('Runs');
+  gateway.script = calling(write('digest.md'));
+  await useTrayMenu(machine, 'Down', 'Down', 'Down', 'Right', 'Right', 'Return');
+  await see(latestRun()).toContainText('Needs your approval');
+  await expect.poll(() => machine.notifications).toContain('Approval needed: Sum up');
+  await manager.pressOn('Answer');
+  await page
+    .getByRole('button', { name: /^Allow/ })
+    .first()
+    .click();
+  await manager.goTo({ section: 'schedules' });
+  await see(latestRun()).toContainText('Completed');
+  expect(existsSync(join(machine.folder('work/p'), 'digest.md'))).toBe(true);
+
+  // As if the machine had slept past the time.
+  gateway.script = () => ({ error: { status: 400 } });
+  const state = join(app.cli.home.profileFolder('p'), '.schedules', 'digest.json');
+  editJson(state, { due: { at: Date.now() - 3_600_000, plannedAt: 0, timing: '43200' } });
+  await app.inMain(({ powerMonitor }) => powerMonitor.emit('resume'));
+  await see(latestRun()).toContainText(/Failed.*catching up/);
+  for (let again = 0; again < 2; again++) await app.cli.exec(['wake', 'p', '--wait']);
+  await see(page.getByText('Pier paused this schedule, because 3 runs in a row failed.')).toBeVisible();
+  await expect.poll(() => machine.notifications).toContain('Schedule paused: p · digest');
+  expect(machine.notifications).toContain('Failed: p · digest');
+  expect(machine.notifications).not.toMatch(/(Done|Failed): Sum up/);
+  expect(await seriousFindings(page)).toEqual([]);
+  await manager.pressOn('Resume');
+  await see(manager.button('Pause')).toBeVisible();
+});
+
+test('it follows its profile’s rename and deletion, and a duplicate’s is paused', async () => {
+  const standing = async () => (await listed()).map(({ id, isPaused, lastRun }) => [id, isPaused, lastRun?.number]);
+  const [[, , runs]] = await standing();
+  await manager.goTo({ section: 'schedules' });
+  await manager.click('Delete schedule');
+  await see(manager.page.getByText('No schedules yet')).toBeVisible();
+  await manager.click('Undo');
+  await see(manager.button('Pause')).toBeVisible();
+
+  await manager.goTo({ section: 'profiles', id: 'p' });
+  for (const [action, name] of [
+    ['Rename', 'q'],
+    ['Duplicate', 'r'],
+  ]) {
+    await manager.click(`${action} profile`);
+    await manager.field('Name').fill(name);
+    await manager.click(action);
+    await see(manager.page.getByRole('heading', { name, exact: true })).toBeVisible();
+  }
+  const both = [
+    ['q/digest', false, runs],
+    ['r/digest', true, undefined],
+  ];
+  expect(await standing()).toEqual(both);
+  await manager.goTo({ section: 'profiles', id: 'q' });
+  await see(manager.page.getByRole('heading', { name: 'q', exact: true })).toBeVisible();
+  await manager.click('Delete profile');
+  await expect.poll(standing).toEqual(both.slice(1));
+  await manager.click('Undo');
+  await expect.poll(standing).toEqual(both);
+});
