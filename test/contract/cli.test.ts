@@ -37,6 +37,7 @@ describe('pier run', () => {
     expect(result).toEqual({
       status: 'completed',
       text: `You said: ${prompt}`,
+      model: 'p/m1',
       conversation: expect.any(String),
       usage: { input: 0, output: 10, cacheRead: 0, cacheWrite: 0, cost: 0 },
       receipts: [],
