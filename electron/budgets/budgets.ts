@@ -108,10 +108,11 @@ export class Budgets {
     const run = this.#runOf(plan);
     // A tool that starts a sub-agent may report what that has reported already.
     if (spent.kind === 'tool' && run.hasSubAgents) return;
-    if (!isOwnPi) run.hasSubAgents = true;
-    if (!isOwnPi && run.turn) run.turn.hasCountedSubAgents = true;
-
     const priced = ledger.price(spent);
+    if (!isOwnPi) {
+      run.hasSubAgents = true;
+      run.turn?.countSubAgent({ ...priced, cost: priced.cost ?? 0 });
+    }
     run.spending = addSpending(run.spending, priced);
     if (priced.cost === null && priced.model && priced.outcome === 'completed') run.unpriced.add(priced.model);
     const agent = supervisor.agentOf(plan);

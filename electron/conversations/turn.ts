@@ -80,6 +80,11 @@ export class Turn {
     if (seconds !== undefined) this.#deadline = setTimeout(() => this.interrupt(timedOut(seconds)), seconds * 1000);
   }
 
+  countSubAgent(usage: Usage): void {
+    this.hasCountedSubAgents = true;
+    this.usage = addUsage(this.usage, usage);
+  }
+
   observe(event: PierEvent): void {
     if (event.type === 'user') this.wasDelivered = true;
     if (/^(user|reply|tool_started|summarized|aside)$/.test(event.type)) this.reachedPi = true;

@@ -87,7 +87,7 @@ test('a sub-agent spends its parent’s budget, and cannot leave out what counts
     gateway.script = (request) => (request.prompt === 'child' ? forEver : calling(bash(command)))(request);
     return cli.run('parent', 'go');
   };
-  expect((await delegate('')).errorCode).toBe('budget');
+  expect(await delegate('')).toMatchObject({ errorCode: 'budget', usage: { output: 30 } });
   expect(sent()).toBe(4);
   expect((await today('parent')).tokens).toBe(30);
   await delegate('--no-extensions');
