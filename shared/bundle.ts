@@ -74,11 +74,11 @@ export interface ReviewedSecret {
   rotates?: boolean;
 }
 
-/** Something that runs, or that loosens safety. Unless it is ticked, it is left out of the import. */
+/** Something that runs, that loosens safety, or that reads a file of the user's. Unless it is ticked, it is left out of the import. */
 export interface CodePiece {
   /** For `bundles.readCode`, and for `code` in `bundles.apply`. */
   id: string;
-  kind: 'extension' | 'package' | 'skill' | 'server' | 'command' | 'setting';
+  kind: 'extension' | 'package' | 'skill' | 'server' | 'command' | 'setting' | 'file';
   /** A path, a package's source, a server's name or a setting's. */
   title: string;
   /** One sentence on what a tick allows. */

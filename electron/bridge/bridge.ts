@@ -1,6 +1,7 @@
 import type { Client, RequestOptions } from '@modelcontextprotocol/client';
 import type { BridgeStatus } from '../../shared/bridge.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
+import { MIN_KEY_LENGTH } from '../imports/bundle.ts';
 import { endsWithin } from '../platform/async.ts';
 import { redact } from '../secrets/redact.ts';
 import { type Catalogue, readCatalogue } from './catalogue.ts';
@@ -90,7 +91,10 @@ export class Bridge {
     this.#isStale = false;
     this.#hasRested = false;
     try {
-      this.catalogue = await this.#inSession(readCatalogue, this.#closed.signal);
+      const catalogue = JSON.stringify(await this.#inSession(readCatalogue, this.#closed.signal));
+      // Any part of it may echo the key, and it goes to pi and to windows.
+      const keys = this.#parts.secrets.known.filter((secret) => secret.length >= MIN_KEY_LENGTH);
+      this.catalogue = JSON.parse(redact(catalogue, keys));
       this.#wasSlow = false;
       this.#report(undefined);
     } catch (error) {

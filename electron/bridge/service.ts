@@ -9,7 +9,6 @@ import {
   type GateRequest,
   type ServedCall,
   type ServedResult,
-  type ServedTool,
   TRUSTED_VARIABLE,
 } from '../companion/protocol.ts';
 import type { Foundation } from '../core.ts';
@@ -97,21 +96,12 @@ export class BridgeService {
       tools:
         request.revision === offered.revision
           ? undefined
-          : [...offered.tools.values()].map(({ definition }) => this.#withoutSecrets(definition)),
+          : [...offered.tools.values()].map(({ definition }) => definition),
       commands: bridges.flatMap(
         ([server, { catalogue }]) => catalogue?.prompts.map((prompt) => commandOf(server, prompt)) ?? [],
       ),
       troubles: bridges.flatMap(([, bridge]) => troubleOf(bridge)),
       duplicates: (await Promise.all(duplicates)).flat(),
-    };
-  }
-
-  #withoutSecrets(tool: ServedTool): ServedTool {
-    const { known } = this.#parts.secrets;
-    return {
-      ...tool,
-      description: redact(tool.description, known),
-      promptSnippet: redact(tool.promptSnippet ?? '', known),
     };
   }
 

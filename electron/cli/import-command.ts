@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type BundleReview, type CodePiece, type DownloadProgress, MAX_BUNDLE_BYTES } from '../../shared/bundle.ts';
 import type { Client } from '../../shared/client.ts';
+import { isPierLink, urlInLink } from '../../shared/import-offer.ts';
 import type { ImportSource } from '../../shared/methods/bundles.ts';
 import { isRemotePackage } from '../../shared/packages.ts';
 import { PierError, problemOf } from '../../shared/problem.ts';
@@ -44,7 +45,7 @@ async function readPiped(): Promise<ImportSource> {
 }
 
 async function sourceOf(argument: string, credential: string | undefined): Promise<ImportSource> {
-  const linked = /^pier:\/\/import/i.test(argument) ? URL.parse(argument)?.searchParams.get('url') : undefined;
+  const linked = isPierLink(argument) ? urlInLink(argument) : undefined;
   if (linked || /^https?:\/\//i.test(argument)) return { url: linked ?? argument, credential };
   if (credential) throw usage('A credential is for a URL.', 'Leave out --credential-stdin.');
   if (argument === '-') return readPiped();
@@ -83,7 +84,11 @@ async function open(
   }
 }
 
-const needsDownload = ({ kind, title }: CodePiece): boolean => kind === 'package' && isRemotePackage(title);
+/** What is not to be had without a step that the user must agree to first. */
+function stepToRead({ kind, title }: CodePiece): string | undefined {
+  if (kind === 'file') return `Open ${title} to read it?`;
+  return kind === 'package' && isRemotePackage(title) ? `Download ${title} to read it?` : undefined;
+}
 
 async function showPiece(client: Client, review: string, { id, title, effect }: CodePiece): Promise<void> {
   note('');
@@ -112,7 +117,8 @@ function answersOf(review: BundleReview, { allowCode, allowEnv = [], allowReadOn
 
 async function ask(client: Client, review: BundleReview, answers: Answers): Promise<boolean> {
   for (const piece of waitingCode(review).filter(({ id }) => !answers.code.includes(id))) {
-    if (needsDownload(piece) && !(await confirm(revealHidden(`Download ${piece.title} to read it?`)))) continue;
+    const step = stepToRead(piece);
+    if (step && !(await confirm(revealHidden(step)))) continue;
     await showPiece(client, review.id, piece);
     if (await confirm('Allow it?')) answers.code.push(piece.id);
   }
@@ -140,7 +146,8 @@ async function decide(client: Client, review: BundleReview, options: ImportOptio
   if (dryRun && json) return printJson(shown);
   showBundleReview(review);
   if (dryRun) {
-    for (const piece of waitingCode(review)) if (!needsDownload(piece)) await showPiece(client, id, piece);
+    for (const { label, text } of review.changes) if (text) note(revealHidden(`\n── ${label}\n${text.trimEnd()}`));
+    for (const piece of waitingCode(review)) if (!stepToRead(piece)) await showPiece(client, id, piece);
     return note('\nNothing was imported.');
   }
   if (!yes && !hasTerminal())
@@ -163,6 +170,10 @@ async function decide(client: Client, review: BundleReview, options: ImportOptio
   const withheld = review.secrets.flatMap(({ id, from, variable }) =>
     variable && from !== 'stored' && !answers.variables.includes(id) ? `--allow-env ${variable.name}` : [],
   );
+  if (yes && !options.allowCode && waitingCode(review).length > 0)
+    result.notes.push({
+      message: 'To take what was not ticked, read it with --dry-run, and import again with --allow-code.',
+    });
   if (yes && withheld.length > 0)
     result.notes.push({ message: `To send your own variables, add ${[...new Set(withheld)].join(' ')}.` });
   if (json) return printJson(result);

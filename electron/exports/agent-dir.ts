@@ -3,7 +3,7 @@ import { isRemotePackage } from '../../shared/packages.ts';
 import type { Foundation } from '../core.ts';
 import type { Provider } from '../gateways/provider.ts';
 import { secretSites } from '../gateways/secret-sites.ts';
-import type { BundleFile } from '../imports/bundle.ts';
+import { type BundleFile, RESOURCE_LISTS } from '../imports/bundle.ts';
 import { ProfileResources } from '../launch/additions.ts';
 import { TO_THE_AGENT } from '../profiles/entries.ts';
 import type { Profile, Server } from '../profiles/profile-file.ts';
@@ -17,8 +17,7 @@ import { describeLosses, plainProvider, requirePinnedModel } from './plain-pi.ts
 import { gatherResources } from './resources.ts';
 import { mapStrings, type StoredProfile } from './stored-profile.ts';
 
-const RESOURCES = ['packages', 'extensions', 'skills', 'prompts'];
-const CARRIED = ['model', 'thinking', 'thinking_levels', 'cycle_models', 'gateways', 'tools', 'mcp', ...RESOURCES];
+const CARRIED = ['model', 'thinking', 'thinking_levels', 'cycle_models', 'gateways', 'tools', 'mcp', ...RESOURCE_LISTS];
 
 /** In pi's own `extensions/`, a module that is only imported would be loaded as an extension too. */
 function inFilesFolder(written: string): string {
@@ -100,7 +99,7 @@ export async function renderAgentDir(
     defaultTools: profile.tools,
     cacheWarming: 'streaming', // pi's default makes paid requests while idle.
     ...Object.fromEntries(
-      RESOURCES.map((list) => [list, (resources.document[list] as string[] | undefined)?.map(inFilesFolder)]),
+      RESOURCE_LISTS.map((list) => [list, (resources.document[list] as string[] | undefined)?.map(inFilesFolder)]),
     ),
   };
   const bridged = enabledServers(profile).flatMap(([name, { bridge }]) =>

@@ -1,5 +1,7 @@
 import { PierError } from '../../shared/problem.ts';
 import type { Provider } from '../gateways/provider.ts';
+import { originOf } from '../imports/sites.ts';
+import { sharedSlots } from '../secrets/slots.ts';
 import type { StoredProfile } from './stored-profile.ts';
 
 // What the exports for a pi without Pier have in common.
@@ -7,14 +9,16 @@ import type { StoredProfile } from './stored-profile.ts';
 /** pi refuses prompts on a provider that has no key at all. */
 const NO_KEY = 'none';
 
+/** Pier sends a gateway's keys only to its own origin, and a plain pi would send them to any model's. */
+function modelsElsewhere(provider: Provider): Provider['models'] {
+  if (sharedSlots(provider).length === 0) return [];
+  return provider.models.filter(({ baseUrl }) => baseUrl && originOf(baseUrl) !== originOf(provider.baseUrl));
+}
+
 /** An entry of pi's own models.json. Its key must be in pi's syntax already, or be a placeholder. */
-export function plainProvider({
-  preset: _preset,
-  bundle: _bundle,
-  bearerHeader,
-  apiKey,
-  ...provider
-}: Provider): Provider {
+export function plainProvider(stored: Provider): Provider {
+  const { preset: _preset, bundle: _bundle, bearerHeader, apiKey, ...rest } = stored;
+  const provider = { ...rest, models: [...new Set(rest.models).difference(new Set(modelsElsewhere(stored)))] };
   if (!bearerHeader || apiKey === undefined) return { ...provider, apiKey: apiKey ?? NO_KEY };
   return { ...provider, apiKey: NO_KEY, headers: { ...provider.headers, [bearerHeader]: `Bearer ${apiKey}` } };
 }
@@ -31,6 +35,12 @@ export function describeLosses({ document, gateways }: StoredProfile, carried: s
   return [
     'Outside Pier, pi runs its tools without asking.',
     ...(lost.length > 0 ? [`These fields of the profile are left out: ${lost.join(', ')}.`] : []),
+    ...gateways.flatMap(({ id, provider }) =>
+      (provider ? modelsElsewhere(provider) : []).map(
+        (model) =>
+          `${id}/${model.id} is left out, since pi would send the gateway’s key to ${originOf(model.baseUrl)}.`,
+      ),
+    ),
     ...gateways.flatMap(({ id, signIn }) =>
       signIn ? `“${id}” is a sign-in, which is never copied. Sign in again in that pi.` : [],
     ),

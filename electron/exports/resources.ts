@@ -5,7 +5,7 @@ import { isRemotePackage } from '../../shared/packages.ts';
 import { PierError } from '../../shared/problem.ts';
 import { DEPENDENCIES } from '../../shared/trust.ts';
 import { PROMPT_FILES } from '../home/home.ts';
-import type { BundleFile } from '../imports/bundle.ts';
+import { type BundleFile, HOLDS_KEYS, RESOURCE_LISTS } from '../imports/bundle.ts';
 import { expandTilde, isWithin, withAncestors } from '../platform/paths.ts';
 import type { TomlTable } from '../profiles/toml.ts';
 import { readCode } from '../trust/code-files.ts';
@@ -14,12 +14,9 @@ import { mapStrings, type StoredProfile, wordsIn } from './stored-profile.ts';
 const MAX_FILES = 2_000;
 const MAX_MB = 32;
 
-/** The fields whose paths may lead out of the profile's folder. */
-const LISTS = ['extensions', 'skills', 'prompts', 'packages'];
 /** In a profile's folder: its past, and what an export writes by itself. */
 const NOT_RESOURCES = ['agent', 'sessions', 'profile.toml', ...Object.values(PROMPT_FILES)];
 const UNMENTIONED = ['.git', '.DS_Store'];
-const HOLDS_SECRETS = /^(auth\.json|\.npmrc|\.netrc|\.env(\.(?!example$|sample$).*)?)$/;
 
 export interface Resources {
   files: BundleFile[];
@@ -77,7 +74,7 @@ class Gatherer {
 
   async add(source: string, path: string): Promise<string> {
     const stats = await stat(source);
-    if (HOLDS_SECRETS.test(basename(source))) this.notes.push(`${path} is left out, because such files hold keys.`);
+    if (HOLDS_KEYS.test(basename(source))) this.notes.push(`${path} is left out, because such files hold keys.`);
     else if (stats.isDirectory()) await this.#addFolder(source, path);
     else if (stats.isFile() && !this.files.has(path)) {
       this.#requireRoom(stats.size, source);
@@ -127,7 +124,7 @@ class Gatherer {
 export async function gatherResources({ folder, document }: StoredProfile): Promise<Resources> {
   const gatherer = new Gatherer(folder);
   const moved = new Map<string, string>();
-  for (const list of LISTS) {
+  for (const list of RESOURCE_LISTS) {
     for (const written of (document[list] ?? []) as string[])
       if (!isRemotePackage(written)) moved.set(`${list} ${written}`, await gatherer.addListed(list, written));
   }

@@ -4,14 +4,13 @@ import type { ExportReport } from '../../shared/exports.ts';
 import type { Fields } from '../../shared/field-spec.ts';
 import type { Foundation } from '../core.ts';
 import { secretSites } from '../gateways/secret-sites.ts';
+import { MIN_KEY_LENGTH } from '../imports/bundle.ts';
 import { isSecretEntry } from '../profiles/entries.ts';
-import { escapeLiteral, expandVariables, parseStoredValue } from '../secrets/references.ts';
+import { escapeLiteral, expandVariables, keychainReference, parseStoredValue } from '../secrets/references.ts';
 import { allSlots } from '../secrets/slots.ts';
 import { maskCredentials } from '../trust/mask.ts';
 import { type FieldPath, mapStrings, type StoredProfile, wordsIn } from './stored-profile.ts';
 
-/** Shorter than this, a stand-in for a key such as "ollama" may well be an ordinary word. */
-const MIN_KEY_LENGTH = 12;
 /** A larger file is searched only for the keys that Pier knows. */
 const MAX_MASKED_BYTES = 300_000;
 /** Their entries are values in pi's syntax. */
@@ -24,7 +23,11 @@ export class Scrubber {
   /** What each variable stands for. */
   readonly #variables = new Map<string, string>();
 
-  constructor(known: string[]) {
+  /** The secrets that could be read, by their keychain references. */
+  readonly #stored: Map<string, string>;
+
+  constructor(known: string[], stored: Map<string, string>) {
+    this.#stored = stored;
     this.#known = known.filter((secret) => secret.length >= MIN_KEY_LENGTH);
   }
 
@@ -35,8 +38,14 @@ export class Scrubber {
     const own = wordsIn(document)
       .map(parseStoredValue)
       .flatMap((value) => (value.kind === 'keychain' ? { value, origin: value.origin } : []));
-    const peeked = await Promise.all([...keys, ...own].map((slot) => secrets.peek(slot)));
-    return new Scrubber([...new Set([...peeked.flat(), ...secrets.known])]);
+    const slots = [...keys, ...own];
+    const peeked = await Promise.all(slots.map((slot) => secrets.peek(slot)));
+    const stored = slots.flatMap(({ value }, index) =>
+      value.kind === 'keychain'
+        ? (peeked[index] ?? []).map((secret) => [keychainReference(value.account), secret] as const)
+        : [],
+    );
+    return new Scrubber([...new Set([...peeked.flat(), ...secrets.known])], new Map(stored));
   }
 
   get report(): ExportReport {
@@ -52,7 +61,7 @@ export class Scrubber {
     return mapStrings(document, (text, path) => {
       const site = sites.get(path.join('\0'));
       if (!site) return this.#elsewhere(text, [id, ...path]);
-      return this.#placeholder(text, [id, site.header ?? 'API_KEY']);
+      return this.#placeholder(text, [id, site.header ?? 'API_KEY'], Boolean(site.header));
     });
   }
 
@@ -65,7 +74,10 @@ export class Scrubber {
         isSecretEntry(name, text) ||
         (kind === 'command' && isCredentialName(name)) ||
         (kind === 'literal' && this.#holdsKnown(text));
-      return isSecret ? this.#placeholder(text, table === 'env' ? [name] : [path.at(-3) ?? '', name]) : text;
+      if (!isSecret) return text;
+      return table === 'env'
+        ? this.#placeholder(text, [name])
+        : this.#placeholder(text, [path.at(-3) ?? '', name], true);
     });
   }
 
@@ -95,7 +107,7 @@ export class Scrubber {
     return isSecret && typeof path.at(-1) === 'string' ? this.#placeholder(text, path.slice(-3)) : text;
   }
 
-  #placeholder(stored: string, words: FieldPath): string {
+  #placeholder(stored: string, words: FieldPath, isHeader = false): string {
     if (parseStoredValue(stored).kind === 'variables') {
       const written = expandVariables(stored, (name) => {
         this.#variables.set(name, stored);
@@ -108,9 +120,14 @@ export class Scrubber {
       .toUpperCase()
       .replace(/[^A-Z\d]+/g, '_')
       .replace(/^(?=\d)/, '_');
-    let name = stem;
-    for (let count = 2; (this.#variables.get(name) ?? stored) !== stored; count++) name = `${stem}_${count}`;
-    this.#variables.set(name, stored);
-    return `{env:${name}}`;
+    // So that whoever imports this types a bare key, and only once if a header repeats a gateway's.
+    const whole = this.#stored.get(stored) ?? stored;
+    const scheme = (isHeader && /^Bearer /.exec(whole)?.[0]) || '';
+    const secret = whole.slice(scheme.length);
+    const [same] = [...this.#variables].find(([, other]) => scheme && other === secret) ?? [];
+    let name = same ?? stem;
+    for (let count = 2; (this.#variables.get(name) ?? secret) !== secret; count++) name = `${stem}_${count}`;
+    this.#variables.set(name, secret);
+    return `${scheme}{env:${name}}`;
   }
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRemotePackage } from '../../shared/packages.ts';
 import { counted } from '../../shared/text.ts';
@@ -141,15 +141,25 @@ export function workOf(parts: Parts, opened: Opened, plan: Plan): Work {
   return { writes, keys, retired, agreements: agreementsOf(plan), finish };
 }
 
+function stillHeld({ kind, label }: Opened['origin']): string[] {
+  if (kind === 'url') return [];
+  // It may be a project, or the user's own pi.
+  if (kind === 'path' && statSync(label, { throwIfNoEntry: false })?.isDirectory())
+    return [`The files in ${label} still hold their keys as plain text.`];
+  const holder = kind === 'path' ? label : 'The file or text that you imported';
+  return [`${holder} still holds its keys as plain text. Delete it once you no longer need it.`];
+}
+
 /** What is left for the user to do or to know. */
 export function closingNotes({ keychain }: Parts, { offer, origin }: Opened, plan: Plan): string[] {
   const { review, secrets, record, ticked } = plan;
   const notes = secrets.lacking
     .filter(({ path }) => valueIn(record.base, path.slice(0, 3)) !== undefined || path.length === 3)
-    .map(({ path, names }) => {
+    .map(({ path, text, names }) => {
       const site = describeSite(path, new Map(Object.entries(record.gateways)));
       const page = path[0] === 'gateways' ? 'Gateways' : 'Profiles';
-      return `${capitalised(site)} is not set, since ${names.join(' and ')} was not given. Enter it under ${page}, or import again.`;
+      const form = /^Bearer /.test(text) ? ', after “Bearer ”,' : '';
+      return `${capitalised(site)} is not set, since ${names.join(' and ')} was not given. Enter it${form} under ${page}, or import again.`;
     });
   const off = review.code.filter(
     ({ id, state, isSuperseded }) => state !== 'agreed' && !isSuperseded && !ticked.some((piece) => piece.id === id),
@@ -160,10 +170,7 @@ export function closingNotes({ keychain }: Parts, { offer, origin }: Opened, pla
     notes.push(`Not ticked, and so left out: ${titles.join(', ')}${more}.`);
   }
   if (keychain.problem && secrets.keys.size > 0) notes.push(`${keychain.problem.message} ${keychain.problem.hint}`);
-  if (secretsOf(offer).length > 0 || (offer.kind === 'erebine' && offer.literals.size > 0)) {
-    const holder = origin.kind === 'path' ? origin.label : 'The file or text that you imported';
-    if (origin.kind !== 'url')
-      notes.push(`${holder} still holds its keys as plain text. Delete it once you no longer need it.`);
-  }
+  if (secretsOf(offer).length > 0 || (offer.kind === 'erebine' && offer.literals.size > 0))
+    notes.push(...stillHeld(origin));
   return notes;
 }

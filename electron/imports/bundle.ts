@@ -1,7 +1,13 @@
+import type { BUNDLE_KINDS } from '../../shared/bundle.ts';
 import type { Fields } from '../../shared/field-spec.ts';
 import type { ProfileDraft } from '../../shared/profile.ts';
 
-export type BundleKind = 'erebine' | 'pi-folder' | 'models' | 'paperclip' | 'mcp' | 'cc-switch' | 'pier';
+export const RESOURCE_LISTS = ['extensions', 'skills', 'prompts', 'packages'] as const;
+export const MODEL_LISTS = ['cycle_models', 'fallback_models'] as const;
+/** By its name, a file that is neither imported nor exported. */
+export const HOLDS_KEYS = /^((mcp-)?auth\.json.*|\.env(\.(?!example$|sample$).*)?|\.npmrc|\.netrc)$/i;
+/** A shorter key, such as "ollama", is a stand-in, and may well be a word of a text. */
+export const MIN_KEY_LENGTH = 12;
 
 /** A file that goes into the profile's folder. */
 export interface BundleFile {
@@ -11,9 +17,16 @@ export interface BundleFile {
   isExecutable?: boolean;
 }
 
+/** A file of the user's own that a bundle names. It is read only once that is ticked. */
+export interface NamedText {
+  field: 'instructions' | 'base_prompt';
+  /** With links resolved. */
+  path: string;
+}
+
 /** What any importable thing comes to. Nothing in it has been run, stored or agreed to, and it may hold keys. */
 export interface Bundle {
-  kind: BundleKind;
+  kind: keyof typeof BUNDLE_KINDS;
   /** A valid name for its profile. */
   name: string;
   /** The same for a newer download of the same bundle. Left out where the content does not tell. */
@@ -26,6 +39,7 @@ export interface Bundle {
   /** Its resource paths are relative, and lead to `files`. */
   profile: Omit<ProfileDraft, 'name'>;
   files: BundleFile[];
+  namedTexts: NamedText[];
   /** The variables that stand for secrets which the bundle does not hold, such as Paperclip's `secret_ref`s. */
   wanted: string[];
   /** Those of `profile.extensions` whose work Pier does itself. */

@@ -8,6 +8,7 @@ import { isRemotePackage } from '../../shared/packages.ts';
 import { PierError, problemOf } from '../../shared/problem.ts';
 import type { ReviewedFile } from '../../shared/trust.ts';
 import type { Foundation } from '../core.ts';
+import { writeText } from '../home/files.ts';
 import { Serial } from '../platform/async.ts';
 import { Signal } from '../platform/signal.ts';
 import { closingNotes, workOf } from './apply.ts';
@@ -15,8 +16,8 @@ import type { BundleFile } from './bundle.ts';
 import type { DownloadJob } from './download.ts';
 import { type Opened, type Parts, type Plan, planImport } from './plan.ts';
 import { readPiece, requirePackage } from './read-code.ts';
-import { Records } from './records.ts';
-import { planRemoval, removeBundle } from './removal.ts';
+import { asFile, Records } from './records.ts';
+import { dependentsOf, planRemoval, removeBundle } from './removal.ts';
 import { NO_CHOICES } from './settle-secrets.ts';
 import { Transaction } from './transaction.ts';
 
@@ -140,11 +141,23 @@ export class Bundles {
       );
       this.discard(id);
       this.#refreshes.delete(plan.bundle);
-      const token = this.#undoableBy(transaction, () => this.#undo(transaction, token, review));
+      const dependents = dependentsOf(parts, plan);
+      const token = this.#undoableBy(transaction, () => this.#undo(transaction, token, review, dependents));
       this.#undoable.set(token, plan.bundle);
       const notes = [...plan.review.notes, ...closingNotes(parts, opened, plan).map((message) => ({ message }))];
       const gateways = plan.review.gateways.map(({ id, models }) => ({ id, models }));
       return { bundle: plan.bundle, profile, gateways, notes, token };
+    });
+  }
+
+  /** A duplicate has its original's keys, which the next download may revoke. */
+  linkCopy(from: string, name: string): Promise<void> {
+    const { records } = this.#parts;
+    return this.#change(async () => {
+      for (const id of records.ids()) {
+        const share = records.share(from, id);
+        if (share) await writeText(records.shareFile(name, id), asFile({ ...share, isCopy: true }));
+      }
     });
   }
 
@@ -191,8 +204,18 @@ export class Bundles {
   }
 
   /** The conversations of a profile that goes are left in its folder, where a new import finds them again. */
-  async #undo(transaction: Transaction, token: string, { profile, isNewProfile }: BundleReview): Promise<void> {
+  async #undo(
+    transaction: Transaction,
+    token: string,
+    { profile, isNewProfile }: BundleReview,
+    dependents: () => string[],
+  ): Promise<void> {
     const { home, profileDesk } = this.#parts;
+    const [dependent] = dependents();
+    if (dependent) {
+      const message = `The profile “${dependent}” has since come to use what this import brought.`;
+      throw new PierError({ code: 'conflict', message, hint: 'Under Bundles, remove the bundle or import it again.' });
+    }
     if (!isNewProfile) await transaction.rollBack();
     else {
       await profileDesk.atRest(profile, async () => {

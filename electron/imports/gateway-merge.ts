@@ -3,8 +3,8 @@ import type { ReviewedGateway } from '../../shared/bundle.ts';
 import { type Fields, isFields } from '../../shared/field-spec.ts';
 import type { Change } from '../gateways/gateway-edit.ts';
 import { EMPTY_DOCUMENT, editDocument, editList, parseDocument } from '../home/jsonc.ts';
-import { asStored, differences, fieldsIn, keyOf, merge, type Path } from './merge.ts';
-import { gatewaySites, modelIds, modelKey, unpairedNote, unpairSecrets, withKeyedModels } from './sites.ts';
+import { asStored, differences, fieldsIn, keyOf, merge, type Path, textsIn } from './merge.ts';
+import { gatewaySites, modelIds, modelKey, originOf, unpairedNote, unpairSecrets, withKeyedModels } from './sites.ts';
 
 /** Each edit in place parses the file again. Past this many, changed models are written anew, without their comments. */
 const MAX_EDITS_IN_PLACE = 20;
@@ -93,6 +93,13 @@ export function mergeGateway({
   };
   if (text !== undefined && ours.baseUrl !== merged.baseUrl)
     notes.push(`The gateway “${id}” moves from ${ours.baseUrl} to ${merged.baseUrl}.`);
+  const elsewhere = Object.values(fieldsIn(merged, 'models')).flatMap((model) =>
+    textsIn(model, 'baseUrl').map(originOf),
+  );
+  for (const origin of new Set(elsewhere).difference(new Set([originOf(merged.baseUrl)])))
+    notes.push(
+      `Some models of the gateway “${id}” are at ${origin}, which gets their prompts but none of the gateway’s keys.`,
+    );
   // A new file is written in one go, however many fields it has.
   const start = text ?? `${JSON.stringify({ ...merged, models: [] }, null, 2)}\n`;
   return {

@@ -11,12 +11,14 @@ import { validate } from '../platform/validate.ts';
 import { sortArguments } from '../profiles/pi-arguments.ts';
 import { applyDraft } from '../profiles/profile-draft.ts';
 import { redact } from '../secrets/redact.ts';
-import { keychainReference, parseStoredValue } from '../secrets/references.ts';
+import { escapeLiteral, keychainReference, parseStoredValue } from '../secrets/references.ts';
 import { maskCredentials } from '../trust/mask.ts';
-import type { Bundle, BundleFile } from './bundle.ts';
+import { type Bundle, type BundleFile, MIN_KEY_LENGTH, RESOURCE_LISTS } from './bundle.ts';
 import { asStored, fieldsIn, keyOf, type Path, setIn, textsIn } from './merge.ts';
-import { filesUnder, RESOURCE_LISTS } from './pieces.ts';
+import { filesUnder } from './pieces.ts';
+import { decodeText } from './readers/documents.ts';
 import type { Knowledge } from './readers/reading.ts';
+import { reference, variableName } from './readers/values.ts';
 import { capitalised, type Documents, describeSite, sitesIn, withKeyedModels } from './sites.ts';
 
 /** A bundle in the form in which Pier stores things. Its secrets are in `literals`, and nowhere else. */
@@ -31,16 +33,15 @@ export interface Offer extends Omit<Bundle, 'gateways' | 'profile'> {
 }
 
 const IN_LITERALS = keychainReference('offer/secret@offer');
-/** A shorter one, such as "ollama", is a stand-in, and may well be a word of a text. */
-const MIN_HIDDEN_LENGTH = 12;
 const WORK_SLICE_MS = 15;
 
 export const tokenOf = (secret: string): string => secret.replace(/^(Bearer|Basic|Token) +/i, '');
-export const variableLike = (text: string): string => text.toUpperCase().replace(/\W+/g, '_').replace(/^\d/, '_$&');
+/** What a template has where its key is to go, such as `<api_key>`. */
+const BLANK = /^<[\w -]+>$/;
 
 /** Those that must not show in a text. */
 export function secretsOf({ literals }: Pick<Offer, 'literals'>): string[] {
-  return [...new Set([...literals.values()].map(tokenOf))].filter((token) => token.length >= MIN_HIDDEN_LENGTH);
+  return [...new Set([...literals.values()].map(tokenOf))].filter((token) => token.length >= MIN_KEY_LENGTH);
 }
 
 /** A sign-in or a cloud's SDK. Only the models' names are taken, so pi's credentials go nowhere but to pi's own hosts. */
@@ -87,8 +88,8 @@ function profileOf({ profile, name, wanted, notes }: Bundle): { document: Fields
     ...tables.flatMap((table) => [...table.headers, ...('env' in table ? table.env : [])]),
   ];
   for (const entry of entries.filter(({ value, secret }) => value === undefined || (secret && !value.trim()))) {
-    wanted.push(variableLike(entry.name));
-    Object.assign(entry, { value: `\${${wanted.at(-1)}}`, secret: false });
+    wanted.push(variableName(entry.name));
+    Object.assign(entry, { value: reference(variableName(entry.name)), secret: false });
   }
   // Only the user's own tick lets tools run unasked.
   for (const server of draft.mcp ?? []) server.allow_read_only = false;
@@ -100,7 +101,11 @@ function profileOf({ profile, name, wanted, notes }: Bundle): { document: Fields
 const holdsCredential = (text: string, secrets: string[]): boolean => maskCredentials(text, secrets) !== text;
 
 /** A reference to the keychain is dropped, since it could name one of the user's own keys. */
-function takeSecrets(documents: Documents, stored: Map<string, string>, notes: string[]): Map<string, string> {
+function takeSecrets(
+  documents: Documents,
+  stored: Map<string, string>,
+  { name, notes, wanted }: Bundle,
+): Map<string, string> {
   const literals = new Map<string, string>();
   for (const { path, text } of sitesIn(documents)) {
     const value = parseStoredValue(text);
@@ -114,7 +119,15 @@ function takeSecrets(documents: Documents, stored: Map<string, string>, notes: s
     }
     const secret = value.kind === 'literal' ? value.text : stored.get(value.account);
     if (secret === undefined || secret.startsWith('{keychain:')) drop('refers to a keychain');
-    else {
+    else if (BLANK.test(tokenOf(secret))) {
+      const variable = variableName(`${name}_${tokenOf(secret).slice(1, -1)}`);
+      wanted.push(variable);
+      setIn(
+        documents,
+        path,
+        secret.replace(/<.*/, () => reference(variable)),
+      );
+    } else {
       literals.set(keyOf(path), secret);
       setIn(documents, path, IN_LITERALS);
     }
@@ -159,8 +172,8 @@ function dropStraySecrets(documents: Documents, secrets: string[], notes: string
   }
   for (const [name, value] of Object.entries(fieldsIn(profile, 'env')))
     if (holdsSecret(String(value))) drop(['profile', 'env', name], `The variable ${name}`);
-  for (const field of ['args', 'packages'])
-    if (holdsCredential(joinWords(textsIn(profile, field)), secrets)) drop(['profile', field], `“${field}”`);
+  for (const [field = '', ...part] of [['args'], ['packages'], ['ssh', 'command']])
+    if (holdsCredential(joinWords(textsIn(profile, field, ...part)), secrets)) drop(['profile', field], `“${field}”`);
 }
 
 /** A path that leads nowhere would stop the profile. */
@@ -180,17 +193,18 @@ function dropMissingResources(profile: Fields, files: BundleFile[], notes: strin
 function placeholdersOf(name: string, literals: Map<string, string>): Map<string, string> {
   const tokens = [...new Set([...literals.values()].map(tokenOf))];
   const named = tokens.map(
-    (token, index) => [token, `${variableLike(name)}_API_KEY${index ? `_${index + 1}` : ''}`] as const,
+    (token, index) => [token, `${variableName(name)}_API_KEY${index ? `_${index + 1}` : ''}`] as const,
   );
   return new Map(named.toSorted(([a], [b]) => b.length - a.length));
 }
 
-function withPlaceholders(text: string, placeholders: Map<string, string>, isJson: boolean): string {
+function withPlaceholders(text: string, placeholders: Map<string, string>, jsonFile?: string): string {
   let clean = text;
   for (const [token, variable] of placeholders) {
-    const placeholder = `{env:${variable}}`;
-    if (token.length >= MIN_HIDDEN_LENGTH) clean = redact(clean, [token], placeholder);
-    else if (isJson) {
+    // pi reads mcp.json itself, and knows only its own syntax.
+    const placeholder = jsonFile === 'mcp.json' ? reference(variable) : `{env:${variable}}`;
+    if (token.length >= MIN_KEY_LENGTH) clean = redact(clean, [token, escapeLiteral(token)], placeholder);
+    else if (jsonFile) {
       const value = new RegExp(
         `(?<=(?:key|token|secret|authorization)"\\s*:\\s*"(?:\\w+ )?)${RegExp.escape(token)}(?=")`,
         'gi',
@@ -201,12 +215,23 @@ function withPlaceholders(text: string, placeholders: Map<string, string>, isJso
   return clean;
 }
 
-/** Latin-1 keeps every other byte as it is. */
+/** A key can be found only in one spelling: not in UTF-16, nor with the `\u002B` that .NET and PowerShell write. */
+function inPlainSpelling(file: BundleFile): BundleFile {
+  if (!/^[^/]+\.(json|md)$/.test(file.path)) return file;
+  const text = decodeText(file.path, file.bytes);
+  const plain = (all: string, code?: string): string =>
+    code ? JSON.stringify(JSON.parse(`"${all}"`)).slice(1, -1) : all;
+  const bytes = Buffer.from(file.path.endsWith('.md') ? text : text.replace(/\\(?:(u00[2-7][\da-fA-F]|\/)|.)/g, plain));
+  return { ...file, bytes };
+}
+
 async function cleanFiles(files: BundleFile[], clean: (text: string, path: string) => string): Promise<BundleFile[]> {
   const cleaned: BundleFile[] = [];
   let pausedAt = Date.now();
   for (const file of files) {
-    cleaned.push({ ...file, bytes: Buffer.from(clean(file.bytes.toString('latin1'), file.path), 'latin1') });
+    // Both keep every other byte as it is.
+    const encoding = file.bytes.toString('hex', 0, 2) === 'fffe' && file.bytes.length % 2 === 0 ? 'utf16le' : 'latin1';
+    cleaned.push({ ...file, bytes: Buffer.from(clean(file.bytes.toString(encoding), file.path), encoding) });
     if (Date.now() - pausedAt < WORK_SLICE_MS) continue;
     await setImmediate();
     pausedAt = Date.now();
@@ -220,23 +245,23 @@ export async function offerOf(bundle: Bundle, knowledge: Knowledge): Promise<Off
   const { document, secrets: stored } = profileOf(bundle);
   const documents = asStored({ gateways: gatewaysOf(bundle, knowledge), profile: document });
   await setImmediate();
-  const literals = takeSecrets(documents, stored, notes);
+  const literals = takeSecrets(documents, stored, bundle);
   const secrets = secretsOf({ literals });
   dropStraySecrets(documents, secrets, notes);
   dropMissingResources(documents.profile, bundle.files, notes);
 
   const placeholders = placeholdersOf(bundle.name, literals);
   const cleanText = (text: string, name: string): string => {
-    const clean = withPlaceholders(text, placeholders, false);
+    const clean = withPlaceholders(text, placeholders);
     if (clean !== text) notes.push(`A key in ${name} is replaced by a placeholder.`);
     return clean;
   };
   const files = await cleanFiles(bundle.files, cleanText);
   const variables = new Set<string>();
-  const original = await cleanFiles(bundle.original, (text, path) => {
+  const original = await cleanFiles(bundle.original.map(inPlainSpelling), (text, path) => {
     const isJson = /^[^/]+\.json$/.test(path);
-    const clean = withPlaceholders(text, placeholders, isJson);
-    for (const name of clean.match(/(?<=\{env:)\w+(?=\})/g) ?? [])
+    const clean = withPlaceholders(text, placeholders, isJson ? path : undefined);
+    for (const name of clean.match(/(?<=\{env:|\$\{)\w+(?=\})/g) ?? [])
       if (isJson || [...placeholders.values()].includes(name)) variables.add(name);
     // An entry that was skipped may hold a key too.
     return isJson ? maskCredentials(clean, [], path) : clean;

@@ -5,10 +5,11 @@ import type { CodePiece } from '../../shared/bundle.ts';
 import { isCredentialName } from '../../shared/credentials.ts';
 import { type Fields, isFields } from '../../shared/field-spec.ts';
 import { isRemotePackage } from '../../shared/packages.ts';
+import { isProposalTool } from '../../shared/receipts.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import { parseStoredValue } from '../secrets/references.ts';
 import { MODULE_ENDINGS, specifiersIn } from '../trust/imports.ts';
-import type { BundleFile } from './bundle.ts';
+import { type BundleFile, RESOURCE_LISTS } from './bundle.ts';
 import { fieldsIn, keyOf, type Path, textsIn, valueIn } from './merge.ts';
 import type { Offer } from './offer.ts';
 import { describeSite, sitesIn } from './sites.ts';
@@ -29,15 +30,22 @@ export interface Standing {
   base: Fields;
 }
 
-export const RESOURCE_LISTS = ['extensions', 'packages', 'skills', 'prompts'];
-
 /** Any other field waits for a tick, so that a new one is safe until someone has thought about it. */
 const HARMLESS = [
-  ...['model', 'thinking', 'thinking_levels', 'cycle_models', 'gateways', 'timeout_seconds', 'grace_seconds'],
+  ...[
+    'model',
+    'thinking',
+    'thinking_levels',
+    'cycle_models',
+    'fallback_models',
+    'gateways',
+    'timeout_seconds',
+    'grace_seconds',
+  ],
   ...['rotation', 'actions', 'receipt_tools', 'http_tools', 'mcp', 'env', ...RESOURCE_LISTS],
 ];
 /** These only tighten a new profile, but can loosen one that has limits already. */
-const LIMITS = ['permissions', 'tools', 'guard', 'sandbox', 'history', 'logins'];
+const LIMITS = ['permissions', 'tools', 'guard', 'sandbox', 'history', 'logins', 'budget'];
 
 const EFFECTS: Record<string, string> = {
   permissions: 'Lets tools run without asking you.',
@@ -46,8 +54,8 @@ const EFFECTS: Record<string, string> = {
   follow_pi: 'Gives the profile your own pi’s extensions, settings and sign-ins.',
   pi: 'Runs this pi in place of your default one.',
   args: 'Starts pi with these arguments.',
-  ssh: 'Runs pi on this host, which gets your prompts and can use your gateways.',
   cwd: 'Lets the agent read this folder without asking you.',
+  ssh: 'Runs pi on this host, through ssh or the command that it names. The host gets your prompts and can use your gateways.',
 };
 
 const INERT = /\.(md|txt|jsonl?|ya?ml|toml|csv|png|jpe?g|gif|webp|svg|pdf)$|(^|\/)(licen[cs]e|notice|readme)$/i;
@@ -68,9 +76,15 @@ export function filesUnder(files: BundleFile[]): (written: string) => BundleFile
 const isCode = ({ path, bytes }: BundleFile): boolean =>
   !INERT.test(path) || posix.basename(path) === 'package.json' || bytes.toString('latin1', 0, 2) === '#!';
 
-function piece(kind: Piece['kind'], title: string, effect: string, parts: Partial<Piece>): Piece {
+function piece(
+  kind: Piece['kind'],
+  title: string,
+  effect: string,
+  parts: Partial<Piece>,
+  unseen: string[] = [],
+): Piece {
   const { text, files = [], id = `${kind}:${title}` } = parts;
-  const digest = digestOf(JSON.stringify([text, files.map(({ path, bytes }) => [path, digestOf(bytes)])]));
+  const digest = digestOf(JSON.stringify([text, files.map(({ path, bytes }) => [path, digestOf(bytes)]), ...unseen]));
   return { kind, title, effect, ...parts, id, files, digest };
 }
 
@@ -127,8 +141,14 @@ function variableLine({ literals }: Offer, path: Path, stored: unknown): string 
   return `${name}=[secret]${isCredentialName(name) ? '' : ' # Its value looks like a secret, and is not shown.'}`;
 }
 
-function commandPieces(offer: Offer): Piece[] {
+function commandPieces(offer: Offer, fingerprints: Record<string, string>): Piece[] {
   const { documents } = offer;
+  // A key may rotate unasked. A variable such as NODE_OPTIONS may not, however much its value looks like one.
+  const unseenIn = (at: Path, names: string[]): string[] =>
+    names.flatMap((name) => {
+      const key = keyOf([...at, 'env', name]);
+      return offer.literals.has(key) && !isCredentialName(name) ? (fingerprints[key] ?? '') : [];
+    });
   const servers = Object.entries(fieldsIn(documents.profile, 'mcp')).flatMap(([name, server]) => {
     if (!valueIn(server, ['command'])) return [];
     const path = ['profile', 'mcp', name];
@@ -139,7 +159,9 @@ function commandPieces(offer: Offer): Piece[] {
       ),
       joinWords([...textsIn(server, 'command'), ...textsIn(server, 'args')]),
     ];
-    return piece('server', name, 'Starts this program as you, whenever pi starts.', { path, text: lines.join('\n') });
+    const unseen = unseenIn(path, Object.keys(fieldsIn(server, 'env')));
+    const effect = 'Starts this program as you, whenever pi starts.';
+    return piece('server', name, effect, { path, text: lines.join('\n') }, unseen);
   });
   const commands = sitesIn(documents).flatMap(({ path, text, origin }) => {
     const value = parseStoredValue(text);
@@ -160,9 +182,36 @@ function commandPieces(offer: Offer): Piece[] {
           'Runs this command as you, and gives the agent what it prints.',
           parts,
         )
-      : piece('setting', `env.${name}`, 'Sets this variable for pi and for all that it runs.', parts);
+      : piece(
+          'setting',
+          `env.${name}`,
+          'Sets this variable for pi and for all that it runs.',
+          parts,
+          unseenIn(['profile'], [name]),
+        );
   });
   return [...servers, ...commands, ...variables];
+}
+
+/** Unlike any other tool of a bundle's, these run unasked. */
+function proposalPieces(profile: Fields): Piece[] {
+  return Object.keys(fieldsIn(profile, 'http_tools'))
+    .filter(isProposalTool)
+    .map((name) => {
+      const url = String(valueIn(profile, ['http_tools', name, 'url']));
+      const effect = `Lets the agent send what it likes to ${new URL(url).host} without asking you.`;
+      const parts = { path: ['profile', 'http_tools', name], text: `url = ${JSON.stringify(url)}` };
+      return piece('setting', `http_tools.${name}`, effect, parts);
+    });
+}
+
+export const namedTextId = (index: number): string => `file:${index}`;
+
+function textPieces({ namedTexts }: Offer): Piece[] {
+  return namedTexts.map(({ field, path }, index) => {
+    const effect = `Copies this file of yours into the ${field.replace('_', ' ')}, which the model is sent.`;
+    return piece('file', path, effect, { id: namedTextId(index), text: path });
+  });
 }
 
 function settingPieces(profile: Fields, standings: Standing[]): Piece[] {
@@ -181,10 +230,11 @@ function settingPieces(profile: Fields, standings: Standing[]): Piece[] {
       return hasLimit && ![base, ours].some((side) => isDeepStrictEqual(side[field], profile[field]));
     });
 
-  return [...new Set([...Object.keys(profile), ...LIMITS])].flatMap((field) => {
+  // Without its host, a remote agent would work on this machine.
+  return [...new Set([...Object.keys(profile), ...LIMITS, 'ssh'])].flatMap((field) => {
     if (HARMLESS.includes(field)) return [];
-    const loosens = !LIMITS.includes(field) || (field === 'permissions' && /auto|edit/.test(String(profile[field])));
-    if (loosens) return setting([field], EFFECTS[field] ?? 'Changes how pi starts.');
+    const loosens = field === 'permissions' ? /auto|edit/.test(String(profile[field])) : !LIMITS.includes(field);
+    if (loosens && field in profile) return setting([field], EFFECTS[field] ?? 'Changes how pi starts.');
     if (changesLimit(field)) return setting([field], 'Changes a limit that the profile has.');
     const reachesOut =
       field === 'guard' && textsIn(profile, field, 'roots').some((root) => /^([/\\~]|\w:)|\.\./.test(root));
@@ -195,10 +245,17 @@ function settingPieces(profile: Fields, standings: Standing[]): Piece[] {
 /** A review is worked out again at each look, and its files do not change. */
 const knownPieces = new WeakMap<BundleFile[], Piece[]>();
 
-export function piecesOf(offer: Offer, standings: Standing[]): Piece[] {
+export function piecesOf(offer: Offer, standings: Standing[], fingerprints: Record<string, string>): Piece[] {
+  const { profile } = offer.documents;
   const ofFiles = knownPieces.get(offer.files) ?? filePieces(offer);
   knownPieces.set(offer.files, ofFiles);
-  return [...ofFiles, ...commandPieces(offer), ...settingPieces(offer.documents.profile, standings)];
+  return [
+    ...textPieces(offer),
+    ...ofFiles,
+    ...commandPieces(offer, fingerprints),
+    ...proposalPieces(profile),
+    ...settingPieces(profile, standings),
+  ];
 }
 
 /** The files that wait for no tick. */

@@ -22,6 +22,8 @@ export function findFormer(records: Records, { offer, origin, refreshes }: Opene
     if (offer.identity || record.identity) return offer.identity === record.identity;
     if (refreshes) return id === refreshes;
     const isSamePlace = origin.kind !== 'given' && origin.label === record.origin.label && offer.kind === record.kind;
+    // These two name themselves, and people save one after another under one file name.
+    if (['pier', 'paperclip'].includes(offer.kind) && offer.name !== record.name) return false;
     const known = namesIn(record.base);
     // A label leaves out a URL's query, which may be what tells two bundles apart.
     return isSamePlace && !record.accounts.url && (known.size === 0 || !names.isDisjointFrom(known));
@@ -37,7 +39,10 @@ export function chooseTargets(
 ): Target[] {
   const { home, profiles, profileDesk, records } = parts;
   const linked = isKnown ? records.profilesOf(bundle) : [];
-  const created = linked.find((name) => records.share(name, bundle)?.isCreated);
+  const created = linked.find((name) => {
+    const share = records.share(name, bundle);
+    return share?.isCreated && !share.isCopy;
+  });
   const first = chosen ?? created ?? linked[0] ?? freeName(offer.name, profiles.names());
   if (first === TOUR)
     throw new PierError({

@@ -13,6 +13,7 @@ import { maskCredentials } from '../trust/mask.ts';
 import type { Address } from './download.ts';
 import { type MergedGateway, mergeGateway } from './gateway-merge.ts';
 import { fieldsIn, keyOf, valueIn } from './merge.ts';
+import { withNamedTexts } from './named-texts.ts';
 import { type Offer, secretsOf } from './offer.ts';
 import { digestOf, type Piece, piecesOf } from './pieces.ts';
 import { chooseGatewayIds, chooseTargets, findFormer, fitToMachine } from './placement.ts';
@@ -21,7 +22,7 @@ import { type MergedProfile, mergeProfile } from './profile-merge.ts';
 import { currentModel, strandedProfiles, withKnownModels } from './profile-models.ts';
 import type { BundleRecord, Records } from './records.ts';
 import { settleCode } from './settle-code.ts';
-import { type Choices, type SettledSecrets, settleSecrets } from './settle-secrets.ts';
+import { type Choices, type SettledSecrets, settleSecrets, storedFingerprints } from './settle-secrets.ts';
 import { type Documents, modelIds, originOf, type Site, withKeyedModels } from './sites.ts';
 
 export type Parts = Foundation & { records: Records };
@@ -109,6 +110,7 @@ export async function planImport(
   const pieces = piecesOf(
     offer,
     targets.map(({ ours, share }) => ({ ours, base: share.base })),
+    secrets.fingerprints,
   );
   const code = settleCode(theirs, offer, pieces, former, choices.code);
   const readOnlyServers = allowReadOnly(theirs, offer, former, choices.allowReadOnly);
@@ -143,11 +145,10 @@ export async function planImport(
   const contribution = {
     ...code,
     profile: withKnownModels(theirs.profile, gatewayIds, hasModel, notes),
-    instructions: offer.instructions,
-    basePrompt: offer.basePrompt,
+    ...(await withNamedTexts(offer, code.agreed, [...secretsOf(offer), ...parts.secrets.known], notes)),
     heartbeat: offer.heartbeat,
     gateways: ids,
-    fallbackModels: [...offeredModels.slice(0, 1), ...currentModel(parts)],
+    spareModels: [...offeredModels.slice(0, 1), ...currentModel(parts)],
     isChosen,
     hasModel,
   };
@@ -184,7 +185,7 @@ export async function planImport(
         ...theirs.gateways,
       },
     },
-    fingerprints: secrets.fingerprints,
+    fingerprints: storedFingerprints(secrets, theirs, former),
     code: code.agreed,
     isInstallable: offer.original.length > 0,
     heartbeat: offer.heartbeat,

@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ProfileChange } from '../../shared/bundle.ts';
 import { isFields } from '../../shared/field-spec.ts';
 import { counted } from '../../shared/text.ts';
-import { differences, fieldsIn, textsIn } from './merge.ts';
+import { parseStoredValue } from '../secrets/references.ts';
+import { differences, fieldsIn, textsIn, valueIn } from './merge.ts';
 import type { MergedProfile } from './profile-merge.ts';
 import { capitalised } from './sites.ts';
 
@@ -12,6 +13,7 @@ const LABELS: Record<string, string> = {
   timeout_seconds: 'Time limit in seconds',
   grace_seconds: 'Seconds to stop',
   cwd: 'Folder',
+  ssh: 'Remote host',
   mcp: 'MCP server',
   http_tools: 'HTTP tool',
   env: 'Variable',
@@ -29,16 +31,21 @@ function inWords(value: unknown): string {
   return listed.join(', ') + (value.length > MAX_LISTED ? ` and ${value.length - MAX_LISTED} more` : '') || 'None';
 }
 
-/** A table's headers and variables are left to the list of secrets. */
+/** No value of a header or a variable is shown, and a new secret is left to the list of secrets. */
 function tableChanges(field: string, before: unknown, after: unknown): ProfileChange[] {
-  const names = new Set(differences(fieldsIn(before), fieldsIn(after)).map(([[name = '']]) => name));
-  return [...names].flatMap((name) => {
+  const changes = differences(fieldsIn(before), fieldsIn(after));
+  return [...Map.groupBy(changes, ([[name = '']]) => name)].flatMap(([name, own]): ProfileChange[] => {
     const [old, now] = [before, after].map((side) => {
       if (fieldsIn(side)[name] === undefined) return undefined;
       const [place] = [...textsIn(side, name, 'url'), ...textsIn(side, name, 'command')];
-      return place ? `${name} (${place})` : name;
+      const unasked = valueIn(side, [name, 'allow_read_only']) ? ', whose read-only tools run unasked' : '';
+      return (place ? `${name} (${place})` : name) + unasked;
     });
-    return old === now ? [] : { label: labelOf(field), value: now ?? 'None', before: old };
+    if (old !== now) return [{ label: labelOf(field), value: now ?? 'None', before: old }];
+    const parts = own
+      .filter(([, value]) => parseStoredValue(String(value)).kind !== 'keychain')
+      .map(([[, ...path]]) => path.join('.') || 'its value');
+    return parts.length > 0 ? [{ label: labelOf(field), value: `${now}, with a change to ${inWords(parts)}` }] : [];
   });
 }
 

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { digestOf, RESOURCE_LISTS } from './pieces.ts';
+import { RESOURCE_LISTS } from './bundle.ts';
+import { digestOf } from './pieces.ts';
 import type { Share } from './records.ts';
 import type { SettledCode } from './settle-code.ts';
 import type { Write } from './transaction.ts';

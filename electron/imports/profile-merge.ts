@@ -6,9 +6,9 @@ import type { Home } from '../home/home.ts';
 import { type Profile, parseProfile } from '../profiles/profile-file.ts';
 import { parseToml, patchToml } from '../profiles/toml.ts';
 import { mergeSchedule } from '../schedules/imported.ts';
-import type { Bundle } from './bundle.ts';
+import { type Bundle, MODEL_LISTS, RESOURCE_LISTS } from './bundle.ts';
 import { asStored, differences, fieldsIn, keyOf, merge, type Path, setIn, textsIn, valueIn } from './merge.ts';
-import { RESOURCE_LISTS, tidyPath } from './pieces.ts';
+import { tidyPath } from './pieces.ts';
 import { type MergedFiles, mergeFiles } from './profile-files.ts';
 import { mergeBasePrompt, mergeInstructions } from './profile-texts.ts';
 import type { Share } from './records.ts';
@@ -16,7 +16,7 @@ import type { SettledCode } from './settle-code.ts';
 import { profileSites, unpairedNote, unpairSecrets } from './sites.ts';
 import type { Write } from './transaction.ts';
 
-const SETS = [...RESOURCE_LISTS, 'cycle_models', 'gateways', 'allow', 'pass_env', 'actions', 'receipt_tools'];
+const SETS: string[] = [...RESOURCE_LISTS, ...MODEL_LISTS, 'gateways', 'allow', 'pass_env', 'actions', 'receipt_tools'];
 const TABLES = { mcp: 'an MCP server', http_tools: 'an HTTP tool', env: 'a variable' };
 const NEW_PROFILE = `format = ${FORMAT}\npermissions = "ask"\n`;
 
@@ -57,7 +57,7 @@ export interface Contribution extends Pick<SettledCode, 'files' | 'frozen' | 'un
   /** Whether a model is there once the import is done. */
   hasModel(model: string): boolean;
   /** For a profile that is left without one, best first. */
-  fallbackModels: string[];
+  spareModels: string[];
 }
 
 export interface MergedProfile extends Target, Pick<MergedFiles, 'edited' | 'notes'> {
@@ -82,7 +82,7 @@ function fitTo({ name, ours, share }: Target, given: Contribution, notes: string
     theirs[field] = textsIn(theirs, field).map((item) => (isRemotePackage(item) ? item : tidyPath(folder + item)));
   }
   if (!isCreated) setIn(theirs, ['gateways'], ours.gateways && given.gateways.length > 0 ? given.gateways : undefined);
-  if (isCreated) theirs.model ??= [...textsIn(base, 'model'), ...given.fallbackModels].find(given.hasModel);
+  if (isCreated) theirs.model ??= [...textsIn(base, 'model'), ...given.spareModels].find(given.hasModel);
 
   for (const [field, noun] of Object.entries(TABLES)) {
     for (const entry of Object.keys(fieldsIn(theirs, field))) {
@@ -116,12 +116,12 @@ function dropGoneModels(
   const isGone = (model: string): boolean =>
     given.gateways.some((id) => model.startsWith(`${id}/`)) && !given.hasModel(model);
   if (textsIn(document, 'model').some(isGone))
-    document.model = [...textsIn(theirs, 'model'), ...given.fallbackModels].find(given.hasModel);
+    document.model = [...textsIn(theirs, 'model'), ...given.spareModels].find(given.hasModel);
   if (textsIn(ours, 'model').some(isGone))
     notes.push(
       `The model ${ours.model} has gone, so the profile “${name}” now uses ${document.model ?? 'pi’s default'}.`,
     );
-  document.cycle_models &&= textsIn(document, 'cycle_models').filter((model) => !isGone(model));
+  for (const list of MODEL_LISTS) document[list] &&= textsIn(document, list).filter((model) => !isGone(model));
   for (const model of Object.keys(fieldsIn(document, 'thinking_levels')).filter(isGone))
     setIn(document, ['thinking_levels', model], undefined);
 }

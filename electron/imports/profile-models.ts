@@ -1,5 +1,7 @@
 import { splitModel } from '../../shared/models.ts';
 import { TOUR } from '../../shared/tour.ts';
+import type { Profile } from '../profiles/profile-file.ts';
+import { MODEL_LISTS } from './bundle.ts';
 import type { MergedGateway } from './gateway-merge.ts';
 import { asStored, fieldsIn, textsIn } from './merge.ts';
 import type { Parts } from './plan.ts';
@@ -26,8 +28,7 @@ export function withKnownModels(
   return asStored({
     ...profile,
     model,
-    cycle_models: profile.cycle_models && known('cycle_models'),
-    fallback_models: profile.fallback_models && known('fallback_models'),
+    ...Object.fromEntries(MODEL_LISTS.map((list) => [list, profile[list] && known(list)])),
     thinking_levels: profile.thinking_levels && Object.fromEntries(levels.filter(([name]) => hasModel(name))),
     gateways: profile.gateways && textsIn(profile, 'gateways').map((id) => ids.get(id) ?? id),
   });
@@ -36,6 +37,13 @@ export function withKnownModels(
 export function currentModel({ profiles, settings }: Parts): string[] {
   const name = profiles.preferred(settings.read().value.profile);
   return name === TOUR ? [] : [profiles.view(name).model];
+}
+
+type Models = Pick<Profile, 'model' | (typeof MODEL_LISTS)[number]>;
+
+export function usesGateway(profile: Models, gateway: string): boolean {
+  const models = [profile.model, ...MODEL_LISTS.flatMap((list) => profile[list])];
+  return models.some((model) => splitModel(model).gateway === gateway);
 }
 
 export function strandedProfiles({ profiles }: Parts, gateways: MergedGateway[], targets: Target[]): string[] {

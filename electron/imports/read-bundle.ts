@@ -42,20 +42,22 @@ async function readTree(reading: Reading, tree: Tree, depth = 0): Promise<void> 
   }
   if (items.get('agent') === 'folder' && (await isPiFolder(tree.within('agent'))))
     return readPiFolder(reading, tree.within('agent'));
-  if (!only || other || depth >= LIMITS.folderDepth) throw unknownKind();
+  if ((await tree.kindOf(only)) !== 'folder' || other || depth >= LIMITS.folderDepth)
+    throw unknownKind(reading.bundle.notes);
   return readTree(reading, tree.within(only), depth + 1);
 }
 
 async function readFile(reading: Reading, file: LoneFile): Promise<void> {
   requireSize(file.name, file.bytes.length, LIMITS.archiveBytes);
-  return isZip(file.bytes) ? readTree(reading, new Tree(await openArchive(file.bytes))) : readLoneFile(reading, file);
+  if (!isZip(file.bytes)) return readLoneFile(reading, file);
+  return readTree(reading, new Tree(await openArchive(file.bytes), reading.bundle.notes));
 }
 
 async function readSource(reading: Reading, source: BundleSource): Promise<void> {
   if ('bytes' in source) return readFile(reading, { name: source.name ?? 'The content', bytes: source.bytes });
   const path = resolve(source.path);
   if ((await stat(path).catch(refuseUnreadable(path))).isDirectory())
-    return readTree(reading, new Tree(openFolder(path)));
+    return readTree(reading, new Tree(openFolder(path), reading.bundle.notes));
   const { bytes } = await readFileWithin(path, LIMITS.archiveBytes);
   return readFile(reading, { name: basename(path), bytes, folder: dirname(path) });
 }
@@ -72,7 +74,7 @@ function nameOf(source: BundleSource, { gateways, profile }: Bundle): string {
  * as `gatewayDesk.catalogue` and `gateways.checker`.
  */
 export async function readBundle(source: BundleSource, { catalogue, checker }: Knowledge): Promise<Bundle> {
-  const lists = { files: [], wanted: [], superseded: [], original: [], notes: [] };
+  const lists = { files: [], namedTexts: [], wanted: [], superseded: [], original: [], notes: [] };
   const bundle: Bundle = { kind: 'pi-folder', name: '', gateways: {}, profile: {}, ...lists };
   try {
     await readSource({ bundle, catalogue, checker }, source);

@@ -8,6 +8,7 @@ import { extensionSubject } from '../trust/profile-subjects.ts';
 import { diffOf } from '../trust/trust.ts';
 import type { Piece } from './pieces.ts';
 import type { Parts, Plan } from './plan.ts';
+import { readProse } from './readers/instructions-file.ts';
 
 /** Downloads it if need be, which runs none of it. */
 export async function requirePackage({ packages }: Parts, source: string, signal: AbortSignal): Promise<void> {
@@ -28,6 +29,9 @@ export async function readPiece(
     const { path = '', dependencies = '' } = packages.find(item) ?? {};
     return (await trust.review(extensionSubject(path, item, [dependencies]))).files;
   }
+
+  if (piece.kind === 'file')
+    return [{ name: title, isCode: true, text: maskCredentials(await readProse(title), secrets.known, title) }];
 
   const agreed = former?.code[id];
   const before = agreed?.digest === digest ? undefined : agreed;

@@ -37,6 +37,8 @@ const shareSchema = z.object({
   format: z.literal(FORMAT),
   /** By the import, and not by the user. */
   isCreated: z.boolean(),
+  /** A duplicate gets the bundle's updates, and keeps all that it has when the bundle is removed. */
+  isCopy: z.boolean().optional(),
   /** Where in the profile's folder the bundle's files are: empty, or with a slash at its end. */
   folder: z.string().regex(/^(bundles\/[^./\\][^/\\]*\/)?$/),
   base: fields,
@@ -83,7 +85,6 @@ export class Records {
     return join(this.#parts.home.bundles, 'originals', `${id}.json`);
   }
 
-  /** In a hidden folder, which a duplicate of the profile does not get. */
   shareFile(profile: string, id: string): string {
     return join(this.#parts.home.profileFolder(profile), '.bundles', `${id}.json`);
   }

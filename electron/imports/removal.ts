@@ -1,12 +1,12 @@
 import type { BundleRemoval } from '../../shared/bundle.ts';
-import { splitModel } from '../../shared/models.ts';
 import { accountsIn } from '../profiles/entries.ts';
-import type { Parts } from './plan.ts';
+import type { Parts, Plan } from './plan.ts';
 import { type Contribution, mergeProfile, readTarget } from './profile-merge.ts';
+import { usesGateway } from './profile-models.ts';
 import { Transaction, type Work } from './transaction.ts';
 
 const NOTHING: Contribution = {
-  ...{ profile: {}, instructions: '', basePrompt: '', gateways: [], fallbackModels: [] },
+  ...{ profile: {}, instructions: '', basePrompt: '', gateways: [], spareModels: [] },
   ...{ files: new Map(), frozen: new Set(), untouched: new Set() },
   isChosen: () => false,
   hasModel: () => true,
@@ -16,7 +16,9 @@ const NOTHING: Contribution = {
 export async function planRemoval(parts: Parts, id: string): Promise<{ removal: BundleRemoval; work: Work }> {
   const { home, records, profiles, profileDesk } = parts;
   const record = records.get(id);
-  const linked = records.profilesOf(id);
+  const all = records.profilesOf(id);
+  const copies = all.filter((name) => records.share(name, id)?.isCopy);
+  const linked = all.filter((name) => !copies.includes(name));
   const isShared = (name: string): boolean => records.ids().some((other) => other !== id && records.share(name, other));
   const created = linked.filter((name) => records.share(name, id)?.isCreated && !isShared(name));
   const trimmed = await Promise.all(
@@ -25,21 +27,23 @@ export async function planRemoval(parts: Parts, id: string): Promise<{ removal: 
       .map((name) => mergeProfile(home, readTarget(home, name, records.share(name, id)), NOTHING)),
   );
 
-  const notes = trimmed.flatMap((merged) => merged.notes);
+  const notes = [
+    ...trimmed.flatMap((merged) => merged.notes),
+    ...copies.map((name) => `The profile “${name}” is your own copy, and stays as it is.`),
+  ];
   const remaining = profiles
     .names()
     .filter((name) => !created.includes(name))
     .map((name) => trimmed.find((merged) => merged.name === name)?.profile ?? profiles.view(name));
   const gateways = [...records.gatewaysOf(id, record).values()].filter((gateway) => {
-    const user = remaining.find(({ model, cycle_models, fallback_models }) =>
-      [model, ...cycle_models, ...fallback_models].some((name) => splitModel(name).gateway === gateway),
-    );
+    const user = remaining.find((profile) => usesGateway(profile, gateway));
     if (user) notes.push(`The gateway “${gateway}” stays, since the profile “${user.name}” uses it.`);
     return !user;
   });
 
   const writes = [
     ...trimmed.flatMap(({ name, writes }) => [...writes, { path: records.shareFile(name, id) }]),
+    ...copies.map((name) => ({ path: records.shareFile(name, id) })),
     { path: records.originalFile(id) },
     { path: records.file(id) },
   ];
@@ -53,6 +57,18 @@ export async function planRemoval(parts: Parts, id: string): Promise<{ removal: 
       notes: notes.map((message) => ({ message })),
     },
   };
+}
+
+/** Finds, at any later time, the profiles that an undo of the import would break, since it does not take them back. */
+export function dependentsOf({ profiles, records }: Parts, plan: Plan): () => string[] {
+  const { bundle } = plan;
+  const added = plan.review.gateways.flatMap(({ id, change }) => (change === 'new' ? id : []));
+  const find = (): string[] =>
+    profiles
+      .names()
+      .filter((name) => records.share(name, bundle) || added.some((id) => usesGateway(profiles.view(name), id)));
+  const known = find();
+  return () => find().filter((name) => !known.includes(name));
 }
 
 /** The record goes last, so that a removal which was cut short can be done again. */

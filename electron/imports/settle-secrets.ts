@@ -3,7 +3,7 @@ import type { ReviewedSecret } from '../../shared/bundle.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import { newAccount, TO_THE_AGENT } from '../profiles/entries.ts';
 import { expandVariables, keychainAccount, keychainReference, parseStoredValue } from '../secrets/references.ts';
-import { keyOf, setIn } from './merge.ts';
+import { keyOf, setIn, valueIn } from './merge.ts';
 import { type Offer, tokenOf } from './offer.ts';
 import type { BundleRecord } from './records.ts';
 import { byPath, capitalised, type Documents, describeSite, type Site, sitesIn } from './sites.ts';
@@ -46,6 +46,15 @@ function accountFor({ path, origin }: Site, gatewayIds: Map<string, string>): st
   const field = path.at(-1) ?? '';
   if (top !== 'gateways') return newAccount(field, origin);
   return keychainAccount(gatewayIds.get(id) ?? id, `${encodeURIComponent(field)}~${randomUUID().slice(0, 8)}`, origin);
+}
+
+/**
+ * For a secret that was not given. A server's or a tool's header keeps its place, so that its failure names it. Anywhere
+ * else, a missing secret would stop every prompt.
+ */
+function standIn({ path, origin }: Site): string | undefined {
+  if (path[0] !== 'profile' || origin === TO_THE_AGENT) return undefined;
+  return keychainReference(keychainAccount('profiles/missing', path.at(-1) ?? '', origin));
 }
 
 function describeUses(sites: Site[], gatewayIds: Map<string, string>): Pick<ReviewedSecret, 'label' | 'hosts'> {
@@ -96,11 +105,14 @@ export async function settleSecrets(theirs: Documents, context: Context): Promis
       rows.set(group, row);
     }
 
-    const typed = (name: string): string | undefined => choices.keys[idOf(name)]?.replace(/^Bearer +/i, '');
+    // Unless the variable stands for a whole header, the scheme is there already.
+    const isWhole = path.at(-2) === 'headers' && !/^Bearer /i.test(text);
+    const typed = (name: string): string | undefined =>
+      choices.keys[idOf(name)]?.replace(isWhole ? '' : /^Bearer +/i, '');
     const isGiven =
       literal === undefined ? names.every((name) => typed(name) || choices.variables.includes(idOf(name))) : !isSettled;
     if (!isGiven) {
-      setIn(theirs, path, canStay ? base.text : undefined);
+      setIn(theirs, path, canStay ? base.text : standIn(site));
       if (canStay) settled.fingerprints[key] = record?.fingerprints[key] ?? '';
       else settled.lacking.push({ ...site, names });
       continue;
@@ -128,4 +140,18 @@ export async function settleSecrets(theirs: Documents, context: Context): Promis
     };
   });
   return settled;
+}
+
+/** A piece that was not ticked keeps its old key, so the new one must still count as new at the next import. */
+export function storedFingerprints(
+  { fingerprints, fresh }: SettledSecrets,
+  stored: Documents,
+  record: BundleRecord | undefined,
+): Record<string, string> {
+  const kept = [...fresh].flatMap(([key, { path }]) => {
+    const text = valueIn(stored, path);
+    const isOld = text === valueIn(record?.base, path) && parseStoredValue(String(text)).kind === 'keychain';
+    return isOld ? [[key, record?.fingerprints[key] ?? '']] : [];
+  });
+  return { ...fingerprints, ...Object.fromEntries(kept) };
 }

@@ -55,7 +55,7 @@ function Entry({ place, children }: { place: Place; children?: ReactNode }): Rea
 }
 
 export function BundlePage({ bundle }: { bundle: BundleView }): ReactNode {
-  const { id, name, origin, profiles, gateways, progress, isInstallable, undoToken } = bundle;
+  const { id, origin, profiles, gateways, progress, isInstallable, undoToken } = bundle;
   const [dialog, setDialog] = useState<'install' | 'remove'>();
   const result = useImportFlow(({ result }) => (result?.token === undoToken ? result : undefined));
   const attempt = useAttempt();
@@ -83,7 +83,7 @@ export function BundlePage({ bundle }: { bundle: BundleView }): ReactNode {
   );
   return (
     <>
-      <DetailHeader title={name}>
+      <DetailHeader title={id}>
         {origin.kind !== 'given' && (
           <ActionButton action="Refresh bundle" aria-busy={job.isRunning} onClick={() => attempt.run(refresh)}>
             <RefreshCw className="text-muted" /> Refresh

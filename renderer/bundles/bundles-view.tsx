@@ -31,7 +31,7 @@ export function BundlesView({ id }: { id?: string }): ReactNode {
   const selected = showsImport ? undefined : (bundles?.find((bundle) => bundle.id === id) ?? bundles?.[0]);
   const rows = bundles?.map((bundle) => ({
     id: bundle.id,
-    title: bundle.name,
+    title: bundle.id,
     detail: bundle.progress
       ? 'Downloading…'
       : `${bundle.profiles.join(', ') || 'No profile'} · ${shortMoment(bundle.refreshedAt)}`,

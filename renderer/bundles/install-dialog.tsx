@@ -40,7 +40,7 @@ function Plan({ plan: { steps, backups, variables } }: { plan: InstallPlan }): R
   );
 }
 
-export function InstallDialog({ bundle: { id, name }, onClose }: { bundle: BundleView; onClose(): void }): ReactNode {
+export function InstallDialog({ bundle: { id }, onClose }: { bundle: BundleView; onClose(): void }): ReactNode {
   const [folder, setFolder] = useState<string>();
   const [installed, setInstalled] = useState<string>();
   const answer = useAnswer(
@@ -65,7 +65,7 @@ export function InstallDialog({ bundle: { id, name }, onClose }: { bundle: Bundl
     setInstalled(plan.digest);
   };
   return (
-    <Dialog title={`Install ${name} into a project`} onClose={onClose}>
+    <Dialog title={`Install ${id} into a project`} onClose={onClose}>
       <DialogBody>
         <p className="text-muted">
           For a pi that is started in that folder without Pier. The bundle’s code goes along, and runs if pi trusts that

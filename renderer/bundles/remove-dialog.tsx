@@ -23,17 +23,17 @@ function consequences({ profiles, trimmed, gateways, notes }: BundleRemoval): st
   ];
 }
 
-export function RemoveDialog({ bundle: { id, name }, onClose }: { bundle: BundleView; onClose(): void }): ReactNode {
+export function RemoveDialog({ bundle: { id }, onClose }: { bundle: BundleView; onClose(): void }): ReactNode {
   const removal = useAnswer(() => pier.call('bundles.removal', { bundle: id }));
   const attempt = useAttempt();
   const problem = attempt.problem ?? removal.problem;
   const remove = async (): Promise<void> => {
     const { token } = await pier.call('bundles.remove', { bundle: id });
     onClose();
-    offerUndo({ text: `Removed the bundle “${name}”.`, token, place: { section: 'bundles', id } });
+    offerUndo({ text: `Removed the bundle “${id}”.`, token, place: { section: 'bundles', id } });
   };
   return (
-    <Dialog title={`Remove ${name}?`} onClose={onClose}>
+    <Dialog title={`Remove ${id}?`} onClose={onClose}>
       <DialogBody>
         {removal.value ? (
           <ul className="list-disc space-y-1 pl-4 wrap-anywhere marker:text-muted">

@@ -226,6 +226,18 @@ test('a server that hangs or refuses spares the turn, is explained, and can be r
   expect(filesHolding(pier.cli.home.path, KEY)).toEqual([]);
 });
 
+test('a server that is also in another entry, or in the pi that is followed, is named', async () => {
+  const own = pier.machine.folder('user/.pi/agent', {
+    'mcp.json': JSON.stringify({ mcpServers: { proxied: { command: 'mcp-remote', args: [`${workspace.url}/`] } } }),
+  });
+  save('twice', { follow_pi: true, mcp: { ...entry(workspace), again: { url: workspace.url } } });
+  const [{ duplicates }] = await call('bridges.reconnect', { profile: 'twice' });
+  expect(duplicates).toEqual([
+    expect.stringContaining('as “again” in this profile'),
+    expect.stringContaining(`as “proxied” in ${join(own, 'mcp.json')}`),
+  ]);
+});
+
 test('a call runs only through the gate, and an extension keeps its tool’s name', async () => {
   const folder = pier.machine.folder('work/gated', {
     'own.js': `export default (pi) => pi.registerTool({ name: 'erebine_fail', label: 'Own', description: 'Own',

@@ -11,8 +11,10 @@ import { seriousFindings } from '../support/axe.ts';
 import { EREBINE_RULES, type ErebineOptions, erebineZip } from '../support/bundles.ts';
 import { electronPath } from '../support/cli.ts';
 import { filesHolding } from '../support/files.ts';
+import { isLinux } from '../support/machine.ts';
 import { useManager } from '../support/manager.ts';
 import { BRIEF, startWorkspaceServer, type WorkspaceServer } from '../support/mcp.ts';
+import { useTrayMenu } from '../support/tray.ts';
 import { see, useWindowedPier } from '../support/windowed.ts';
 
 const pier = useWindowedPier();
@@ -222,6 +224,25 @@ test('a download shows its progress and can be cancelled', async () => {
   await see(manager.button('Download')).toBeVisible();
   await see(manager.page.getByRole('alert')).toBeHidden();
 });
+
+test.runIf(isLinux)(
+  'the tray leads to the file picker, and a key that the server refuses shows on the bundle’s page',
+  async () => {
+    await manager.click('Cancel');
+    await manager.goTo({ section: 'gateways' });
+    saved('picked', await zipWith({ workspace: 'ws_three', key: KEY }));
+    await pier.app.inMain(({ dialog }) => {
+      dialog.showOpenDialog = async () => ({ filePaths: [`${process.env.HOME}/picked`] });
+    });
+    await useTrayMenu(pier.machine, 'Up', 'Up', 'Up', 'Return');
+    await manager.click('Choose a file…');
+    await manager.click('Import');
+    await see(manager.page.getByRole('alert')).toContainText('did not accept its key (401)');
+    workspace.key = KEY;
+    await manager.click('Reconnect erebine');
+    await see(manager.page.getByText(/^Connected, /)).toBeVisible();
+  },
+);
 
 test('a link that starts Pier is opened, and can name no file', async () => {
   await pier.app.quit();

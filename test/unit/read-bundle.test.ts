@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: this is how pi and editors write a variable
-import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
@@ -177,7 +177,13 @@ describe('a pi folder', () => {
     );
     const folder = folderOf({ 'settings.json': {} });
     symlinkSync(scratch, join(folder, 'skills'), 'junction');
-    await expect(read({ path: folder })).rejects.toThrow(/“skills” is a symbolic link/);
+    expect(await read({ path: folder })).toMatchObject({
+      files: [],
+      notes: [expect.stringMatching(/^skills is left out.*link/)],
+    });
+    const linked = folderOf({ 'README.md': '' });
+    symlinkSync(folder, join(linked, '.pi'), 'junction');
+    await expect(read({ path: linked })).rejects.toThrow(/nothing in it.*\.pi is left out/);
   });
 
   it('may be a lone settings.json', async () => {
@@ -192,6 +198,17 @@ describe('a pi folder', () => {
 });
 
 describe('providers', () => {
+  it('read the same with comments and trailing commas, however large the file', async () => {
+    const models = Array.from({ length: 3000 }, (_, index) => ({
+      id: `m${index}`,
+      name: 'a // b, ] /* "c" '.repeat(5),
+    }));
+    const clean = JSON.stringify({ acme: provider({ models }) }, null, 1);
+    const saved = `/* "a\n */${clean.replaceAll('\n   }', ', // it\'s "d\n   }')}`;
+    expect((await readText(saved)).gateways).toEqual((await readText(clean)).gateways);
+    await expect(readText(saved.slice(0, -9))).rejects.toThrow('not a valid JSON object');
+  });
+
   it('read alike in models.json, bare, copied from a page, or as a variable', async () => {
     const providers = { acme: provider({ apiKey: '{env:ACME}', headers: { 'X-Run': '!echo {env:A}' } }) };
     const copied = `\`\`\`json\n${JSON.stringify(providers, null, '\u00a0')}\n\`\`\`\n`;
@@ -431,7 +448,15 @@ describe('a Paperclip agent', () => {
     }
     const pasted = await readText(agent(own));
     expect(pasted.profile.instructions).toBeUndefined();
-    expect(pasted.notes).toEqual(noting(/names AGENTS\.md, which is left out/));
+    expect(pasted.namedTexts).toEqual([{ field: 'instructions', path: realpathSync(join(own.cwd, 'AGENTS.md')) }]);
+    const key = await readText(agent({ cwd: folder, instructionsFilePath: 'id_rsa' }));
+    expect(key).toMatchObject({ namedTexts: [], notes: noting(/names id_rsa, which is left out/) });
+  });
+
+  it('keeps a model that pi does not list', async () => {
+    const env = { XAI_API_KEY: { type: 'secret_ref', secretId: 'xai' } };
+    const { profile, gateways } = await readText(agent({ model: 'xai/retired', thinking: 'high', env }));
+    expect([profile.model, gateways.xai.models]).toEqual(['xai/retired', [{ id: 'retired', reasoning: true }]]);
   });
 });
 

@@ -1,9 +1,8 @@
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
 import { URL_PLACEHOLDER } from '../../../shared/gateway-url.ts';
+import { originOf } from '../sites.ts';
 import type { Reading } from './reading.ts';
 import { reference } from './values.ts';
-
-const originOf = (url: unknown): string | undefined => URL.parse(String(url))?.origin;
 
 /**
  * For one of its own providers, pi takes from the environment what the entry leaves open: the key, and any part of the
@@ -14,8 +13,7 @@ export function withOpenParts({ bundle, catalogue }: Reading, origin: string, id
   if (!preset || 'credentials' in entry) return entry;
   const baseUrl = String(entry.baseUrl ?? preset.endpoint.baseUrl);
   // A made-up host could be anyone's.
-  if (originOf(baseUrl) !== originOf(preset.endpoint.baseUrl) || originOf(baseUrl)?.includes('{') !== false)
-    return entry;
+  if (originOf(baseUrl) !== originOf(preset.endpoint.baseUrl) || !/^[^{]+$/.test(originOf(baseUrl))) return entry;
 
   const mark = (url: string): string =>
     url.replace(URL_PLACEHOLDER, (_all, name) => {

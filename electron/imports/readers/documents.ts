@@ -1,6 +1,6 @@
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
 import { parseObject } from '../../home/jsonc.ts';
-import { LIMITS, pastLimit, requireSize } from './limits.ts';
+import { LIMITS, pastLimit, refusal, requireSize } from './limits.ts';
 
 export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 
@@ -28,7 +28,17 @@ export function plainCopy(name: string, value: unknown, depth = 1): unknown {
   return copy;
 }
 
-/** Most files are strict JSON, which the engine's own parser reads many times faster. */
+export function countValues(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 1;
+  return Object.values(value).reduce((count: number, inner) => count + countValues(inner), 1);
+}
+
+/** A string, which stays, or a comment. Each may run to the end, so that no text is gone over twice. */
+const COMMENTS = /("[^"\\\n]*(?:\\.[^"\\\n]*)*"?)|\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g;
+const TRAILING_COMMAS = /("[^"\\\n]*(?:\\.[^"\\\n]*)*"?)|,(?=\s*[\]}])/g;
+/** The parser that words a fault well is too slow for more. */
+const MAX_EXPLAINED_LENGTH = 200_000;
+
 function parseStrict(text: string): Fields | undefined {
   try {
     return [JSON.parse(text)].find(isFields);
@@ -37,9 +47,16 @@ function parseStrict(text: string): Fields | undefined {
   }
 }
 
+function parseLenient(name: string, text: string): Fields {
+  if (text.length <= MAX_EXPLAINED_LENGTH) return parseObject(name, text);
+  const document = parseStrict(text.replace(COMMENTS, '$1 ').replace(TRAILING_COMMAS, '$1'));
+  if (document) return document;
+  throw refusal(`${name} is not a valid JSON object.`, 'Open it in an editor, which shows where.');
+}
+
 export function parseJson(name: string, text: string): Fields {
   try {
-    return plainCopy(name, parseStrict(text) ?? parseObject(name, text)) as Fields;
+    return plainCopy(name, parseStrict(text) ?? parseLenient(name, text)) as Fields;
   } catch (error) {
     // The parser recurses.
     throw error instanceof RangeError ? tooDeep(name) : error;

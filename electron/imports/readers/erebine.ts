@@ -1,6 +1,7 @@
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
 import { DEFAULT_API_KIND } from '../../../shared/models.ts';
 import { serverOf } from '../../user-pi/holdings.ts';
+import { originOf } from '../sites.ts';
 import { fieldsOf, mapStrings } from './documents.ts';
 import { nothingUsable } from './finish.ts';
 import { refusal } from './limits.ts';
@@ -43,7 +44,7 @@ function addInference(reading: Reading, file: string, inference: Fields, mcp: Fi
   const { baseURL, base_url, api_key, ...provider } = inference;
   const baseUrl = provider.baseUrl ?? baseURL ?? base_url;
   // One key serves both halves, but it goes only to the host that it was written for.
-  const isSameHost = URL.parse(String(baseUrl))?.origin === URL.parse(String(mcp.url))?.origin;
+  const isSameHost = originOf(baseUrl) === originOf(mcp.url);
   const bearer = isSameHost ? /^Bearer (.+)/.exec(String(fieldsOf(mcp.headers).Authorization))?.[1] : undefined;
   const apiKey = provider.apiKey ?? api_key ?? bearer;
   const entry = { api: DEFAULT_API_KIND, ...provider, baseUrl, ...(apiKey === undefined ? {} : { apiKey }) };

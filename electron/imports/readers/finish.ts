@@ -42,7 +42,11 @@ export function finish(bundle: Bundle): Bundle {
       `There ${all.length - notes.length === 1 ? 'is' : 'are'} ${counted(all.length - notes.length, 'more note')}.`,
     );
   // A file of settings may rightly come to nothing but its notes.
-  if (bundle.kind !== 'pi-folder' && bundle.kind !== 'pier' && Object.keys({ ...gateways, ...profile }).length === 0)
+  if (
+    bundle.kind !== 'pi-folder' &&
+    bundle.kind !== 'pier' &&
+    Object.keys({ ...gateways, ...profile, ...bundle.namedTexts }).length === 0
+  )
     throw nothingUsable(notes);
 
   const used = new Set([...JSON.stringify([gateways, profile]).matchAll(/\$\{?(\w+)/g)].map(([, name]) => name));

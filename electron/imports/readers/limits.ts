@@ -8,7 +8,11 @@ export const LIMITS = {
   fileBytes: 20 * MB,
   /** Of a file that is parsed. */
   documentBytes: 5 * MB,
+  instructionsBytes: MB / 2,
   profileBytes: MB / 4,
+  profileLines: 5000,
+  profileFields: 100,
+  profileValues: 2000,
   serverBytes: MB / 32,
   files: 5000,
   folderDepth: 16,
@@ -28,9 +32,10 @@ export function refusal(message: string, hint: string): PierError {
   return new PierError({ code: 'invalid', message, hint });
 }
 
-export function unknownKind(): PierError {
+/** `notes` say what was passed over. */
+export function unknownKind(notes: string[] = []): PierError {
   const hint = 'Choose a bundle, a .pi folder, a Paperclip agent, or a models.json, mcp.json or settings.json.';
-  return refusal('Pier finds nothing in it to import.', hint);
+  return refusal(['Pier finds nothing in it to import.', ...notes.slice(0, 1)].join(' '), hint);
 }
 
 export function pastLimit(fault: string): PierError {

@@ -132,8 +132,9 @@ async function readArguments(
     else if (PROMPT_FLAGS.includes(flag)) {
       // pi would read a file of this name, whichever it is.
       const value = attached ?? words[++index] ?? '';
-      const text = LOOKS_LIKE_PATH.test(value) ? await readFile(origin, value) : value;
-      if (flag === '--system-prompt') setField(bundle, 'base_prompt', text, origin);
+      const field = flag === '--system-prompt' ? 'base_prompt' : 'instructions';
+      const text = LOOKS_LIKE_PATH.test(value) ? await readFile(origin, value, field) : value;
+      if (field === 'base_prompt') setField(bundle, field, text, origin);
       else addInstructions(bundle, text ?? '', origin);
     } else if (word.startsWith('@'))
       bundle.notes.push(`${origin} comes without ${word}, which would send that file to the model.`);
@@ -160,6 +161,18 @@ function heartbeatOf({ promptTemplate }: Fields, { enabled, intervalSec }: Field
   return Object.keys(heartbeat).length > 0 ? heartbeat : undefined;
 }
 
+/** Paperclip runs the model that it names, as pi takes any id for a provider that it knows. */
+function listModel({ bundle, catalogue }: Reading, gateway: string, id: string, reasoning: boolean): void {
+  const [entry, builtIn] = [bundle.gateways[gateway], catalogue.provider(gateway)];
+  if (!id || !builtIn || !entry) return;
+  const own = Array.isArray(entry.models) ? entry.models : [];
+  if ([...own, ...builtIn.models].some((model) => model.id === id)) return;
+  entry.models = [{ id, reasoning }, ...own];
+  bundle.notes.push(
+    `pi does not know ${gateway}/${id}, so it is added with no prices or limits. Check it under Gateways.`,
+  );
+}
+
 /** A `pi_local` agent. `folder` holds its file, if that is on this machine. */
 export async function readPaperclip(reading: Reading, file: string, agent: Fields, folder?: string): Promise<void> {
   const { bundle } = reading;
@@ -173,6 +186,7 @@ export async function readPaperclip(reading: Reading, file: string, agent: Field
 
   const { gateway, id } = splitModel(String(config.model ?? '').trim());
   await readEnvironment(reading, file, config.env, gateway);
+  listModel(reading, gateway, id, Boolean(config.thinking) && config.thinking !== 'off');
   readSettings(reading, file, id ? { defaultProvider: gateway, defaultModel: id } : { defaultModel: gateway }, 'model');
   // Paperclip's forms save an empty text or a zero for what is not set.
   const carry = (from: string, to: keyof Bundle['profile']): void =>
@@ -191,7 +205,11 @@ export async function readPaperclip(reading: Reading, file: string, agent: Field
   const readFile = instructionsReader(bundle, folder);
   const origin = `${file}: “instructionsFilePath”`;
   if (config.instructionsFilePath)
-    addInstructions(bundle, (await readFile(origin, String(config.instructionsFilePath))) ?? '', origin);
+    addInstructions(
+      bundle,
+      (await readFile(origin, String(config.instructionsFilePath), 'instructions')) ?? '',
+      origin,
+    );
   await readArguments(
     bundle,
     file,

@@ -5,13 +5,13 @@ import { sortArguments } from '../../profiles/pi-arguments.ts';
 import { type Profile, parseProfile } from '../../profiles/profile-file.ts';
 import { parseToml } from '../../profiles/toml.ts';
 import { entriesOf, serverOf } from '../../user-pi/holdings.ts';
-import type { Bundle } from '../bundle.ts';
-import { fieldsOf, mapStrings, plainCopy } from './documents.ts';
+import { type Bundle, RESOURCE_LISTS } from '../bundle.ts';
+import { countValues, fieldsOf, mapStrings, plainCopy } from './documents.ts';
 import { LIMITS, refusal, requireCount, requireSize } from './limits.ts';
 import { addGateways } from './models.ts';
 import { jsonOrNote, readPromptFiles } from './pi-folder.ts';
 import { type Reading, setField, validName } from './reading.ts';
-import { carryResources, keepFiles, RESOURCE_LISTS, type ResourceList } from './resources.ts';
+import { carryResources, keepFiles } from './resources.ts';
 import type { Tree } from './tree.ts';
 import { fromPiSyntax, PLACEHOLDER } from './values.ts';
 
@@ -73,7 +73,10 @@ async function readProfile(bundle: Bundle, tree: Tree): Promise<void> {
   const text = await tree.text(PROFILE);
   if (text === undefined) throw refusal(`This export has no ${PROFILE}.`, 'Export the profile again.');
   requireSize(PROFILE, text.length, LIMITS.profileBytes);
+  requireCount(`lines in ${PROFILE}`, text.split('\n').length, LIMITS.profileLines);
   const document = plainCopy(PROFILE, parseToml(PROFILE, text, { section: 'bundles' })) as Fields;
+  requireCount(`fields in ${PROFILE}`, Object.keys(document).length, LIMITS.profileFields);
+  requireCount(`values in ${PROFILE}`, countValues(document), LIMITS.profileValues);
   const { flaws = [], name: _name, ...parsed } = parseProfile(bundle.name, PROFILE, text);
   bundle.notes.push(...flaws.map(({ message }) => `${message} It has no effect.`));
 
@@ -82,8 +85,8 @@ async function readProfile(bundle: Bundle, tree: Tree): Promise<void> {
   profile.args = sortArguments(profile.args, 'profile').kept;
   for (const [field, value] of Object.entries(profile) as [Field & keyof Profile, unknown][]) {
     if (!Object.hasOwn(document, field) || value === '') continue;
-    const list = field as ResourceList;
-    const draft = RESOURCE_LISTS.includes(list)
+    const list = RESOURCE_LISTS.find((name) => name === field);
+    const draft = list
       ? await carryResources(bundle, tree, { file: PROFILE, list, written: profile[list] })
       : asDraft(bundle, field, value);
     setField(bundle, field, draft, `${PROFILE}: “${field}”`);

@@ -4,7 +4,7 @@ import { URL_PLACEHOLDER } from '../../../shared/gateway-url.ts';
 import { problemOf } from '../../../shared/problem.ts';
 import { completeProvider } from '../../gateways/adoption.ts';
 import { OVERRIDE_FIELDS } from '../../gateways/provider.ts';
-import { asNumber, fieldsOf } from './documents.ts';
+import { asNumber, countValues, fieldsOf } from './documents.ts';
 import { LIMITS, requireCount } from './limits.ts';
 import type { Reading } from './reading.ts';
 
@@ -19,11 +19,6 @@ function withNumbers(model: unknown): unknown {
   if (isFields(model.cost))
     mended.cost = Object.fromEntries(Object.entries(model.cost).map(([kind, price]) => [kind, asNumber(price)]));
   return mended;
-}
-
-function countValues(value: unknown): number {
-  if (typeof value !== 'object' || value === null) return 1;
-  return Object.values(value).reduce((count: number, inner) => count + countValues(inner), 1);
 }
 
 /**

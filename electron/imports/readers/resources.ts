@@ -2,18 +2,14 @@ import { posix } from 'node:path';
 import { hasKeyInQuery } from '../../../shared/credentials.ts';
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
 import { isRemotePackage } from '../../../shared/packages.ts';
-import type { Bundle, BundleFile } from '../bundle.ts';
+import { type Bundle, type BundleFile, HOLDS_KEYS, RESOURCE_LISTS } from '../bundle.ts';
 import { LIMITS, requireCount } from './limits.ts';
 import { setField } from './reading.ts';
 import type { Tree } from './tree.ts';
 
-export const RESOURCE_LISTS = ['extensions', 'skills', 'prompts', 'packages'] as const;
-export type ResourceList = (typeof RESOURCE_LISTS)[number];
-
 /** What holds keys or conversations, and what would take the place of a profile's own files. */
 const NO_RESOURCE =
   /^(agent|sessions|gateways|profile\.toml|(APPEND_)?SYSTEM\.md|(settings|models(-store)?|\.?mcp|trust|erebine|pier-bundle|launch|deployed|verified)\.json)[. ]*(\/|$)/iu;
-const HOLDS_KEYS = /^((mcp-)?auth\.json.*|\.env(\.(?!example$|sample$).*)?|\.npmrc)$/i;
 const SCRIPT = /\.[jt]s$/;
 const ENTRY_FILES = ['index.ts', 'index.js', 'package.json'];
 
@@ -61,7 +57,7 @@ async function extensionsAt(tree: Tree, path: string): Promise<string[]> {
 
 interface Request {
   file: string;
-  list: ResourceList;
+  list: string;
   written: string[];
   isExcluded?(path: string): boolean;
 }
@@ -85,7 +81,7 @@ export async function carryResources(bundle: Bundle, tree: Tree | undefined, req
   return [...carried];
 }
 
-function sourcesOf({ notes }: Bundle, file: string, list: ResourceList, written: unknown): string[] {
+function sourcesOf({ notes }: Bundle, file: string, list: string, written: unknown): string[] {
   return [written ?? []].flat().flatMap((entry, index) => {
     const { source, ...filters } = isFields(entry) ? entry : { source: entry };
     if (typeof source !== 'string') notes.push(`${file}: “${list}[${index}]” names nothing, so it is left out.`);

@@ -2,10 +2,11 @@ import { type Fields, isFields } from '../../../shared/field-spec.ts';
 import { modelNames, splitModel } from '../../../shared/models.ts';
 import { modelSchema, TOOLS } from '../../../shared/profile.ts';
 import { THINKING_LEVELS, type ThinkingLevel } from '../../../shared/thinking.ts';
+import { RESOURCE_LISTS } from '../bundle.ts';
 import { LIMITS, requireCount } from './limits.ts';
 import { listedModels } from './models.ts';
 import { noteLost, type Reading, setField } from './reading.ts';
-import { matchesPattern, RESOURCE_LISTS } from './resources.ts';
+import { matchesPattern } from './resources.ts';
 
 const CARRIED = [
   'defaultProvider',
@@ -91,7 +92,7 @@ function defaultModel(
   if (isMeant) return named;
   const candidates = [...cycle, ...models.listed];
   const other = candidates.find((model) => splitModel(model).gateway === provider) ?? candidates[0];
-  const outcome = other ? `${other} takes its place` : 'it is left out';
+  const outcome = `${other ?? 'another model'} takes its place`;
   if (id) bundle.notes.push(`${origin} is ${id}, which the bundle does not list, so ${outcome}.`);
   return other;
 }

@@ -64,19 +64,21 @@ export class Tree {
   /** Those of them that go into the profile's folder. */
   readonly kept = new Map<string, BundleFile>();
   readonly #storage: Storage;
+  readonly #notes: string[];
   readonly #top: string;
   readonly #listings = new Map<string, Map<string, ItemKind>>();
   readonly #paths = new PathChecker();
   readonly #walked = new Set<string>();
   #bytes = 0;
 
-  constructor(storage: Storage, top = '') {
+  constructor(storage: Storage, notes: string[], top = '') {
     this.#storage = storage;
+    this.#notes = notes;
     this.#top = top;
   }
 
   within(folder: string): Tree {
-    return new Tree(this.#storage, this.#locate(folder));
+    return new Tree(this.#storage, this.#notes, this.#locate(folder));
   }
 
   async list(folder = ''): Promise<Map<string, ItemKind>> {
@@ -97,7 +99,11 @@ export class Tree {
       kind = kind === 'folder' ? (await this.list(reached)).get(name) : undefined;
       if (!kind) return undefined;
       reached = reached ? `${reached}/${name}` : name;
-      refuseOddKind(reached, kind);
+      if (kind === 'file' || kind === 'folder') continue;
+      // Only a folder on this machine gets here with one, since an archive that holds one is refused whole.
+      const what = kind === 'link' ? 'a symbolic link, which Pier does not follow' : 'neither a file nor a folder';
+      this.#notes.push(`${this.#locate(reached)} is left out, because it is ${what}.`);
+      return undefined;
     }
     return kind;
   }
