@@ -143,8 +143,6 @@ export interface BundleView {
   problem?: Problem;
   /** Whether it has files for "Install into a project". */
   isInstallable: boolean;
-  /** A Paperclip agent's prompt template and interval. */
-  heartbeat?: { prompt?: string; intervalSeconds?: number };
   /** For `trash.restore`, while its last import can be undone. */
   undoToken?: string;
 }

@@ -46,9 +46,9 @@ export class Bundles {
   list(): BundleView[] {
     const { records } = this.#parts;
     return records.all().map(([id, record]) => {
-      const { name, kind, origin, importedAt, refreshedAt, isInstallable, heartbeat } = record;
+      const { name, kind, origin, importedAt, refreshedAt, isInstallable } = record;
       return {
-        ...{ id, name, kind, origin, importedAt, refreshedAt, isInstallable, heartbeat, ...this.#refreshes.get(id) },
+        ...{ id, name, kind, origin, importedAt, refreshedAt, isInstallable, ...this.#refreshes.get(id) },
         profiles: records.profilesOf(id),
         gateways: [...records.gatewaysOf(id, record).values()],
         undoToken: [...this.#undoable].findLast(([, bundle]) => bundle === id)?.[0],
@@ -144,7 +144,7 @@ export class Bundles {
       const dependents = dependentsOf(parts, plan);
       const token = this.#undoableBy(transaction, () => this.#undo(transaction, token, review, dependents));
       this.#undoable.set(token, plan.bundle);
-      const notes = [...plan.review.notes, ...closingNotes(parts, opened, plan).map((message) => ({ message }))];
+      const notes = [...closingNotes(parts, opened, plan).map((message) => ({ message })), ...plan.review.notes];
       const gateways = plan.review.gateways.map(({ id, models }) => ({ id, models }));
       return { bundle: plan.bundle, profile, gateways, notes, token };
     });

@@ -9,6 +9,7 @@ import { isProposalTool } from '../../shared/receipts.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import { parseStoredValue } from '../secrets/references.ts';
 import { MODULE_ENDINGS, specifiersIn } from '../trust/imports.ts';
+import { maskCredentials } from '../trust/mask.ts';
 import { type BundleFile, RESOURCE_LISTS } from './bundle.ts';
 import { fieldsIn, keyOf, type Path, textsIn, valueIn } from './merge.ts';
 import type { Offer } from './offer.ts';
@@ -58,6 +59,8 @@ const EFFECTS: Record<string, string> = {
   ssh: 'Runs pi on this host, through ssh or the command that it names. The host gets your prompts and can use your gateways.',
 };
 
+/** A setting that fits is shown whole, with no need to open it. */
+const MAX_INLINE_LENGTH = 100;
 const INERT = /\.(md|txt|jsonl?|ya?ml|toml|csv|png|jpe?g|gif|webp|svg|pdf)$|(^|\/)(licen[cs]e|notice|readme)$/i;
 
 export const digestOf = (content: string | Buffer): string => hash('sha256', content);
@@ -221,7 +224,9 @@ function settingPieces(profile: Fields, standings: Standing[]): Piece[] {
       value === undefined
         ? `# ${title} is removed`
         : `${title} = ${JSON.stringify(value, null, isFields(value) ? 2 : 0)}`;
-    return piece('setting', title, effect, { path: ['profile', ...path], text });
+    const isShort = text.length <= MAX_INLINE_LENGTH && !text.includes('\n') && maskCredentials(text, []) === text;
+    const parts = { id: `setting:${title}`, path: ['profile', ...path], text };
+    return piece('setting', isShort && value !== undefined ? text : title, effect, parts);
   };
   const changesLimit = (field: string): boolean =>
     standings.some(({ ours, base }) => {

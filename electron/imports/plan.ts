@@ -188,7 +188,6 @@ export async function planImport(
     fingerprints: storedFingerprints(secrets, theirs, former),
     code: code.agreed,
     isInstallable: offer.original.length > 0,
-    heartbeat: offer.heartbeat,
   };
 
   const hidden = secretsOf(offer);

@@ -30,7 +30,6 @@ const recordSchema = z.object({
   /** The pieces that were ticked, as they then were. */
   code: z.record(z.string(), z.object({ digest: z.string(), text: z.string().optional(), files: z.array(z.string()) })),
   isInstallable: z.boolean(),
-  heartbeat: z.object({ prompt: z.string().optional(), intervalSeconds: z.number().optional() }).optional(),
 });
 
 const shareSchema = z.object({

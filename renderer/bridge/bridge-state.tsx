@@ -71,10 +71,9 @@ export function BridgeTroubles({
   );
 }
 
-/** Each bridged server of a profile, or only the one that is named. Nothing, if it has none. */
-export function BridgeState({ profile, server }: { profile: string; server?: string }): ReactNode {
-  const statuses = useBridges(profile).filter((status) => !server || status.server === server);
-  return statuses.map((status) => (
+/** Each bridged server of a profile. Nothing, if it has none. */
+export function BridgeState({ profile }: { profile: string }): ReactNode {
+  return useBridges(profile).map((status) => (
     <div key={status.server} className="space-y-1.5">
       <div className="flex items-center gap-2.5">
         <span className="font-medium">{status.server}</span>
@@ -83,7 +82,9 @@ export function BridgeState({ profile, server }: { profile: string; server?: str
         </span>
         <ReconnectButton profile={profile} status={status} />
       </div>
-      <BridgeTroubles status={status} />
+      <div className="mr-2 mb-1.5 space-y-1.5 empty:hidden">
+        <BridgeTroubles status={status} />
+      </div>
     </div>
   ));
 }

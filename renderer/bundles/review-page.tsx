@@ -100,7 +100,9 @@ export function ReviewPage({ first }: { first: BundleReview }): ReactNode {
 
   const verb = review.updates ? 'Update' : 'Import';
   const running = review.code.filter(({ id, state }) => state === 'agreed' || code.includes(id)).length;
-  const idle = review.code.length > 0 ? 'Its code stays off.' : 'It holds no code.';
+  const isAllCode = review.code.every(({ kind }) => kind !== 'setting' && kind !== 'file');
+  const idle =
+    review.code.length === 0 ? 'It holds no code.' : isAllCode ? 'Its code stays off.' : 'Nothing is ticked.';
   return (
     <>
       <div className="min-h-0 flex-1 overflow-y-auto px-6 pb-2">
@@ -144,7 +146,7 @@ export function ReviewPage({ first }: { first: BundleReview }): ReactNode {
             </ReviewSection>
           )}
           {review.code.length > 0 && (
-            <ReviewSection title="Code">
+            <ReviewSection title={isAllCode ? 'Code' : 'Off until ticked'}>
               {review.code.map((piece) => (
                 <CodeRow
                   key={piece.id}

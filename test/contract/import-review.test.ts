@@ -170,7 +170,7 @@ describe.runIf(isLinux)('an import does what its review says', () => {
       });
     const titles = ({ code }) => code.map(({ title }) => title).sort();
     const path = exported('cwd = "/only/there"\nbudget = { run_cost = 1 }\nssh = { host = "box.invalid" }');
-    expect(titles(await preview(path))).toEqual(['cwd', 'http_tools.propose_it', 'ssh']);
+    expect(titles(await preview(path))).toEqual(['cwd = "/only/there"', 'http_tools.propose_it', 'ssh']);
     expect(messages(await accept(path))).toContain('are at https://far.invalid');
     const profile = await profileNamed('fields');
     expect(profile).toMatchObject({ fallback_models: ['taken-2/m2'], budget: { run_cost: 1 }, http_tools: [] });

@@ -46,7 +46,10 @@ export function instructionsReader(
 ): InstructionsReader {
   return async (origin, written, field) => {
     try {
-      const path = await locate(folder, [profile.cwd ?? '', written].map(expandTilde));
+      const path = await locate(
+        folder,
+        [profile.cwd ?? '', written].map((part) => expandTilde(part)),
+      );
       if (!folder || !(await cameAlong(folder, path))) return void namedTexts.push({ field, path });
       const text = await readProse(path);
       notes.push(`${origin}: the text of ${path} is copied into the instructions, which the model is sent.`);
