@@ -16,7 +16,11 @@ export function profileHandlers(core: Core): Pick<Handlers, keyof typeof profile
   return {
     'profiles.add': (draft) => viewAfter(desk.add(draft), draft.name),
     'profiles.edit': (draft) => viewAfter(desk.edit(draft), draft.name),
-    'profiles.duplicate': ({ from, name }) => viewAfter(desk.duplicate(from, name), name),
+    'profiles.duplicate': ({ from, name }) =>
+      viewAfter(
+        desk.duplicate(from, name).then(() => core.bundles.linkCopy(from, name)),
+        name,
+      ),
     'profiles.rename': ({ from, name }) => viewAfter(desk.rename(from, name), name),
     'profiles.delete': ({ name }) => desk.delete(name),
     'profiles.removeServer': ({ name, server }) => desk.removeServer(name, server),

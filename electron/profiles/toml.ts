@@ -98,6 +98,9 @@ interface TomlNode {
   loc: Record<'start' | 'end', { line: number }>;
 }
 
+/** A file with many faults would otherwise be parsed again for each. */
+let lastParsed: { text: string; keys: { path: string[]; line: number }[] } | undefined;
+
 /** The line of the key that comes closest to holding the value at this path. */
 export function lineOf(text: string, path: readonly PropertyKey[]): number | undefined {
   const keys = (nodes: TomlNode[], prefix: string[]): { path: string[]; line: number }[] =>
@@ -105,7 +108,9 @@ export function lineOf(text: string, path: readonly PropertyKey[]): number | und
       const own = [...prefix, ...(key?.item?.value ?? key?.value ?? [])];
       return key ? [{ path: own, line: loc.start.line }, ...keys(items, own)] : [];
     });
-  return keys(parseDocument(text).cst as unknown as TomlNode[], [])
+  if (lastParsed?.text !== text)
+    lastParsed = { text, keys: keys(parseDocument(text).cst as unknown as TomlNode[], []) };
+  return lastParsed.keys
     .filter((key) => key.path.slice(0, path.length).every((part, index) => part === path[index]))
     .sort((a, b) => Math.min(b.path.length, path.length) - Math.min(a.path.length, path.length))[0]?.line;
 }
