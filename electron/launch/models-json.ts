@@ -18,15 +18,16 @@ function brokered(id: string, stored: Provider, brokerOrigin: string): Provider 
   return { ...provider, apiKey: lease, headers: { ...provider.headers, [LEASE_HEADER]: lease } };
 }
 
-/** A gateway's file is parsed once for each change, and may list thousands of models. The broker's origin is fixed. */
-const rendered = new WeakMap<Provider, string>();
+/** A gateway's file is parsed once for each change, and may list thousands of models. A host has another origin. */
+const rendered = new WeakMap<Provider, Record<string, string>>();
 
 /** pi's models.json, with the broker in place of each gateway and the name of the lease in place of each secret. */
 export function renderModelsJson(gateways: Map<string, Provider>, brokerOrigin: string): string {
   const entries = [...gateways].map(([id, provider]) => {
-    const text = rendered.get(provider) ?? JSON.stringify(brokered(id, provider, brokerOrigin), null, 2);
-    rendered.set(provider, text);
-    return `${JSON.stringify(id)}: ${text}`;
+    const texts = rendered.get(provider) ?? {};
+    texts[brokerOrigin] ??= JSON.stringify(brokered(id, provider, brokerOrigin), null, 2);
+    rendered.set(provider, texts);
+    return `${JSON.stringify(id)}: ${texts[brokerOrigin]}`;
   });
   return `{"providers": {\n${entries.join(',\n')}\n}}\n`;
 }
