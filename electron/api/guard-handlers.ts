@@ -13,7 +13,7 @@ import type { Desktop } from './desktop.ts';
 function workspaceOf({ name, cwd }: Profile, chosen: string | undefined): string {
   const folder = chosen ?? cwd;
   if (folder) return realFolder(folder);
-  const message = `The profile “${name}” has no folder of its own.`;
+  const message = `The profile “${name}” names no folder to deploy to.`;
   throw new PierError({ code: 'invalid', message, hint: 'Name the workspace.', field: 'workspace' });
 }
 

@@ -1,5 +1,6 @@
 // pi bends a call's arguments to fit the schema, so that 2.5 becomes the integer 2, and null the text "null" or 0.
 import type * as Ai from '@earendil-works/pi-ai';
+import { holdsRoundedNumber } from '../http-tools/protocol.ts';
 import type { ServedTool } from './protocol.ts';
 
 /** In a variable, so that the build leaves it for the running pi to supply. */
@@ -14,6 +15,7 @@ function changes(written: unknown, bent: unknown, field: string): string[] {
   if (Array.isArray(bent) && written !== null && !Array.isArray(written)) return changes([written], bent, field);
   if (isObject(written) && isObject(bent))
     return Object.keys(written).flatMap((key) => changes(written[key], bent[key], field ? `${field}.${key}` : key));
+  if (holdsRoundedNumber(bent)) return [`${field}: the number is too large to send exactly`];
   const textOf = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
   const isSame = written === null ? bent === null || bent === undefined : textOf(written) === textOf(bent);
   return isSame ? [] : [`${field}: ${JSON.stringify(written)} does not fit its type`];

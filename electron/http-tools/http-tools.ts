@@ -12,7 +12,7 @@ import { type Answer, connectTo, holdsSecret, isSuccess, MAX_ANSWER_KB, toolOwne
 import type { Proposal } from './proposal-files.ts';
 import { recordedText } from './proposal-text.ts';
 import { Proposals } from './proposals.ts';
-import { OUTCOMES_PATH } from './protocol.ts';
+import { holdsRoundedNumber, OUTCOMES_PATH } from './protocol.ts';
 
 const resolutionSchema = z.object({
   target: z.string().trim().min(1).max(2000),
@@ -32,6 +32,8 @@ function termsOf(tool: HttpTool, input: ServedCall['input'], { text, isCut }: An
       : 'is not a JSON object with a "target" of 1 to 2,000 characters';
     throw new Error(`Nothing was proposed, because the backend's answer ${fault}:\n${text.slice(0, 2000)}`);
   }
+  if (holdsRoundedNumber(data.plan))
+    throw new Error('Nothing was proposed: the plan has a number too large to keep exactly. It must be sent as text.');
   const headers = Object.fromEntries(Object.entries(tool.headers).filter((entry) => !holdsSecret(...entry)));
   return { tool: tool.name, input, ...data, summary: data.summary ?? undefined, url: tool.apply_url ?? '', headers };
 }

@@ -17,3 +17,9 @@ export interface Outcome {
   id: string;
   text: string;
 }
+
+/** Reading JSON rounds a whole number beyond 2^53, and an id that is rounded is another record's. */
+export function holdsRoundedNumber(value: unknown): boolean {
+  if (typeof value === 'object' && value !== null) return Object.values(value).some(holdsRoundedNumber);
+  return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+}

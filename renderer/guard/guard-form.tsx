@@ -62,7 +62,7 @@ export function GuardForm({ profile }: TabProps): ReactNode {
           <Field
             name="roots"
             label="Roots"
-            help="One folder a line, where a dot is the profile’s folder. Its skills can always be read."
+            help="One folder a line, where a dot is its folder under General. Its skills can always be read."
           >
             {({ className, ...control }) => (
               <textarea

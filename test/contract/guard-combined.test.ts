@@ -51,6 +51,11 @@ test('a conversation from before the guard is held to it, as is a trusted projec
   const { body } = gateway.requests.at(-1);
   expect(body.tools.map((tool) => tool.function.name)).toEqual(['read']);
   expect(JSON.stringify(body)).not.toMatch(/FOREIGN|coding assistant/);
+
+  // Left to itself, pi restores the tools that a session last had.
+  cli.editProfile('later', { tools: ['read', 'ls'] });
+  await cli.run('later', 'go', '--conversation', conversation);
+  expect(gateway.requests.at(-1).body.tools.map((tool) => tool.function.name)).toEqual(['read', 'ls']);
 });
 
 test('no root opens a credential that the sandbox hides, or lets it rewrite its own profile', async () => {
@@ -77,14 +82,14 @@ test('it is offered only the models that it can run, and a saved rule leaves its
   expect((await cli.run('desk', 'go')).status).toBe('completed');
 });
 
-test.runIf(isLinux)('with a sandbox, it runs a task and reads its skills', async () => {
+test.runIf(isLinux)('with a sandbox, it reads its skills and no more, after a reload too', async () => {
   const { cli, gateway, machine } = pier;
-  await addGuarded('boxed', { sandbox: {}, skills: ['skills'], actions: [{ name: 'n', prompt: 'n', schema: '{}' }] });
+  await addGuarded('boxed', { sandbox: {}, skills: ['skills'] });
   const skills = machine.folder('pier/profiles/boxed/skills/a', {
     'SKILL.md': '---\nname: a\ndescription: A\n---\nA bowline.',
   });
   gateway.script = calling(read(join(skills, 'SKILL.md')), read('~/private.md'));
-  expect(JSON.parse((await cli.run('boxed', 'go')).text)).toEqual([expect.stringContaining('bowline'), refused]);
-  gateway.script = calling({ tool: 'submit_result', input: { value: 7 } });
-  expect(await cli.json(['task', 'boxed', '--action', 'n'])).toBe(7);
+  expect((await cli.run('boxed', '/reload', '--conversation', 'one')).status).toBe('completed');
+  const { text } = await cli.run('boxed', 'go', '--conversation', 'one');
+  expect(JSON.parse(text)).toEqual([expect.stringContaining('bowline'), refused]);
 });

@@ -217,12 +217,15 @@ test.each([BUILT_IN_PI, OLD_PIS.at(-1)])(
       { count: 2.5, title: 'a' },
       { count: 2, title: null },
       { count: null, title: 'a' },
+      { count: 2 ** 60, title: 'a' },
       { count: '3', title: 1984, note: null },
     ];
     gateway.script = calling(...inputs.map((input) => ({ tool: 'add_book', input })));
     const results = JSON.parse((await cli.run(name, 'go')).text);
     expect(backend.requests.map(({ body }) => body)).toEqual([{ count: 3, title: '1984' }]);
-    expect(results.slice(0, 3)).toEqual(['count', 'title', 'count'].map((field) => expect.stringContaining(field)));
+    expect(results.slice(0, 4)).toEqual(
+      ['count', 'title', 'count', 'count'].map((field) => expect.stringContaining(field)),
+    );
   },
 );
 
@@ -277,6 +280,10 @@ test('a refusal is a failure, a lost answer is unknown, and a changed record is 
   editFile(join(pier.cli.home.proposals, `${shown.id}.json`), (text) => text.replace('"copy": 2', '"copy": 3'));
   await expect(apply().finally(close)).rejects.toThrow('changed after it was shown');
   expect(backend.at('/apply')).toHaveLength(2);
+
+  backend.routes['/resolve'] = (_request, response) => response.end('{"target": "A", "plan": [9007199254740993]}');
+  const rounded = await pier.cli.run('p', 'go');
+  expect([rounded.proposals ?? [], rounded.text]).toEqual([[], expect.stringContaining('too large to keep exactly')]);
 });
 
 test.runIf(isLinux)('`pier run` asks at a terminal, and without one leaves the proposal waiting', async () => {

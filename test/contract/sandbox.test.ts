@@ -27,9 +27,10 @@ const servers = ['allowed', 'other'].map((name) => createServer((_request, respo
 let origins: string[];
 let cwd: string;
 
+/** By default in one conversation, whose pi then starts only once. */
 async function resultsOf(flags: string[], ...calls) {
   pier.gateway.script = calling(...calls);
-  const { text, error } = await pier.cli.run('box', 'go', ...flags);
+  const { text, error } = await pier.cli.run('box', 'go', '--conversation', 'usual', ...flags);
   expect(error).toBeUndefined();
   return JSON.parse(text);
 }
@@ -77,6 +78,12 @@ describe.runIf(isLinux)('a sandboxed profile', () => {
     ]);
     expect(readdirSync(cwd).sort()).toEqual(['.git', 'a link', 'a.txt', 'b.txt', 'nested', 'sub']);
     expect(readFileSync(join(root, 'cache/c'), 'utf8')).toBe("it's 2\n");
+  });
+
+  test('finds names around a hidden file, and searches no text there', async () => {
+    const project = pier.machine.folder('signed-in', { 'auth.json': 'SECRET', 'a.txt': '' });
+    const calls = ['find', 'grep'].map((tool) => ({ tool, input: { pattern: tool === 'find' ? '*.txt' : 'SECRET' } }));
+    expect(await resultsOf(['--conversation', 'apart', '--cwd', project], ...calls)).toEqual(['a.txt', refused]);
   });
 
   test('writes nothing outside it, nor what would later run outside, by the shell or by a tool', async () => {
@@ -216,13 +223,14 @@ describe.runIf(isLinux)('a sandboxed profile', () => {
   test.each([BUILT_IN_PI, ...OLD_PIS])(
     'holds on pi %s, and adds no shell to a profile that has none',
     async (version) => {
-      pier.cli.editProfile('box', { pi: piPath(version), tools: ['read'] });
-      expect(await resultsOf([], bash('true'))).toEqual([expect.stringContaining('bash not found')]);
-      pier.cli.editProfile('box', { tools: ['read', 'bash'] });
-      expect(await resultsOf([], bash('cat a.txt ~/.ssh/id'), read('~/.ssh/id'))).toEqual([
+      const own = ['--conversation', `on ${version}`];
+      pier.cli.editProfile('box', { pi: piPath(version), tools: ['read', 'bash'] });
+      expect(await resultsOf(own, bash('cat a.txt ~/.ssh/id'), read('~/.ssh/id'))).toEqual([
         expect.stringMatching(/^needle.*No such file/s),
         refused,
       ]);
+      pier.cli.editProfile('box', { tools: ['read'] });
+      expect(await resultsOf(own, bash('true'))).toEqual([expect.stringContaining('bash not found')]);
     },
   );
 
