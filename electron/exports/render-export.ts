@@ -2,6 +2,7 @@ import type { ExportReport, ProfileExportFormat } from '../../shared/exports.ts'
 import type { Core } from '../core.ts';
 import { renderLaunchJson } from '../guard/launch-json.ts';
 import { paperclipHeartbeat } from '../schedules/exported.ts';
+import { scheduleNames } from '../schedules/store.ts';
 import { renderBundle } from './bundle-zip.ts';
 import { renderPaperclip } from './paperclip.ts';
 import { Scrubber } from './scrubber.ts';
@@ -29,6 +30,7 @@ export async function renderExport(
     };
   const stored = readStoredProfile(core, name);
   const scrubber = await Scrubber.for(core, stored);
+  if (format === 'bundle' && scheduleNames(core.home, name).length > 0) scrubber.note('Its schedules are left out.');
   const content =
     format === 'bundle'
       ? await renderBundle(stored, scrubber)
