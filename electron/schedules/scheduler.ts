@@ -13,6 +13,8 @@ import type { State } from './state.ts';
 import type { Entry, ScheduleStore } from './store.ts';
 
 export const MAX_AT_ONCE = 3;
+/** Each takes a millisecond or so to record, and windows must be served in between. */
+const DUE_AT_A_TIME = 12;
 /** After a state could not be saved. */
 const RETRY_MS = 60_000;
 
@@ -74,7 +76,10 @@ export class Scheduler {
       }
     };
 
-    each(store.all(), (entry) => this.#keepTime(entry, now));
+    const isDue = ({ definition, state: { isOn, due } }: Entry): unknown => definition && isOn && due && due.at <= now;
+    const found = store.all();
+    const postponed = new Set(found.filter(isDue).slice(DUE_AT_A_TIME));
+    each(found, (entry) => postponed.has(entry) || this.#keepTime(entry, now));
     const entries = store.all();
     each(this.#waiting(entries), (entry) => this.#live.size < MAX_AT_ONCE && this.#start(entry, now));
 
@@ -82,6 +87,7 @@ export class Scheduler {
       definition && due && due.at > now ? due.at : [],
     );
     if (troubled.size > 0) times.push(now + RETRY_MS);
+    else if (postponed.size > 0) times.push(now);
     this.#cancelTimer?.();
     if (times.length > 0)
       this.#cancelTimer = clock.after(Math.min(Math.min(...times) - clock.now(), MAX_TIMER_MS), () => this.check());

@@ -59,6 +59,14 @@ function RunRow({ run, isLatest }: { run: Run; isLatest: boolean }): ReactNode {
           <span className="mr-2 font-medium">{needsYou ? 'Needs your approval' : RUN_LABELS[status]}</span>{' '}
           <span className="text-xs text-muted">{factsOf(run)}</span>
         </p>
+        {receipts.map((receipt, index) => (
+          <p key={index} className="flex gap-1.5">
+            <BadgeCheck role="img" aria-label="Receipt" className="mt-0.5 text-good" /> {receiptLine(receipt)}
+          </p>
+        ))}
+        {proposals.map((id) => (
+          <ProposalCard key={id} id={id} />
+        ))}
         {problem ? <p>{problem.message}</p> : text && <p className="line-clamp-2 text-muted">{text}</p>}
         {problem && isLatest && (
           <>
@@ -70,14 +78,6 @@ function RunRow({ run, isLatest }: { run: Run; isLatest: boolean }): ReactNode {
           </>
         )}
         {unanswered && <p className="text-warn">Refused {counted(unanswered, 'approval')} that nobody answered.</p>}
-        {receipts.map((receipt, index) => (
-          <p key={index} className="flex gap-1.5">
-            <BadgeCheck role="img" aria-label="Receipt" className="mt-0.5 text-good" /> {receiptLine(receipt)}
-          </p>
-        ))}
-        {proposals.map((id) => (
-          <ProposalCard key={id} id={id} />
-        ))}
       </div>
       {conversation && (
         <Button look={needsYou ? 'primary' : 'quiet'} className="-my-1" onClick={() => openTranscript(conversation)}>

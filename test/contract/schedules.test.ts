@@ -66,14 +66,17 @@ test('a schedule resumes its conversation across a quit and a kill, and leaves n
 
 test('an edit by hand sets it running, and repeated failure pauses it', async () => {
   const { cli, gateway } = pier;
-  gateway.script = () => ({ error: { status: 400 } });
+  gateway.script = ({ results }) => (results.length ? { error: { status: 400 } } : { calls: [bash('echo $SHELF')] });
   const { path } = await addSchedule('failing', '--every', '86400', 'Go.');
+  cli.editProfile('failing', { permissions: 'auto', env: { SHELF: '!expr 6000 + 789' } });
+  await cli.trust('failing');
   editFile(path, (text) => text.replace('86400', '1'));
   await gateway.nextRequest();
   await until('the pause', async () =>
     (await cli.exec(['list', 'schedules'])).stdout.includes('3 runs in a row failed'),
   );
   expect(await runsOf('failing')).toMatchObject(Array(3).fill({ status: 'failed', trigger: 'timer' }));
+  expect(gateway.requests[1].results).toEqual([expect.stringContaining('6789')]);
   await cli.json(['schedule', 'remove', 'failing']);
   expect((await cli.exec(['wake', 'failing'])).stderr).toContain('has no schedule');
 });
@@ -98,6 +101,12 @@ test('no question hangs a run, and its time limit ends it', async () => {
   gateway.script = holding().script;
   expect(await wake('asks')).toMatchObject({ status: 'timed_out' });
   expect(await cli.processes('asks')).toEqual([]);
+
+  // Like a locked keychain, this holds up the run before there is a pi.
+  cli.editProfile('asks', { env: { SHELF: '!sleep 600' } });
+  await cli.trust('asks');
+  const held = await wake('asks');
+  expect([held.status, held.conversation]).toEqual(['timed_out', undefined]);
 });
 
 test('a limit stops a run before its next request, and the day’s limit starts none', async () => {

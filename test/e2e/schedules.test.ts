@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { seriousFindings } from '../support/axe.ts';
+import { book, TOKEN, useBackend } from '../support/backend.ts';
 import { editFile, editJson } from '../support/files.ts';
 import { calling, write } from '../support/gateway.ts';
 import { isLinux } from '../support/machine.ts';
@@ -9,7 +10,8 @@ import { useManager } from '../support/manager.ts';
 import { useTrayMenu } from '../support/tray.ts';
 import { see, useWindowedPier } from '../support/windowed.ts';
 
-const pier = useWindowedPier();
+const pier = useWindowedPier({ prepare: async (machine) => void Object.assign(machine.env, { LIBRARY_TOKEN: TOKEN }) });
+const backend = useBackend();
 const manager = useManager(pier);
 
 const listed = () => pier.app.cli.json(['list', 'schedules']);
@@ -83,6 +85,22 @@ test.runIf(isLinux)('a run is woken from the tray, asks like any turn, and only 
   expect(await seriousFindings(page)).toEqual([]);
   await manager.pressOn('Resume');
   await see(manager.button('Pause')).toBeVisible();
+});
+
+test('a run shows its receipts, and its proposal waits there', async () => {
+  const { app, gateway, machine } = pier;
+  app.cli.editProfile('p', { permissions: 'auto', receipt_tools: ['add_book'], http_tools: backend.tools() });
+  gateway.script = ({ results }) =>
+    results.length ? { text: 'Tidied.' } : { calls: [book('add_book'), book('propose_removal')] };
+  await manager.goTo({ section: 'schedules' });
+  await manager.tab('Runs');
+  await manager.click('Wake now');
+  await see(latestRun()).toContainText(/Completed.*Added dune.*Dune \(1965\), copy 2.*Tidied/s);
+  if (isLinux) await expect.poll(() => machine.notifications).toContain('Proposal waiting: p · digest');
+  expect(await seriousFindings(manager.page)).toEqual([]);
+  await manager.click('Apply');
+  await see(latestRun()).toContainText('Removed copy 2 of Dune');
+  expect(backend.at('/apply')).toHaveLength(1);
 });
 
 test('it follows its profile’s rename and deletion, and a duplicate’s is paused', async () => {

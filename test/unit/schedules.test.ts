@@ -194,7 +194,8 @@ describe('runs', () => {
     const world = setUp();
     world.outcome = undefined;
     const refs = Array.from({ length: 20 }, (_, index) => world.add({ every_seconds: 3600 }, `p${index + 10}`));
-    await world.clock.pass(HOUR);
+    await world.clock.pass(HOUR + 10);
+    expect(refs.filter((ref) => world.store.find(ref).state.wake)).toHaveLength(20 - MAX_AT_ONCE);
     expect(world.jobs).toHaveLength(MAX_AT_ONCE);
     world.scheduler.wake(refs[19]);
     await world.finish();
