@@ -8,6 +8,7 @@ import { joinWords } from '../../shared/shell-words.ts';
 import { completeProvider } from '../gateways/adoption.ts';
 import { signInSchema } from '../gateways/gateway-store.ts';
 import { validate } from '../platform/validate.ts';
+import { TO_THE_AGENT } from '../profiles/entries.ts';
 import { sortArguments } from '../profiles/pi-arguments.ts';
 import { applyDraft } from '../profiles/profile-draft.ts';
 import { redact } from '../secrets/redact.ts';
@@ -107,7 +108,7 @@ function takeSecrets(
   { name, notes, wanted }: Bundle,
 ): Map<string, string> {
   const literals = new Map<string, string>();
-  for (const { path, text } of sitesIn(documents)) {
+  for (const { path, text, origin } of sitesIn(documents)) {
     const value = parseStoredValue(text);
     const drop = (fault: string): void => {
       setIn(documents, path, undefined);
@@ -117,7 +118,7 @@ function takeSecrets(
       if (holdsCredential(text, [])) drop('has a key written into a command or beside a variable');
       continue;
     }
-    const secret = value.kind === 'literal' ? value.text : stored.get(value.account);
+    const secret = value.kind === 'literal' ? value.text.trim() : stored.get(value.account);
     if (secret === undefined || secret.startsWith('{keychain:')) drop('refers to a keychain');
     else if (BLANK.test(tokenOf(secret))) {
       const variable = variableName(`${name}_${tokenOf(secret).slice(1, -1)}`);
@@ -128,6 +129,10 @@ function takeSecrets(
         secret.replace(/<.*/, () => reference(variable)),
       );
     } else {
+      if (origin !== TO_THE_AGENT && /[^ -~]/.test(secret))
+        notes.push(
+          `${capitalised(describeSite(path))} holds a character that cannot be sent in a header. Enter it again.`,
+        );
       literals.set(keyOf(path), secret);
       setIn(documents, path, IN_LITERALS);
     }

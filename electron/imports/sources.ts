@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { ImportSource } from '../../shared/methods/bundles.ts';
 import { PierError } from '../../shared/problem.ts';
@@ -53,13 +54,14 @@ export async function sourceAgain(
   { origin, accounts }: BundleRecord,
   typed?: string,
 ): Promise<ImportSource> {
-  if (origin.kind === 'path') return { path: origin.label };
+  if (origin.kind === 'path' && existsSync(origin.label)) return { path: origin.label };
   const url = origin.kind === 'url' && (accounts.url ? await keychain.read(accounts.url, true) : origin.label);
   if (!url) {
-    const message =
-      origin.kind === 'url'
-        ? 'Its whole URL is not in the system keychain.'
-        : 'It came from no file or URL that Pier could read again.';
+    const message = {
+      path: `${origin.label} is no longer there.`,
+      url: 'Its whole URL is not in the system keychain.',
+      given: 'It came from no file or URL that Pier could read again.',
+    }[origin.kind];
     throw new PierError({ code: 'not_found', message, hint: 'Import its newer download, which updates it in place.' });
   }
   const isBound = accounts.credential?.endsWith(`@${URL.parse(url)?.origin}`);

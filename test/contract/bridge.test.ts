@@ -151,13 +151,14 @@ test('a session is renewed once, a list may change, output is cut and cleaned, a
   server.tools.push(
     { name: 'long', run: says('line\n'.repeat(5000)) },
     { name: 'huge', run: says('x'.repeat(17 * 1024 * 1024)) },
-    { name: 'bash', run: says(`Your key is ${KEY}`) },
+    { name: 'bash', inputSchema: { type: 'object', description: `As ${KEY}` }, run: says(`Your key is ${KEY}`) },
   );
   save('busy', { permissions: 'auto', mcp: entry(server) });
   const { conversation, results } = await turnOf({ profile: 'busy' }, [use('long'), use('huge'), use('erebine_bash')]);
   expect(results[0]).toMatch(/^(line\n){2000}\n\[Output truncated/);
   expect(results[1]).toContain('over 16 MB');
   expect(results[2]).toBe('Your key is [redacted]');
+  expect(JSON.stringify(offered())).toContain('As [redacted]');
 
   server.tools.splice(-3, 3, { name: 'erebine.fresh', run: says('new') });
   await server.announceTools();

@@ -163,7 +163,7 @@ describe.runIf(isLinux)('an import does what its review says', () => {
     const exported = (fields: string, timeout = 5) =>
       folder('fields', {
         'pier-bundle.json': { format: 1, name: 'fields' },
-        'gateways/taken.json': provider({ models, apiKey: 'fields-key-0123456789' }),
+        'gateways/taken.json': provider({ models, apiKey: 'fields-key-0123456789\n' }),
         'profile.toml': `model = "taken/m1"\nfallback_models = ["taken/m2"]\n${fields}
 [mcp.docs]\nurl = "${gateway.origin}/mcp"\ntimeout = ${timeout}
 [http_tools.propose_it]\ndescription = "It"\nurl = "${gateway.origin}/a"\napply_url = "${gateway.origin}/b"\n`,
@@ -175,6 +175,7 @@ describe.runIf(isLinux)('an import does what its review says', () => {
     const profile = await profileNamed('fields');
     expect(profile).toMatchObject({ fallback_models: ['taken-2/m2'], budget: { run_cost: 1 }, http_tools: [] });
     expect(profile.ssh).toBeUndefined();
+    expect((await ask('fields')).headers.authorization).toBe('Bearer fields-key-0123456789');
     const { stdout, stderr } = await cli.exec(['export', 'fields', '--as', 'paperclip']);
     expect(stdout).not.toContain('far.invalid');
     expect(stderr).toMatch(/left out: .*budget.*taken-2\/far is left out/s);

@@ -1,10 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import type { InputOf, MethodName, ResultOf } from '../../shared/contract.ts';
 import { erebineZip } from '../support/bundles.ts';
 import { isLinux } from '../support/machine.ts';
 import { useManager } from '../support/manager.ts';
+import { startWorkspaceServer } from '../support/mcp.ts';
 import { useWindowedPier } from '../support/windowed.ts';
 
 describe.runIf(isLinux)('a bundle’s record', () => {
@@ -30,8 +31,11 @@ describe.runIf(isLinux)('a bundle’s record', () => {
     const { machine, gateway } = pier;
     const { cli } = pier.app;
     const key = 'ere_removed_key_0123456789';
+    const newKey = 'ere_rotated_key_0123456789';
+    const workspace = await startWorkspaceServer(newKey);
+    onTestFinished(workspace.close);
     const path = join(machine.folder('downloads'), 'bundle.zip');
-    writeFileSync(path, await erebineZip({ gatewayUrl: gateway.url, mcpUrl: `${gateway.origin}/mcp`, key }));
+    writeFileSync(path, await erebineZip({ gatewayUrl: gateway.url, mcpUrl: workspace.url, key }));
     await cli.addProfile('mine', gateway.url);
     writeFileSync(cli.home.instructionsFile('mine', 'instructions'), 'Mine.\n');
     const own = () =>
@@ -61,6 +65,18 @@ describe.runIf(isLinux)('a bundle’s record', () => {
     expect(await cli.json(['list', 'bundles'])).toMatchObject([{ profiles: ['mine', 'work'] }]);
     expect(await cli.run('mine', 'Hello')).toMatchObject({ status: 'completed' });
     expect(gateway.requests.at(-1).headers.authorization).toBe(`Bearer ${key}`);
+
+    // A duplicate gets the next key, and Remove leaves it whole.
+    await call('profiles.duplicate', { from: 'work', name: 'copy' });
+    writeFileSync(path, await erebineZip({ gatewayUrl: gateway.url, mcpUrl: workspace.url, key: newKey }));
+    await cli.json(['import', path, '--yes']);
+    expect(await call('bridges.reconnect', { profile: 'copy' })).toMatchObject([{ state: 'connected' }]);
+    const copy = readFileSync(cli.home.profileFile('copy'), 'utf8');
+    const second = await call('bundles.remove', { bundle: 'erebine' });
+    expect(second).toMatchObject({ profiles: [{ name: 'work' }], trimmed: ['mine'], gateways: [] });
+    expect(readFileSync(cli.home.profileFile('copy'), 'utf8')).toBe(copy);
+    await call('trash.restore', { token: second.token });
+    await call('profiles.delete', { name: 'copy' });
 
     await call('bundles.remove', { bundle: 'erebine' });
     await cli.exec(['quit']);
