@@ -5,6 +5,7 @@ import type { Provider } from '../gateways/provider.ts';
 import { secretSites } from '../gateways/secret-sites.ts';
 import { type BundleFile, RESOURCE_LISTS } from '../imports/bundle.ts';
 import { ProfileResources } from '../launch/additions.ts';
+import { mapStrings } from '../platform/map-strings.ts';
 import { TO_THE_AGENT } from '../profiles/entries.ts';
 import type { Profile, Server } from '../profiles/profile-file.ts';
 import { escapeLiteral, expandVariables, parseStoredValue } from '../secrets/references.ts';
@@ -15,7 +16,7 @@ import { requireReviews } from '../trust/reviews.ts';
 import { asJson, textFile } from './bundle-zip.ts';
 import { describeLosses, plainProvider, requirePinnedModel } from './plain-pi.ts';
 import { gatherResources } from './resources.ts';
-import { mapStrings, type StoredProfile } from './stored-profile.ts';
+import type { StoredProfile } from './stored-profile.ts';
 
 const CARRIED = ['model', 'thinking', 'thinking_levels', 'cycle_models', 'gateways', 'tools', 'mcp', ...RESOURCE_LISTS];
 

@@ -6,10 +6,11 @@ import { PierError } from '../../shared/problem.ts';
 import { DEPENDENCIES } from '../../shared/trust.ts';
 import { PROMPT_FILES } from '../home/home.ts';
 import { type BundleFile, HOLDS_KEYS, RESOURCE_LISTS } from '../imports/bundle.ts';
+import { mapStrings } from '../platform/map-strings.ts';
 import { expandTilde, isWithin, withAncestors } from '../platform/paths.ts';
 import type { TomlTable } from '../profiles/toml.ts';
 import { readCode } from '../trust/code-files.ts';
-import { mapStrings, type StoredProfile, wordsIn } from './stored-profile.ts';
+import { type StoredProfile, wordsIn } from './stored-profile.ts';
 
 const MAX_FILES = 2_000;
 const MAX_MB = 32;

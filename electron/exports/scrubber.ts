@@ -5,11 +5,12 @@ import type { Fields } from '../../shared/field-spec.ts';
 import type { Foundation } from '../core.ts';
 import { secretSites } from '../gateways/secret-sites.ts';
 import { MIN_KEY_LENGTH } from '../imports/bundle.ts';
+import { type FieldPath, mapStrings } from '../platform/map-strings.ts';
 import { isSecretEntry } from '../profiles/entries.ts';
 import { escapeLiteral, expandVariables, keychainReference, parseStoredValue } from '../secrets/references.ts';
 import { allSlots } from '../secrets/slots.ts';
 import { maskCredentials } from '../trust/mask.ts';
-import { type FieldPath, mapStrings, type StoredProfile, wordsIn } from './stored-profile.ts';
+import { type StoredProfile, wordsIn } from './stored-profile.ts';
 
 /** A larger file is searched only for the keys that Pier knows. */
 const MAX_MASKED_BYTES = 300_000;

@@ -1,4 +1,3 @@
-import { isFields } from '../../shared/field-spec.ts';
 import { splitModel } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
@@ -6,10 +5,9 @@ import type { Foundation } from '../core.ts';
 import type { Gateway } from '../gateways/gateway-store.ts';
 import { readText } from '../home/files.ts';
 import { PROMPT_FILES } from '../home/home.ts';
+import { mapStrings } from '../platform/map-strings.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import { parseToml, type TomlTable } from '../profiles/toml.ts';
-
-export type FieldPath = (string | number)[];
 
 /** A profile as its files have it. Exports work from the document, so they carry fields that they do not know. */
 export interface StoredProfile {
@@ -20,15 +18,6 @@ export interface StoredProfile {
   /** By file name, those that it has. */
   prompts: Record<string, string>;
   gateways: Gateway[];
-}
-
-/** A copy of a document with each of its strings replaced. */
-export function mapStrings<T>(value: T, replace: (text: string, path: FieldPath) => string, path: FieldPath = []): T {
-  if (typeof value === 'string') return replace(value, path) as T;
-  if (Array.isArray(value)) return value.map((item, index) => mapStrings(item, replace, [...path, index])) as T;
-  if (!isFields(value) || value instanceof Date) return value;
-  const fields = Object.entries(value).map(([name, item]) => [name, mapStrings(item, replace, [...path, name])]);
-  return Object.fromEntries(fields);
 }
 
 /** Its strings, and the names that lead to them. */

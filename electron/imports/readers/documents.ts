@@ -62,13 +62,3 @@ export function parseJson(name: string, text: string): Fields {
     throw error instanceof RangeError ? tooDeep(name) : error;
   }
 }
-
-/** A copy in which every string has been through `change`. */
-export function mapStrings<T>(value: T, change: (text: string, path: string[]) => string, path: string[] = []): T {
-  if (typeof value === 'string') return change(value, path) as T;
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, path)) as T;
-  if (!isFields(value)) return value;
-  const copy: Fields = {};
-  for (const key of Object.keys(value)) copy[key] = mapStrings(value[key], change, [...path, key]);
-  return copy as T;
-}

@@ -1,8 +1,8 @@
 import { PierError } from '../../../shared/problem.ts';
 import { counted } from '../../../shared/text.ts';
+import { mapStrings } from '../../platform/map-strings.ts';
 import { maskCredentials } from '../../trust/mask.ts';
 import type { Bundle } from '../bundle.ts';
-import { mapStrings } from './documents.ts';
 import { LIMITS } from './limits.ts';
 import { reference, variableName } from './values.ts';
 

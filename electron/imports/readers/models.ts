@@ -1,9 +1,10 @@
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
 import { freeName } from '../../../shared/gateway-url.ts';
 import { nameSchema } from '../../../shared/name.ts';
+import { type FieldPath, mapStrings } from '../../platform/map-strings.ts';
 import type { Bundle } from '../bundle.ts';
 import { withOpenParts } from './built-in-provider.ts';
-import { fieldsOf, mapStrings } from './documents.ts';
+import { fieldsOf } from './documents.ts';
 import { LIMITS, requireCount } from './limits.ts';
 import { ProviderMender } from './provider-mender.ts';
 import { type Reading, validName } from './reading.ts';
@@ -28,7 +29,7 @@ export function providersIn({ notes }: Bundle, file: string, document: Fields): 
   return { ...own, ...Object.fromEntries(strays) };
 }
 
-export const isSecretPlace = (path: string[]): boolean => path.at(-1) === 'apiKey' || path.at(-2) === 'headers';
+export const isSecretPlace = (path: FieldPath): boolean => path.at(-1) === 'apiKey' || path.at(-2) === 'headers';
 
 /** `convert` brings a key or a header into pi's syntax. */
 export async function addGateways(

@@ -1,12 +1,13 @@
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
 import { profileDraftSchema } from '../../../shared/profile.ts';
 import { refuseNewerFormat } from '../../home/files.ts';
+import { mapStrings } from '../../platform/map-strings.ts';
 import { sortArguments } from '../../profiles/pi-arguments.ts';
 import { type Profile, parseProfile } from '../../profiles/profile-file.ts';
 import { parseToml } from '../../profiles/toml.ts';
 import { entriesOf, serverOf } from '../../user-pi/holdings.ts';
 import { type Bundle, RESOURCE_LISTS } from '../bundle.ts';
-import { countValues, fieldsOf, mapStrings, plainCopy } from './documents.ts';
+import { countValues, fieldsOf, plainCopy } from './documents.ts';
 import { LIMITS, refusal, requireCount, requireSize } from './limits.ts';
 import { addGateways } from './models.ts';
 import { jsonOrNote, readPromptFiles } from './pi-folder.ts';
@@ -81,7 +82,9 @@ async function readProfile(bundle: Bundle, tree: Tree): Promise<void> {
   bundle.notes.push(...flaws.map(({ message }) => `${message} It has no effect.`));
 
   const want = wanting(bundle);
-  const profile = mapStrings(parsed, (value, path) => (ENTRY_TABLES.includes(path.at(-2) ?? '') ? want(value) : value));
+  const profile = mapStrings(parsed, (value, path) =>
+    ENTRY_TABLES.includes(String(path.at(-2))) ? want(value) : value,
+  );
   profile.args = sortArguments(profile.args, 'profile').kept;
   for (const [field, value] of Object.entries(profile) as [Field & keyof Profile, unknown][]) {
     if (!Object.hasOwn(document, field) || value === '') continue;
