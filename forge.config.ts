@@ -10,6 +10,7 @@ const config: ForgeConfig = {
     appBundleId: identity.id,
     executableName: identity.executable,
     protocols: [{ name: 'Pier link', schemes: ['pier'] }], // macOS takes the scheme from the package alone.
+    usageDescription: { Microphone: 'Pier records while you dictate a prompt, and at no other time.' },
     asar: false, // pi and its tools are run from their files.
     prune: false,
     ignore: (path) => !isShipped(path),

@@ -1,3 +1,5 @@
+import type { VoiceSettings } from './voice.ts';
+
 export const THEMES = ['system', 'light', 'dark'] as const;
 
 export interface Settings {
@@ -9,6 +11,7 @@ export interface Settings {
   /** Kept by the system, where the user can also change it. */
   startsAtLogin: boolean;
   checksForUpdates: boolean;
+  voice: VoiceSettings;
 }
 
 export interface PlacedCommand {

@@ -8,8 +8,8 @@ import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
 
 export function readSettings({ settings, profiles }: Core, { startsAtLogin }: Desktop): Settings {
-  const { hotkey, profile, theme, checksForUpdates } = settings.read().value;
-  return { hotkey, profile: profiles.preferred(profile), theme, startsAtLogin, checksForUpdates };
+  const { hotkey, profile, theme, checksForUpdates, voice } = settings.read().value;
+  return { hotkey, profile: profiles.preferred(profile), theme, startsAtLogin, checksForUpdates, voice };
 }
 
 export function settingsHandlers(core: Core, desktop: Desktop): Pick<Handlers, keyof typeof settingsMethods> {

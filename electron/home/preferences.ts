@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { voiceChangesSchema } from '../../shared/methods/voice.ts';
 import { THEMES } from '../../shared/settings.ts';
+import { DEFAULT_VOICE } from '../../shared/voice.ts';
 import type { Home } from './home.ts';
 import { JsonFile } from './json-file.ts';
 
@@ -14,6 +16,7 @@ const settingsSchema = z.object({
   /** Installs that the user added by path. */
   piPaths: z.array(z.string()).default([]),
   checksForUpdates: z.boolean().default(true),
+  voice: voiceChangesSchema.transform((chosen) => ({ ...DEFAULT_VOICE, ...chosen })).prefault({}),
 });
 
 /** What Pier has learned about installs, and can learn again. */
