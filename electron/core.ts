@@ -46,6 +46,7 @@ import { Tasks } from './tasks/tasks.ts';
 import { startTour } from './tour/tour.ts';
 import { Trust } from './trust/trust.ts';
 import { Ledger } from './usage/ledger.ts';
+import { Voice } from './voice/voice.ts';
 
 /** What runs a conversation, and what the other features stand on. */
 export interface Foundation {
@@ -93,6 +94,7 @@ export interface Core extends Foundation {
   tasks: Tasks;
   subjects: Subjects;
   schedules: Schedules;
+  voice: Voice;
 }
 
 export async function startCore(home: Home, resources: Resources, send: SendUpstream): Promise<Core> {
@@ -106,6 +108,7 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
     verifications: new Verifications(foundation),
     failover: new Failover(foundation),
     tasks: new Tasks(foundation),
+    voice: new Voice(foundation),
     subjects,
     schedules: new Schedules({ ...foundation, subjects }),
   };

@@ -36,6 +36,7 @@ async function main(): Promise<void> {
   app.commandLine.appendSwitch('password-store', 'basic');
   app.commandLine.appendSwitch('use-mock-keychain');
   app.commandLine.appendSwitch('enable-features', 'GlobalShortcutsPortal'); // Wayland's only way to a hotkey.
+  app.commandLine.appendSwitch('enable-speech-dispatcher'); // Linux's voices. It is not reached until one is asked for.
   registerPageScheme();
 
   const resources = locateResources(dirname(__dirname));

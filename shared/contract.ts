@@ -23,6 +23,7 @@ import { settingsMethods } from './methods/settings.ts';
 import { taskMethods } from './methods/tasks.ts';
 import { trustMethods } from './methods/trust.ts';
 import { usageMethods } from './methods/usage.ts';
+import { voiceMethods } from './methods/voice.ts';
 import { nameSchema } from './name.ts';
 import { PLACE_ACTIONS, SECTIONS } from './problem.ts';
 import { secondsSchema } from './profile.ts';
@@ -84,6 +85,7 @@ export const contract = {
   ...bridgeMethods,
   ...exportMethods,
   ...bundleMethods,
+  ...voiceMethods,
   /** Undoes a deletion, by the token that it returned. */
   'trash.restore': method()('windows', z.object({ token: z.string() })),
 

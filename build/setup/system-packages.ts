@@ -31,6 +31,9 @@ export const testPackages: Packages = {
   'openssh-server': '/usr/sbin/sshd',
   bubblewrap: 'bwrap',
   socat: 'socat',
+  'espeak-ng': 'espeak-ng',
+  'speech-dispatcher': 'speech-dispatcher',
+  'speech-dispatcher-espeak-ng': '/usr/lib/speech-dispatcher-modules/sd_espeak-ng',
   'fonts-inter': '/usr/share/fonts/opentype/inter',
 };
 

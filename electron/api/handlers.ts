@@ -24,6 +24,7 @@ import { taskHandlers } from './task-handlers.ts';
 import { topicHandlers } from './topics.ts';
 import { trustHandlers } from './trust-handlers.ts';
 import { usageHandlers } from './usage-handlers.ts';
+import { voiceHandlers } from './voice-handlers.ts';
 
 export interface App {
   version: string;
@@ -61,6 +62,7 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
     ...bridgeHandlers(core),
     ...exportHandlers(core, desktop),
     ...bundleHandlers(core, desktop),
+    ...voiceHandlers(core),
     'trash.restore': ({ token }) => core.trash.restore(token),
 
     'turns.run': (input, call) => runTurn(core, input, call),
@@ -71,7 +73,7 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
     'quick.resize': ({ height }) => desktop.resizeQuick(height),
     'quick.choose': (choice) => quick.choose(choice),
     'quick.open': ({ conversation }) => quick.open(conversation),
-    'quick.start': ({ prompt }) => quick.start(prompt),
+    'quick.start': ({ prompt }) => quick.start(prompt).then(() => core.voice.expectListener()),
 
     'manager.open': ({ place }) => desktop.openManager(place),
     'desktop.chooseFolder': () => desktop.chooseFolder(),

@@ -3,6 +3,7 @@ import { NO_USAGE, type TurnResult } from '../../shared/conversation.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { describeProblem, problemOf } from '../../shared/problem.ts';
 import type { ProposalView } from '../../shared/receipts.ts';
+import { ReplySentences } from '../../shared/sentences.ts';
 import { expandTilde } from '../platform/paths.ts';
 import { connect } from './connect.ts';
 import { hasTerminal, readPrompt } from './input.ts';
@@ -28,6 +29,7 @@ type Outcome = Omit<TurnResult, 'proposals'> & { proposals?: ProposalView[] };
 async function runTurn(words: string[], { json, stream, cwd, ...options }: RunOptions): Promise<Outcome> {
   const [prompt, client] = await Promise.all([readPrompt(words), connect()]);
   const printer = new TurnPrinter(!json);
+  const sentences = stream ? new ReplySentences() : undefined;
   const approvals = new TerminalApprovals(client);
   const interrupter = new AbortController();
   process.once('SIGINT', () => interrupter.abort());
@@ -48,6 +50,7 @@ async function runTurn(words: string[], { json, stream, cwd, ...options }: RunOp
           for (const event of events) {
             if (stream) printJson({ ...event, conversation });
             else printer.show(event);
+            for (const text of sentences?.take(event) ?? []) printJson({ type: 'sentence', text, conversation });
             approvals.handle(conversation, event);
           }
         },

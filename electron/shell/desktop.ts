@@ -47,7 +47,7 @@ export class ElectronDesktop implements Desktop {
         : null,
     );
     app.dock?.hide();
-    servePages(resources);
+    servePages(resources, () => core.settings.read().value.voice.isOn);
     const followSettings = (): void => {
       const { hotkey, theme } = core.settings.read().value;
       this.#hotkey.follow(hotkey);

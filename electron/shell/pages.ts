@@ -1,6 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import { BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme, protocol, session, shell } from 'electron';
+import {
+  BrowserWindow,
+  type BrowserWindowConstructorOptions,
+  nativeTheme,
+  protocol,
+  session,
+  shell,
+  systemPreferences,
+} from 'electron';
 import { isSafeLink } from '../../shared/links.ts';
 import { isWithin } from '../platform/paths.ts';
 import type { Resources } from '../platform/resources.ts';
@@ -20,7 +28,21 @@ export function registerPageScheme(): void {
   ]);
 }
 
-export function servePages({ pages }: Resources): void {
+/** Pier's own pages get the microphone while voice is on. Nothing else is ever granted. */
+function answerPermissions(isVoiceOn: () => boolean): void {
+  const grants = (permission: string, url: string | undefined, media: (string | undefined)[]): boolean =>
+    permission === 'media' && `${media}` === 'audio' && Boolean(url?.startsWith(`${PAGE_ORIGIN}/`)) && isVoiceOn();
+  session.defaultSession.setPermissionRequestHandler((_contents, permission, answer, details) => {
+    const isGranted = grants(permission, details.requestingUrl, ('mediaTypes' in details && details.mediaTypes) || []);
+    if (!isGranted || process.platform !== 'darwin') answer(isGranted);
+    else systemPreferences.askForMediaAccess('microphone').then(answer, () => answer(false));
+  });
+  session.defaultSession.setPermissionCheckHandler((_contents, permission, _origin, { requestingUrl, mediaType }) =>
+    grants(permission, requestingUrl, [mediaType]),
+  );
+}
+
+export function servePages({ pages }: Resources, isVoiceOn: () => boolean): void {
   protocol.handle(SCHEME, async ({ url }) => {
     const path = join(pages, new URL(url).pathname);
     const content = isWithin(pages, path) ? await readFile(path).catch(() => undefined) : undefined;
@@ -30,8 +52,7 @@ export function servePages({ pages }: Resources): void {
     };
     return new Response(content, content ? { headers } : { status: 404 });
   });
-  session.defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
-  session.defaultSession.setPermissionCheckHandler(() => false);
+  answerPermissions(isVoiceOn);
   // Left on, it downloads a dictionary.
   session.defaultSession.setSpellCheckerEnabled(false);
   session.defaultSession.setSpellCheckerLanguages([]);

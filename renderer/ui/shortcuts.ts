@@ -18,6 +18,7 @@ export const SHORTCUTS = {
   manager: 'Mod+,',
   allow: 'Mod+G', // Not Y, which is Redo in the prompt box.
   refuse: 'Mod+D',
+  talk: 'Mod+J',
   back: 'Escape',
 } as const;
 

@@ -71,9 +71,11 @@ describe('pier run', () => {
       'user',
       'text',
       'reply',
+      'sentence',
       'settled',
     ]);
     expect(events.flatMap(({ delta }) => delta ?? []).join('')).toBe('You said: hi');
+    expect(events.at(-2)).toMatchObject({ type: 'sentence', text: 'You said: hi' });
   });
 
   test('works in the caller’s folder unless the profile sets one', async () => {

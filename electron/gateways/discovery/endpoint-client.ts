@@ -24,7 +24,7 @@ export interface Access {
   secrets: string[];
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
