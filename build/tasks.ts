@@ -10,7 +10,15 @@ import { appPackages, testPackages } from './setup/system-packages.ts';
 delete process.env.NODE_COMPILE_CACHE; // It was meant for this process alone.
 
 const cli = join(dist, 'pier.cjs');
-const BENCHMARKS = ['first-request', 'long-conversation', 'search', 'models-table', 'usage-year', 'schedules'];
+const BENCHMARKS = [
+  'first-request',
+  'long-conversation',
+  'search',
+  'models-table',
+  'usage-year',
+  'schedules',
+  'remote',
+];
 
 function runTool(script: string, ...args: string[]): Promise<number> {
   return handOver(process.execPath, [join(root, 'node_modules', script), ...args]);

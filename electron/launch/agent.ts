@@ -21,7 +21,7 @@ import { has } from '../installs/features.ts';
 import { endsWithin, Serial, whenAborted } from '../platform/async.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { Signal } from '../platform/signal.ts';
-import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
+import { hasJobs, killMarked, MARK_VARIABLE } from '../processes/marks.ts';
 import { STAND_INS } from '../remote/protocol.ts';
 import { RemotePi } from '../remote/remote-pi.ts';
 import { ErrandChannel } from '../rpc/errand-channel.ts';
@@ -150,6 +150,10 @@ export class Agent {
   async commands(): Promise<SlashCommand[]> {
     const { commands } = (await this.#pi.call({ type: 'get_commands' })).data;
     return commands.flatMap(({ name, description }) => (name.startsWith('pier-') ? [] : [{ name, description }]));
+  }
+
+  hasJobs(): Promise<boolean> {
+    return this.remote?.hasJobs() ?? hasJobs(this.options.mark, this.pid);
   }
 
   hasEntry(id: string): Promise<boolean> {

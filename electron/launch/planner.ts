@@ -161,7 +161,7 @@ export class Planner {
     const { trusted, notices } = await requireReviews(trust, outside, request.canAsk ?? false);
     await loadServerSecrets(secrets, profile, askedByUser);
 
-    const logins = profile.ssh ? {} : await this.#logins(profile, install, userPi);
+    const logins = await this.#logins(profile, install, userPi);
     const additions = await this.#additions(profile, surveyed, trusted);
     if (logins.shared) additions.links['auth.json'] = logins.shared;
     const folder = await folderEnvironments.read(cwd, trusted?.tools ?? [], base);
@@ -186,6 +186,10 @@ export class Planner {
 
   async #logins(profile: Profile, install: Install, userPi: UserPi | undefined): Promise<LoginFile> {
     const { home, installs, gateways } = this.#parts;
+    if (profile.ssh)
+      return {
+        reason: `Sign-ins stay on this machine. On ${profile.ssh.host}, pi uses the one made there with /login.`,
+      };
     return mayUseLogins(gateways, profile) ? chooseLoginFile(profile, install, { home, installs, userPi }) : {};
   }
 

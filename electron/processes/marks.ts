@@ -48,3 +48,9 @@ export async function killMarked(mark: string): Promise<void> {
     await setTimeout(10);
   }
 }
+
+/** Whether anything of a launch runs but its pi and that pi's MCP servers. */
+export async function hasJobs(mark: string, pi: number | undefined): Promise<boolean> {
+  const own = [pi, ...(await findMarked(mark + SERVER_MARK))];
+  return (await findMarked(mark)).some((pid) => !own.includes(pid));
+}

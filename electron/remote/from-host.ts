@@ -28,6 +28,7 @@ export const fromHostSchema = z.discriminatedUnion('type', [
     revision: words,
     present: z.object({ text: z.string().max(500_000).optional(), obstacle: words.optional() }),
   }),
+  z.object({ type: z.literal('jobs'), hasJobs: z.boolean() }),
   z.object({ type: z.literal('exit'), how: words }),
 ]);
 

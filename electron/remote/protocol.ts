@@ -56,7 +56,7 @@ export type ToHost =
   | { type: 'session'; data: string }
   | ({ type: 'start' } & Order)
   | { type: 'stdin'; data?: string }
-  | { type: 'terminate' }
+  | { type: 'terminate' | 'jobs' }
   | { type: 'look'; id: number; path: string };
 
 export function piParcel(version: string): string {

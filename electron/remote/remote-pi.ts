@@ -68,6 +68,11 @@ export class RemotePi implements PiChild {
     return { cwd, pierHome: dataFolder, scratch: `${dataFolder}/scratch`, host };
   }
 
+  async hasJobs(): Promise<boolean> {
+    this.#link.send({ type: 'jobs' });
+    return (await this.#link.next('jobs').catch(() => undefined))?.hasJobs ?? false;
+  }
+
   kill(signal: 'SIGTERM' | 'SIGKILL'): void {
     if (signal === 'SIGTERM') this.#link.send({ type: 'terminate' });
     else this.#link.close();

@@ -11,7 +11,7 @@ import { contextRevision } from '../../launch/context-revision.ts';
 import { endsWithin } from '../../platform/async.ts';
 import { listenOnLoopback } from '../../platform/loopback.ts';
 import { expandTilde, realFolder } from '../../platform/paths.ts';
-import { killMarked } from '../../processes/marks.ts';
+import { hasJobs, killMarked } from '../../processes/marks.ts';
 import type { FromHost } from '../from-host.ts';
 import type { Opening, Order, ToHost } from '../protocol.ts';
 import { Sockets } from '../sockets.ts';
@@ -82,6 +82,8 @@ export class Relay {
         return void (message.data === undefined ? this.#pi?.stdin.end() : this.#pi?.stdin.write(bytes));
       case 'terminate':
         return void this.#pi?.kill();
+      case 'jobs':
+        return this.#send({ type: 'jobs', hasJobs: await hasJobs(this.#mark, this.#pi?.pid).catch(() => false) });
       case 'socket':
         return this.#sockets.receive(message);
       case 'look': {
