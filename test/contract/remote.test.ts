@@ -2,12 +2,13 @@ import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } fro
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { listenOnLoopback } from '../../electron/platform/loopback.ts';
 import { book, TOKEN, useBackend } from '../support/backend.ts';
 import { bash, calling, holding, read, write } from '../support/gateway.ts';
 import { useHeadlessPier } from '../support/headless.ts';
 import { isLinux, until } from '../support/machine.ts';
+import { BRIEF, startWorkspaceServer } from '../support/mcp.ts';
 import { OLD_PIS, piPath } from '../support/pis.ts';
 import { SshHost } from '../support/ssh-host.ts';
 import { startTurn } from '../support/turn.ts';
@@ -53,15 +54,22 @@ describe.runIf(isLinux)('a remote profile', () => {
     });
     symlinkSync(join(own, 'private'), join(own, 'knots', 'link'));
     const resources = { skills: [join(own, 'knots')], extensions: [join(own, 'code', 'hello.ts')] };
-    await addRemote('full', { ...resources, http_tools: backend.tools(), env: { GIVEN: `a 'b' "c"` } });
+    const workspace = await startWorkspaceServer(TOKEN);
+    onTestFinished(workspace.close);
+    const mcp = { erebine: { url: workspace.url, bridge: true, headers: { Authorization: 'Bearer $LIBRARY_TOKEN' } } };
+    await addRemote('full', { ...resources, mcp, http_tools: backend.tools(), env: { GIVEN: `a 'b' "c"` } });
     writeFileSync(cli.home.instructionsFile('full', 'instructions'), 'Speak like a sailor.');
     expect((await cli.run('full', 'hi')).error).toContain('not reviewed');
     await cli.trust('full');
 
-    gateway.script = calling(bash('id -un; pwd; echo "$GIVEN/$ONLY_HERE"'), book('add_book'));
+    gateway.script = calling(bash('id -un; pwd; echo "$GIVEN/$ONLY_HERE"'), book('add_book'), {
+      tool: 'erebine_intelligence_brief',
+      input: {},
+    });
     const { text, status, error, conversation } = await cli.run('full', 'look around');
     expect({ status, error }).toEqual({ status: 'completed' });
     expect(JSON.parse(text)[0]).toBe(`${host.user}\n${cwd}\na 'b' "c"/\n`);
+    expect(JSON.parse(text)[2]).toContain(BRIEF);
     expect(backend.requests).toHaveLength(1);
     const [{ headers, body }] = gateway.requests;
     expect(headers.authorization).toBe(`Bearer ${KEY}`);
@@ -128,7 +136,7 @@ describe.runIf(isLinux)('a remote profile', () => {
     ['silence', 'went silent'],
   ] as const)('after a %s the turn ends, nothing is left, and the next prompt resumes', async (fault, words) => {
     const { cli, gateway } = pier;
-    await addRemote(fault, { ssh: { host: 'box', keep_alive_seconds: fault === 'cut' ? 5 : 1 } });
+    await addRemote(fault, { ssh: { host: 'box', keep_alive_seconds: 1 } });
     const { conversation } = await cli.run(fault, 'remember the heron');
     await cli.spare(fault);
     const pids = (await cli.processes(fault)).map(({ pid }) => pid);
@@ -150,13 +158,18 @@ describe.runIf(isLinux)('a remote profile', () => {
     expect(JSON.stringify(gateway.requests.at(-1).body)).toMatch(/You said: remember the heron.*sleep 600.*and now/);
   });
 
-  test('a stop reaches the gateway, and tasks, subjects and the doctor run there', async () => {
+  test('a stop reaches the gateway, and tasks, subjects, schedules and the doctor run there', async () => {
     const { cli, gateway, machine } = pier;
     await cli.json(['profile', 'add', 'bare', '--model', 'g/m1', '--ssh', 'box']);
     const first = await cli.run('bare', 'one', '--conversation', 'topic');
     expect((await cli.run('bare', 'two', '--conversation', 'topic')).conversation).toBe(first.conversation);
     expect(JSON.stringify(gateway.requests[0].body)).toContain('.pier-remote/scratch/');
     expect((await cli.exec(['doctor', 'bare'])).exitCode).toBe(0);
+
+    await cli.json(['schedule', 'add', 'bare', '--every', '3600', '--cwd', cwd, 'On schedule']);
+    await cli.json(['wake', 'bare']);
+    const woken = await until('the run', () => gateway.requests.find(({ prompt }) => prompt.includes('On schedule')));
+    expect(JSON.stringify(woken.body)).toContain('The host’s own context.');
 
     gateway.script = holding().script;
     const arrival = gateway.nextRequest();
@@ -201,6 +214,7 @@ describe.runIf(isLinux)('a remote profile', () => {
     await addRemote('bad');
     const { conversation } = await cli.run('bad', 'hi');
     const local = await cli.run('g', 'hi');
+    expect(local.status).toBe('completed'); // On the gateway that remote profiles use too.
     const failure = async (fields: object, ...flags: string[]) => {
       cli.editProfile('bad', { ssh: { host: 'box' }, cwd, guard: undefined, sandbox: undefined, ...fields });
       return (await cli.run('bad', 'hi', ...flags)).error;
