@@ -1,4 +1,3 @@
-import { findMarked, SERVER_MARK } from '../processes/marks.ts';
 import type { Conversation } from './conversation.ts';
 
 const IDLE_MS = 5 * 60_000;
@@ -26,9 +25,7 @@ export class IdleAgents {
     const { agent } = conversation;
     if (!agent) return;
     // A server that the agent started in the background may write to pi's pipes, and would die with them.
-    const { mark } = agent.options;
-    const own = [agent.pid, ...(await findMarked(mark + SERVER_MARK))];
-    const hasJobs = (await findMarked(mark)).some((pid) => !own.includes(pid));
+    const hasJobs = await agent.hasJobs();
     if (conversation.turn) return;
     if (hasJobs || conversation.transcript.questions.length > 0) setTimeout(() => this.add(conversation), IDLE_MS);
     else await agent.stop();

@@ -1,5 +1,6 @@
 import { splitModel } from '../../shared/models.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
+import type { LaunchPlan } from '../launch/plan.ts';
 import { findRelayedProblem } from '../secrets/relayed-problem.ts';
 import { findRejection } from './rejections.ts';
 
@@ -75,7 +76,11 @@ export function explainModelError(errorMessage: string, model: string): Problem 
 }
 
 /** pi will not even try a model for which it has no credentials, and then speaks of its own commands. */
-export function explainRefusal(error: unknown, model: string, plan: { profile: string; gateways: string[] }): unknown {
+export function explainRefusal(
+  error: unknown,
+  model: string,
+  plan: Pick<LaunchPlan, 'profile' | 'gateways' | 'remote'>,
+): unknown {
   const { gateway } = splitModel(model);
   const isUnusable =
     error instanceof PierError &&
@@ -84,7 +89,9 @@ export function explainRefusal(error: unknown, model: string, plan: { profile: s
   return new PierError({
     code: 'key',
     message: `The profile “${plan.profile}” is not signed in to “${gateway}”, or its pi does not have ${model}.`,
-    hint: 'Sign in on the profile’s page, under Advanced.',
+    hint: plan.remote
+      ? `A sign-in is never sent to a host. Run pi on ${plan.remote.remote.host} and use /login there.`
+      : 'Sign in on the profile’s page, under Advanced.',
     place: { section: 'profiles', id: plan.profile },
   });
 }
