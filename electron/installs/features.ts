@@ -8,6 +8,7 @@ const FEATURES = {
   priming: { since: '0.86.0', without: 'It cannot be warmed up, which would shorten a conversation’s first request.' },
   disposition: { since: '0.99.0', without: undefined },
   mcp: { since: '0.99.0', without: 'It has no MCP client, so MCP servers are left out.' },
+  keptTools: { since: '1.3.0', without: undefined },
   sharedLogins: {
     since: '1.5.1',
     without: 'It cannot share a sign-in safely, so each profile on it signs in by itself.',

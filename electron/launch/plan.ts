@@ -55,6 +55,8 @@ export interface LaunchPlan {
   /** What starts the install. */
   program: [file: string, ...args: string[]];
   args: string[];
+  /** For a pi that would keep a resumed session's tools, and so miss those that were switched on since. */
+  resumeArgs: string[];
   /** The user's. They go last, where a flag that lacks its value cannot swallow one of Pier's. */
   extraArgs: string[];
   cwd: string;
@@ -119,6 +121,12 @@ function argumentsOf({ profile, install, additions, agentDir, sessionDir }: Laun
   ];
 }
 
+function resumeArgumentsOf({ profile, install }: LaunchInputs): string[] {
+  const isDecided = profile.guard || profile.args.some((word) => /^(--no-(builtin-)?tools|-nb?t)$/.test(word));
+  if (isDecided || !has(install, 'keptTools')) return [];
+  return each('--tools', [profile.tools.map((tool) => `+${tool}`).join()]);
+}
+
 export function planLaunch(inputs: LaunchInputs): LaunchPlan {
   const { profile, gateways, install, additions, cwd, agentDir, brokerOrigin, secretVariables, revision } = inputs;
   // Electron's Node refuses some of Node's options, and they are meant for the user's programs, not for pi.
@@ -131,6 +139,7 @@ export function planLaunch(inputs: LaunchInputs): LaunchPlan {
     servers: serverRoutes(profile.mcp),
     program: commandOf(install),
     args: argumentsOf(inputs),
+    resumeArgs: resumeArgumentsOf(inputs),
     extraArgs: sortArguments(profile.args, 'profile').kept,
     cwd,
     env: {
@@ -180,6 +189,6 @@ export function modelArguments(model: string): string[] {
 
 /** For a pi that Pier drives. With no session file, it keeps no conversation. */
 export function conversationCommand(plan: LaunchPlan, model: string, sessionFile?: string): LaunchPlan['program'] {
-  const session = sessionFile ? ['--session', sessionFile] : ['--no-session'];
+  const session = sessionFile ? ['--session', sessionFile, ...plan.resumeArgs] : ['--no-session'];
   return commandLine(plan, ['--mode', 'rpc', ...modelArguments(model), ...session]);
 }

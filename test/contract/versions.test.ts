@@ -64,13 +64,14 @@ describe.each(VERSIONS)('pi %s', (version) => {
 
     gateway.script = echo;
     expect(await cli.run(name, '/reload', '--conversation', conversation)).toMatchObject({ status: 'completed' });
-    for (const [prompt, thinking] of [
-      ['second', 'low'],
-      ['third', 'off'],
+    for (const [prompt, tools] of [
+      ['second', ['ls']],
+      ['third', ['bash', 'ls', 'read']],
     ]) {
       appendFileSync(cli.home.sessionFile(name, conversation), '{"type":"mess');
-      cli.editProfile(name, { thinking }); // Another plan, and so another process.
+      cli.editProfile(name, { tools }); // Another plan, and so another process.
       await cli.run(name, prompt, '--conversation', conversation);
+      expect(toolsOffered(gateway.requests.at(-1))).toEqual(tools);
     }
     expect(JSON.stringify(gateway.requests.at(-1).body.messages)).toMatch(/first.*second.*third/);
   });
