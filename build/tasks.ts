@@ -11,6 +11,7 @@ delete process.env.NODE_COMPILE_CACHE; // It was meant for this process alone.
 
 const cli = join(dist, 'pier.cjs');
 const BENCHMARKS = [
+  'sentences',
   'first-request',
   'long-conversation',
   'search',

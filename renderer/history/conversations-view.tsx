@@ -28,7 +28,9 @@ function NothingSelected({ hasAny }: { hasAny: boolean }): ReactNode {
   const gateways = useTopic('gateways');
   if (!settings || !gateways) return null;
   const hotkey = `Press ${chordLabel(settings.hotkey).replaceAll(' ', '+')} anywhere to ask pi.`;
-  if (gateways.length === 0) return <Welcome hotkey={hotkey} />;
+  // A gateway that is only for voice leaves the user with nothing to ask yet.
+  if (gateways.every(({ models, problems }) => models.length + problems.length === 0))
+    return <Welcome hotkey={hotkey} />;
   if (hasAny) {
     const text = 'Read it, answer what it is waiting for, or carry it on.';
     return <EmptyState icon={<MessagesSquare />} title="Choose a conversation" text={text} />;
