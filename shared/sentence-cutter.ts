@@ -6,7 +6,7 @@ const NEEDS_SPACE = /[.!?]/;
 const CLOSER = /[\p{Pe}\p{Pf}"'*_~]/u;
 /** What a capital follows without starting a sentence: a title, an initial, or letters with dots between them. */
 const ABBREVIATION =
-  /(?:^|[^\p{L}\p{N}.'’])(?:Mrs?|Ms|Dr|Prof|Sr|Jr|St|Mt|vs|cf|viz|approx|incl|bzw|\p{Lu}|(?:\p{L}\.)+\p{L})\. $/u;
+  /(?:^|[ "\p{Ps}\p{Pi}])(?:Mrs?|Ms|Dr|Prof|Sr|Jr|St|Mt|vs|cf|viz|approx|incl|bzw|\p{Lu}|(?:\p{L}\.)+\p{L})\. $/u;
 const BEFORE_NUMBER = /\b(?:no|nr|fig|eq|vol|ch|sec|pp?|ca|ver|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\. $/i;
 /** Enough of a sentence's end to judge it by. */
 const CONTEXT = 24;

@@ -6,6 +6,7 @@ import { pier } from '../pier.ts';
 import { Chips, PICKER_TITLES } from '../prompt/chips.tsx';
 import { PromptBox, type Sender } from '../prompt/prompt-box.tsx';
 import { usePicking } from '../prompt/use-picking.ts';
+import { VoiceSlot } from '../prompt/voice-slot.tsx';
 import { Picker } from '../quick/picker.tsx';
 import { chordLabel } from '../ui/kbd.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
@@ -30,6 +31,8 @@ export function Composer({ conversation }: { conversation: ConversationSnapshot 
   const box = useRef<HTMLTextAreaElement>(null);
   const send: Sender['send'] = (prompt, steers) =>
     pier.call('conversations.prompt', { conversation: id, prompt, steers });
+  const host = { target, conversation, pick: picking.pick, close: () => window.close() };
+  const sender: Sender = { box: id, host, attempt, send };
 
   useReturnedPrompts(id, conversation);
   useShortcut(SHORTCUTS.back, field && (() => picking.open(undefined)));
@@ -54,20 +57,18 @@ export function Composer({ conversation }: { conversation: ConversationSnapshot 
           <div className="flex px-3 pt-2.5">
             <PromptBox
               ref={box}
-              box={id}
               opensUp
-              host={{ target, conversation, pick: picking.pick, close: () => window.close() }}
               className="max-h-[18vh] text-base"
               placeholder={followUpPlaceholder(transcript.running)}
-              attempt={attempt}
-              send={send}
+              {...sender}
             />
           </div>
         )}
         <div className="flex h-9 items-center px-1 text-xs">
           <Chips fields={[...CHOICES]} target={target} picking={picking} />
-          <div className="ml-auto shrink-0 pl-2">
+          <div className="ml-auto flex shrink-0 pl-2">
             <TurnActions conversation={conversation} />
+            <VoiceSlot sender={sender} />
           </div>
         </div>
       </div>

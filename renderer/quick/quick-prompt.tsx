@@ -16,6 +16,7 @@ import { goTo, pier } from '../pier.ts';
 import { Chips } from '../prompt/chips.tsx';
 import { PromptBox, type Sender, sendDraft } from '../prompt/prompt-box.tsx';
 import { usePicking } from '../prompt/use-picking.ts';
+import { VoiceSlot } from '../prompt/voice-slot.tsx';
 import { ProblemOrReview } from '../trust/review-panel.tsx';
 import { Button } from '../ui/button.tsx';
 import { chordLabel } from '../ui/kbd.tsx';
@@ -155,6 +156,7 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
               </Button>
             )
           )}
+          <VoiceSlot sender={sender} />
         </div>
       </footer>
     </div>

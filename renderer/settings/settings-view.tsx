@@ -6,6 +6,7 @@ import { CommandField } from './command-field.tsx';
 import { HotkeyField } from './hotkey-field.tsx';
 import { SwitchRow } from './setting-row.tsx';
 import { ThemeField } from './theme-field.tsx';
+import { VoiceField } from './voice-field.tsx';
 
 export function SettingsView(): ReactNode {
   const settings = useTopic('settings');
@@ -37,6 +38,7 @@ export function SettingsView(): ReactNode {
           onChange={(checksForUpdates) => pier.call('settings.set', { checksForUpdates })}
         />
         <CommandField />
+        <VoiceField voice={settings.voice} />
         <TrustedList />
         <dl className="grid grid-cols-[7rem_1fr] gap-y-2 border-t border-line pt-5">
           {Object.entries(facts).map(([name, value]) => (
