@@ -113,9 +113,9 @@ describe('pier run', () => {
     expect(
       stdout
         .split('\n')
-        .slice(-2)
+        .slice(-3)
         .map((line) => JSON.parse(line)),
-    ).toMatchObject([{ text: 'First part. ' }, { type: 'settled', status: 'aborted' }]);
+    ).toMatchObject([{ text: 'First part. ' }, { type: 'sentence' }, { type: 'settled', status: 'aborted' }]);
   });
 
   test.runIf(isLinux)('asks on its terminal, where what was typed ahead answers nothing', async () => {
