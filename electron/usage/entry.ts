@@ -25,3 +25,8 @@ export const entrySchema = z.object({
 });
 
 export type Entry = z.output<typeof entrySchema>;
+
+/** A line that gives all that a profile has used until then to its new name. */
+export const renamingSchema = z.object({ at: amount, profile: z.string(), renamedTo: z.string() });
+
+export type Renaming = z.output<typeof renamingSchema>;

@@ -7,7 +7,7 @@ import { writeText } from '../home/files.ts';
 import { Serial } from '../platform/async.ts';
 import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
 import { revisionOf } from '../platform/paths.ts';
-import { type Entry, entrySchema } from './entry.ts';
+import { type Entry, entrySchema, type Renaming, renamingSchema } from './entry.ts';
 import { ensure, Tally } from './tally.ts';
 
 const MAX_LINE_BYTES = 64 * 1024;
@@ -24,14 +24,16 @@ async function tallyFile(path: string): Promise<Days> {
   const days = new Map<number, Tally>();
   let day = { from: 0, until: 0, tally: new Tally() };
   const count = (line: string): void => {
-    const { data: entry } = entrySchema.safeParse(parseJsonLine(line));
+    const value = parseJsonLine(line);
+    const entry = entrySchema.safeParse(value).data ?? renamingSchema.safeParse(value).data;
     if (!entry) return;
     // Working out a local day costs as much as parsing the line, and neighbours mostly share theirs.
     if (!(entry.at >= day.from && entry.at < day.until)) {
       const [from = 0, until = 0] = [0, 24].map((hour) => new Date(entry.at).setHours(hour, 0, 0, 0));
       day = { from, until, tally: ensure(days, from, () => new Tally()) };
     }
-    day.tally.count(entry);
+    if ('renamedTo' in entry) day.tally.rename(entry.profile, entry.renamedTo);
+    else day.tally.count(entry);
   };
   const lines = new LineSplitter(MAX_LINE_BYTES, () => {});
   for await (const chunk of createReadStream(path)) for (const line of lines.split(chunk)) count(line);
@@ -49,7 +51,7 @@ export class LedgerFiles {
     this.#folder = folder;
   }
 
-  async append(entry: Entry): Promise<void> {
+  async append(entry: Entry | Renaming): Promise<void> {
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });
     const file = await open(this.#pathFor(entry.at), 'a+', 0o600);
     try {

@@ -64,6 +64,17 @@ export class Ledger {
       .catch(this.#parts.log);
   }
 
+  /** So that a new name neither frees a profile from the day's limit nor splits its usage. */
+  async rename(profile: string, renamedTo: string): Promise<void> {
+    await this.#writes
+      .run(() => {
+        this.#today.forget();
+        return this.#files.append({ at: Date.now(), profile, renamedTo });
+      })
+      .catch(this.#parts.log);
+    this.changed.emit();
+  }
+
   /** Only pi knows the prices of a sign-in. */
   lacksPrice(model: string): boolean {
     return !this.#hasPrice(model) && !this.#gatewayOf(model)?.signIn;

@@ -84,26 +84,35 @@ function ranked(totals: Map<string, Totals>): NamedTotals[] {
 export class Tally {
   /** Reads what `toJSON` wrote. */
   static readonly schema = z
-    .tuple([mapOf(z.string(), totalsSchema), mapOf(z.string(), totalsSchema), mapOf(z.string(), healthSchema)])
+    .tuple([
+      mapOf(z.string(), totalsSchema),
+      mapOf(z.string(), totalsSchema),
+      mapOf(z.string(), healthSchema),
+      z.array(z.tuple([z.string(), z.string()])),
+    ])
     .transform((maps) => new Tally(...maps));
 
   readonly #profiles: Map<string, Totals>;
   readonly #models: Map<string, Totals>;
   readonly #gateways: Map<string, Health>;
+  /** Of profiles, in order. They apply to earlier tallies too. */
+  readonly #renamings: [from: string, to: string][];
 
   constructor(
     profiles: Map<string, Totals> = new Map(),
     models: Map<string, Totals> = new Map(),
     gateways: Map<string, Health> = new Map(),
+    renamings: [string, string][] = [],
   ) {
     this.#profiles = profiles;
     this.#models = models;
     this.#gateways = gateways;
+    this.#renamings = renamings;
   }
 
   toJSON(): unknown {
     const gateways = [...this.#gateways].map(([name, health]) => [name, { ...health, waits: [...health.waits] }]);
-    return [[...this.#profiles], [...this.#models], gateways];
+    return [[...this.#profiles], [...this.#models], gateways, this.#renamings];
   }
 
   count(entry: Entry): void {
@@ -124,7 +133,16 @@ export class Tally {
     health.streamingMs += streamingMs;
   }
 
+  rename(from: string, to: string): void {
+    const totals = this.#profiles.get(from);
+    this.#profiles.delete(from);
+    if (totals) addTotals(ensure(this.#profiles, to, noTotals), totals);
+    this.#renamings.push([from, to]);
+  }
+
+  /** `other` must be the later one. */
   include(other: Tally): void {
+    for (const [from, to] of other.#renamings) this.rename(from, to);
     for (const [name, totals] of other.#profiles) addTotals(ensure(this.#profiles, name, noTotals), totals);
     for (const [name, totals] of other.#models) addTotals(ensure(this.#models, name, noTotals), totals);
     for (const [name, part] of other.#gateways) {

@@ -34,6 +34,11 @@ export class Today {
     return this.#profiles.get(profile) ?? NO_SPENDING;
   }
 
+  /** The files are read again when it is next asked. */
+  forget(): void {
+    this.#start = undefined;
+  }
+
   /** For an entry that is about to be written. */
   count(entry: Entry): void {
     if (this.#start === undefined || entry.at < this.#start) return;

@@ -79,6 +79,16 @@ test('the day’s count is shared by turns at once, tasks and `pier pi`, and sur
   expect(sent()).toBe(0);
 });
 
+test('a task that passes its limit is not asked to try again', async () => {
+  const { cli, gateway, machine } = pier;
+  await addProfile('tasked', { run_tokens: 10 });
+  const schema = join(machine.folder('task', { 's.json': '{"type":"object"}' }), 's.json');
+  gateway.script = () => ({ text: TEN_TOKENS });
+  const { exitCode, stderr } = await cli.exec(['task', 'tasked', '--schema', schema, 'hi']);
+  expect([exitCode, stderr, sent()]).toEqual([1, expect.stringContaining('its limit is 10 tokens'), 1]);
+  expect((await today('tasked')).tokens).toBe(10);
+});
+
 test('a sub-agent spends its parent’s budget, and cannot leave out what counts it', async () => {
   const { cli, gateway } = pier;
   await addProfile('parent', { run_tokens: 30 });

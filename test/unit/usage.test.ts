@@ -44,6 +44,22 @@ test('a torn or foreign line costs that line only', async () => {
   expect((await reportOn(files, 1, now)).total).toMatchObject({ requests: 2, input: 1005, cost: 0.25, unpriced: 1 });
 });
 
+test('a renamed profile takes its earlier requests along, and a later one of its old name starts afresh', async () => {
+  const now = new Date('2026-06-15T12:00Z');
+  const at = now.getTime();
+  addRequests(folder, [{ at: at - 86_400_000 }, { at }]);
+  await files.append({ at, profile: 'work', renamedTo: 'job' });
+  addRequests(folder, [{ at }, { at, profile: 'job' }]);
+  await files.append({ at, profile: 'job', renamedTo: 'trade' });
+  const expected = [
+    { name: 'trade', requests: 3 },
+    { name: 'work', requests: 1 },
+  ];
+  expect((await reportOn(files, 7, now)).profiles).toMatchObject(expected);
+  await files.flush();
+  expect((await reportOn(new LedgerFiles(folder), 7, now)).profiles).toMatchObject(expected); // From the summaries.
+});
+
 test('a gateway’s figures hold over many days, and their summaries follow the files', async () => {
   const now = new Date('2026-06-15T12:00Z');
   const timed = Array.from({ length: 100 }, (_, index) => ({
