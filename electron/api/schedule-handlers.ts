@@ -17,7 +17,7 @@ export function scheduleHandlers({ schedules }: Core): Pick<Handlers, keyof type
       Promise.all(
         schedules.wake(ref).map(async (woken) => ({
           id: scheduleId(woken),
-          run: wait ? await schedules.whenEnded(woken, cancelled) : undefined,
+          run: wait ? await schedules.whenEnded(woken, cancelled) : schedules.endedRun(woken),
         })),
       ),
     'schedules.preview'({ first, ...timing }): TimingPreview {

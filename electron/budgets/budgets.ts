@@ -95,6 +95,8 @@ export class Budgets {
       if (span === 'daily') return isFirst(this.#warned, `${today} ${measure} ${limit}`);
       return stage !== 'over' && isFirst(run.warned, measure);
     });
+    for (const gauge of near)
+      if (gauge.span === 'daily') run.turn?.request.onNearLimit?.(describeGauge(gauge, profile));
     const limitsCost = gauges.some(({ measure }) => measure === 'cost');
     const unpriced = [...run.unpriced].filter((model) => limitsCost && isFirst(this.#warned, `${today} ${model}`));
     return [

@@ -104,7 +104,7 @@ async function wake(profile: string, name: string | undefined, options: Options 
       : [wait ? `${id}: The wake was withdrawn.` : `Woke ${id}.`];
     if (!json) print(`${lines.flat().join('\n')}\n`);
     if (run?.problem) noteProblem(run.problem);
-    if (wait && run?.status !== 'completed') process.exitCode = 1;
+    if ((wait || run) && run?.status !== 'completed') process.exitCode = 1;
   }
 }
 

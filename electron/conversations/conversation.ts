@@ -103,6 +103,11 @@ export class Conversation implements AgentOwner {
     return this.seat.agent;
   }
 
+  /** The mode that the user picked for this conversation, in place of its profile's. */
+  get chosenMode(): PermissionMode | undefined {
+    return this.#modes.chosen;
+  }
+
   get snapshot(): ConversationSnapshot {
     return { id: this.id, profile: this.profile, cwd: this.cwd, transcript: this.transcript };
   }

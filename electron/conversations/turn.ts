@@ -26,6 +26,8 @@ export interface TurnRequest {
   timeoutSeconds?: number;
   /** Limits for this turn, besides the profile's own. */
   budget?: Pick<Budget, 'run_cost' | 'run_tokens'>;
+  /** For a turn that nobody watches. The warning about a daily limit is given only once, and must not be lost. */
+  onNearLimit?(warning: string): void;
 }
 
 /** One prompt on its way to being settled: what it has produced, and whether it is being cut short. */

@@ -1,7 +1,9 @@
 // One run of a schedule, by the ordinary path of a turn.
 import { addAbortListener } from 'node:events';
+import type { Spending } from '../../shared/budget.ts';
 import { headline, NO_USAGE, type TurnResult } from '../../shared/conversation.ts';
 import type { Ending, Usage } from '../../shared/events.ts';
+import type { PermissionMode } from '../../shared/permissions.ts';
 import { problemOf } from '../../shared/problem.ts';
 import { textPrompt } from '../../shared/prompt.ts';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../shared/schedule.ts';
@@ -15,14 +17,13 @@ import type { Launch } from '../launch/planner.ts';
 import { whenAborted } from '../platform/async.ts';
 import type { Unsubscribe } from '../platform/signal.ts';
 import type { Visit } from '../subjects/subjects.ts';
-import type { Spending } from './allowance.ts';
 import type { Outcome } from './runs.ts';
 import type { Job } from './scheduler.ts';
 
 const KEPT_RECEIPTS = 20;
 const KEPT_CHARACTERS = 200;
 
-export type ConductParts = Pick<Core, 'profiles' | 'planner' | 'conversations' | 'subjects'>;
+export type ConductParts = Pick<Core, 'profiles' | 'planner' | 'conversations' | 'subjects' | 'budgets'>;
 
 interface Terms {
   job: Job;
@@ -34,6 +35,13 @@ interface Terms {
 }
 
 const spendingOf = (usage: Usage): Spending => ({ tokens: tokensOf(usage), cost: usage.cost });
+
+const STRICTEST_FIRST: PermissionMode[] = ['deny', 'ask', 'edit', 'auto'];
+
+/** What the user allowed while they were in the conversation must not hold once they have left. */
+function stricter(own: PermissionMode, chosen: PermissionMode | undefined): PermissionMode | undefined {
+  return STRICTEST_FIRST.find((mode) => mode === own || mode === chosen);
+}
 
 /** Records what is spent, and refuses what nobody answers. */
 function watch(conversation: Conversation, { schedule, report }: Job): Unsubscribe {
@@ -74,19 +82,19 @@ async function takeTurn({ conversations }: ConductParts, terms: Terms, visit: Vi
   const { job, launch, seconds, over, ending } = terms;
   const { schedule, budget } = job;
   const earlier = visit.conversation ? await conversations.get(visit.conversation) : undefined;
-  if (earlier) await whenFree(earlier, over);
+  earlier?.requireFree();
   if (over.aborted) return { ...ending(), conversation: null, text: '', usage: NO_USAGE };
 
-  const conversation = earlier ? await conversations.get(earlier.id) : conversations.create(launch);
-  conversation.requireFree();
+  const conversation = earlier ?? conversations.create(launch);
   if (!earlier) visit.begin(conversation.id);
   job.report({ conversation: conversation.id });
   const text = fillTemplate(schedule.prompt, { ...job, cwd: conversation.cwd, timeZone: schedule.time_zone });
   const prompt = { ...textPrompt(text), files: visit.files };
   const unwatch = watch(conversation, job);
   // A turn with an owner runs no `!` command, and dismisses an extension's dialog.
-  const request = { prompt, owner: job, canApprove: true, timeoutSeconds: seconds, budget };
-  const result = conversations.runUnattended(conversation, request, launch);
+  const request = { prompt, owner: job, canApprove: true, timeoutSeconds: seconds, budget, onNearLimit: job.warn };
+  const permissions = stricter(launch.profile.permissions, conversation.chosenMode);
+  const result = conversations.runUnattended(conversation, { ...request, permissions }, launch);
   if (visit.notice) conversation.emit({ type: 'notice', text: visit.notice });
   const { turn } = conversation;
   addAbortListener(over, () => turn?.interrupt(ending()));
@@ -108,14 +116,14 @@ function outcomeOf(result: TurnResult, keepsWords: boolean): Outcome {
   };
 }
 
-/** A conversation that the user has open in a terminal is no fault of the schedule's. */
+/** A conversation that the user is using is no fault of the schedule's. */
 function skipIfInUse(error: unknown): Outcome {
   const problem = problemOf(error);
   return { status: problem.code === 'conflict' ? 'skipped' : 'failed', problem };
 }
 
 export async function conductRun(parts: ConductParts, job: Job): Promise<Outcome> {
-  const { profiles, planner, subjects } = parts;
+  const { profiles, planner, subjects, budgets } = parts;
   const { profile, name, schedule, stopped } = job;
   const seconds = schedule.timeout_seconds ?? profiles.get(profile).timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS;
   // The time runs from here, since planning can wait for a keychain or a key's command.
@@ -124,6 +132,8 @@ export async function conductRun(parts: ConductParts, job: Job): Promise<Outcome
   const over = AbortSignal.any([stopped, deadline.signal]);
   const ending = (): Ending => (stopped.aborted ? { status: 'aborted' } : timedOut(seconds));
   try {
+    const problem = await budgets.require(profiles.get(profile)).catch(problemOf);
+    if (problem) return { status: problem.code === 'budget' ? 'limited' : 'failed', problem };
     // A schedule is the user's standing request, so it gets its keys and packages as a prompt would. Nobody is asked
     // about a folder, whose code is left out until it is trusted.
     const planned = planner.plan({ profile, cwd: schedule.cwd, canAsk: false }, true);
@@ -133,8 +143,11 @@ export async function conductRun(parts: ConductParts, job: Job): Promise<Outcome
     const subject = { profile, name, key: job.subject, cwd: launch.plan.cwd, limits };
     const terms = { job, launch, seconds, over, ending };
     return await subjects
-      .visit(subject, over, (visit) => takeTurn(parts, terms, visit))
-      .then((result) => (result ? outcomeOf(result, launch.profile.history) : ending()), skipIfInUse);
+      .visit({ ...subject, whenFree: (busy) => whenFree(busy, over) }, over, (visit) => takeTurn(parts, terms, visit))
+      .then(
+        (result) => (result ? outcomeOf(result, launch.profile.history) : ending()),
+        (error) => (stopped.aborted ? ending() : skipIfInUse(error)),
+      );
   } finally {
     clearTimeout(timer);
   }

@@ -15,11 +15,15 @@ export function cutOff(cause: string): Outcome {
   return { status: 'interrupted', problem: { code: 'crashed', message: `${cause} during this run.`, hint } };
 }
 
-export function withRun({ runs }: State, run: Run): Partial<State> {
-  // The wakes of a day that is used up would push every real run out of the list.
+/** The wakes of a day that is used up would push every real run out of the list. */
+function listed(run: Run, runs: Run[]): Run[] {
   const wasTurnedAway = (one?: Run): boolean => one?.status === 'limited' && !one.conversation;
   const earlier = wasTurnedAway(run) && wasTurnedAway(runs[0]) ? runs.slice(1) : runs;
-  return { wake: undefined, runs: [run, ...earlier].slice(0, KEPT_RUNS) };
+  return [run, ...earlier].slice(0, KEPT_RUNS);
+}
+
+export function withRun({ runs }: State, run: Run): Partial<State> {
+  return { wake: undefined, runs: listed(run, runs) };
 }
 
 /** `news` has the run's totals so far. */
@@ -33,7 +37,7 @@ export function withProgress(state: State, news: Partial<Run>, { time_zone }: Sc
     tokens: tokens + run.tokens - before.tokens,
     cost: cost + run.cost - before.cost,
   };
-  return { ...state, spent, runs: [run, ...earlier] };
+  return { ...state, spent, runs: listed(run, earlier) };
 }
 
 export function withEnding(before: State, outcome: Outcome, schedule: Schedule, now: number): State {

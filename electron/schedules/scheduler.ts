@@ -4,7 +4,7 @@ import type { Schedule } from '../../shared/schedule.ts';
 import { type Run, type ScheduleRef, scheduleId } from '../../shared/schedule-view.ts';
 import type { Log } from '../home/log.ts';
 import { Signal } from '../platform/signal.ts';
-import { budgetFor, dayUsedUp, type RunBudget, spentToday } from './allowance.ts';
+import { budgetFor, dayUsedUp, dayWarning, type RunBudget, spentToday } from './allowance.ts';
 import { type Clock, MAX_TIMER_MS } from './clock.ts';
 import { advance } from './due.ts';
 import { type News, newsOf } from './news.ts';
@@ -28,6 +28,8 @@ export interface Job extends ScheduleRef {
   stopped: AbortSignal;
   /** Recorded at once, so that it counts even if Pier is killed. */
   report(news: Partial<Run>): void;
+  /** Tells the user that a daily limit is near. */
+  warn(text: string): void;
 }
 
 interface Parts {
@@ -169,11 +171,14 @@ export class Scheduler {
     const job: Job = {
       ...{ ...ref, schedule, run, subject, lastAt, budget: budgetFor(schedule, spent), stopped: stopper.signal },
       report: (news) => this.#record(job, (stored) => withProgress(stored, news, schedule, clock.now())),
+      warn: (text) => this.news.emit({ ...ref, lead: 'Near a limit', text }),
     };
     const ended = conduct(job)
       .catch((error): Outcome => ({ status: 'failed', problem: problemOf(error) }))
       .then((outcome) => {
         this.#live.delete(scheduleId(ref));
+        const warning = dayWarning(schedule, spent, outcome);
+        if (warning) job.warn(warning);
         this.#end(job, outcome);
         this.check();
       });

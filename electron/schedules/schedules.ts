@@ -26,6 +26,8 @@ import { type Entry, ScheduleStore, scheduleFile, scheduleNames, stateFile } fro
 
 type Parts = ConductParts & Pick<Core, 'home' | 'trash' | 'history' | 'log'>;
 type LooseRef = { profile: string; name?: string };
+/** With the number that the run for this wake will have. */
+type Woken = ScheduleRef & { number: number };
 
 /** Only what was given is checked, so that one thing can be mended while another is still wrong. */
 function requireSound({ prompt, cwd }: Partial<ScheduleFields>, { ssh }: Pick<Profile, 'ssh'>): void {
@@ -128,8 +130,7 @@ export class Schedules {
     return { id: scheduleId(entry), token };
   }
 
-  /** Returns those that it woke, each with the number that the run for this wake will have. */
-  wake(ref: LooseRef): (ScheduleRef & { number: number })[] {
+  wake(ref: LooseRef): Woken[] {
     const on = ref.name ? [] : this.#entriesOf(ref.profile).filter(({ definition, state }) => definition && state.isOn);
     return (on.length > 0 ? on : [this.#readable(ref)]).map(({ profile, name, state }) => {
       this.scheduler.wake({ profile, name });
@@ -137,13 +138,20 @@ export class Schedules {
     });
   }
 
+  /** Even straight after the wake there is one, if the day's limit turned it away. */
+  endedRun(woken: Woken): Run | undefined {
+    const run = this.#store.find(woken)?.state.runs.findLast(({ number }) => number >= woken.number);
+    return run?.status === 'running' ? undefined : run;
+  }
+
   /** Nothing comes back if the wake was withdrawn first. */
-  async whenEnded(woken: ScheduleRef & { number: number }, cancelled: AbortSignal): Promise<Run | undefined> {
+  async whenEnded(woken: Woken, cancelled: AbortSignal): Promise<Run | undefined> {
     const { promise, resolve } = Promise.withResolvers<Run | undefined>();
     const look = (): void => {
       const { state, definition } = this.#store.find(woken) ?? {};
-      const run = state?.runs.findLast(({ number }) => number >= woken.number);
-      if (run ? run.status !== 'running' : !(definition && state?.wake)) resolve(run);
+      const hasBegun = (state?.runs[0]?.number ?? 0) >= woken.number;
+      const run = this.endedRun(woken);
+      if (hasBegun ? run : !(definition && state?.wake)) resolve(run);
     };
     const unsubscribe = this.scheduler.changed.subscribe(look);
     look();

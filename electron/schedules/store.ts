@@ -98,7 +98,7 @@ export class ScheduleStore {
     const path = stateFile(this.#home, ref);
     const parse = (): Read<State> => {
       const read = attempt(() => validate(stateSchema, parseState(path), { path }));
-      if (read.problem) read.problem.hint += ' Deleting that file loses only the list of runs.';
+      if (read.problem) read.problem.hint += ' Or delete it, and the schedule starts afresh, paused.';
       return read;
     };
     return this.#states.read(path, parse) ?? {};

@@ -6,6 +6,7 @@ import { nameSchema } from '../../shared/name.ts';
 import type { Prompt } from '../../shared/prompt.ts';
 import type { Rotation } from '../../shared/rotation.ts';
 import { tokensOf } from '../../shared/usage.ts';
+import type { Conversation } from '../conversations/conversation.ts';
 import type { Foundation } from '../core.ts';
 import { sessionFolder } from '../history/folders.ts';
 import { FORMAT, readText, writeText } from '../home/files.ts';
@@ -34,6 +35,8 @@ export interface Subject {
   /** A real path. */
   cwd: string;
   limits: Rotation;
+  /** Waits for a turn that the user is taking in its conversation. Without it, that is a conflict at once. */
+  whenFree?(conversation: Conversation): Promise<void>;
 }
 
 /** Where a subject's next turn goes. */
@@ -112,7 +115,7 @@ export class Subjects {
     return result;
   }
 
-  async #standing({ profile, cwd, limits }: Subject, file: string): Promise<Standing> {
+  async #standing({ profile, cwd, limits, whenFree }: Subject, file: string): Promise<Standing> {
     const { conversations, history } = this.#parts;
     const text = readText(file);
     if (text === undefined) return {};
@@ -122,6 +125,7 @@ export class Subjects {
 
     const earlier = await conversations.get(record.conversation);
     if (earlier.profile !== profile) return {}; // The file was copied from another profile.
+    await whenFree?.(earlier);
     const limit = reachedLimit(record, limits, Date.now());
     const reason = limit
       ? `the earlier one reached its limit of ${limit}`

@@ -42,7 +42,8 @@ const CAUSES = { timer: '', catch_up: 'catching up', on_demand: 'woken' };
 const openTranscript = (id: string): void => goTo({ section: 'conversations', id });
 
 function factsOf({ startedAt, endedAt, trigger, tokens, cost }: Run): string {
-  const spent = tokens > 0 ? [`${compact(tokens)} tokens`, cost > 0 ? dollars(cost) : 'no price'] : [];
+  const spent =
+    tokens > 0 ? [`${compact(tokens)} token${tokens === 1 ? '' : 's'}`, cost > 0 ? dollars(cost) : 'no price'] : [];
   const facts = [moment(startedAt), CAUSES[trigger], endedAt && duration(endedAt - startedAt), ...spent];
   return facts.filter(Boolean).join(' · ');
 }

@@ -1,10 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { setModels } from '../support/conversation.ts';
 import { editFile, isRunning } from '../support/files.ts';
 import { bash, calling, echo, holding, read } from '../support/gateway.ts';
 import { useHeadlessPier } from '../support/headless.ts';
-import { until } from '../support/machine.ts';
+import { isLinux, until } from '../support/machine.ts';
+import { inTerminal } from '../support/terminal.ts';
+import { startTurn } from '../support/turn.ts';
 
 const pier = useHeadlessPier();
 
@@ -119,10 +122,67 @@ test('a limit stops a run before its next request, and the day’s limit starts 
     status: 'limited',
     problem: { message: 'The schedule has reached its daily limit of 8 tokens.' },
   });
+  expect(await pier.cli.exec(['wake', 'thrifty'])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('daily limit'),
+  });
   expect(gateway.requests).toHaveLength(3);
 });
 
+test('a run fails over, and wakes past the profile’s daily limit share one line', async () => {
+  const { cli, gateway } = pier;
+  await addSchedule('spent', '--every', '86400', 'Go.');
+  setModels(cli, 'spent', [{ id: 'm1' }, { id: 'm2' }]);
+  cli.editProfile('spent', { fallback_models: ['spent/m2'], budget: { daily_tokens: 3 } });
+  gateway.script = (request) => (request.body.model === 'm1' ? { error: { status: 429 } } : echo(request));
+  for (let count = 0; count < 3; count++) await wake('spent');
+  expect(await runsOf('spent')).toMatchObject([
+    { number: 3, status: 'limited', problem: { message: expect.stringContaining('The profile “spent”') } },
+    { number: 1, status: 'completed', text: 'You said: Go.', tokens: 3 },
+  ]);
+  expect(gateway.requests.map(({ body }) => body.model)).toEqual(['m1', 'm2']);
+});
+
+test('a run waits for the user’s turn, and a conversation that stays in use is no failure', async () => {
+  const { cli, gateway } = pier;
+  const { path } = await addSchedule('shared', '--every', '86400', 'Go.');
+  const { conversation } = await wake('shared');
+  if (isLinux) {
+    const terminal = inTerminal(cli, ['pi', '--conversation', conversation, '--', 'mine']);
+    await terminal.sees('You said: mine');
+    expect(await wake('shared')).toMatchObject({ status: 'skipped' });
+    terminal.type('\u0004');
+    await terminal.exitCode;
+  }
+
+  const { script, release } = holding();
+  gateway.script = script;
+  await Promise.all([gateway.nextRequest(), startTurn(cli, { conversation })]);
+  editFile(path, (text) => `${text}timeout_seconds = 2\n`);
+  expect(await wake('shared')).toMatchObject({ status: 'skipped' });
+
+  editFile(path, (text) => text.replace('timeout_seconds = 2', 'rotate_runs = 1'));
+  await cli.json(['wake', 'shared']);
+  expect((await runsOf('shared'))[0].status).toBe('running');
+  release();
+  await until('the run', async () => (await runsOf('shared'))[0].status === 'completed');
+  expect(lastSent()).toMatch(/Hand-off note.*Second part/);
+});
+
+test('a short interval keeps to one conversation, and a wake with no name takes those that are on', async () => {
+  const { cli } = pier;
+  await addSchedule('brisk', '--every', '2', 'Tick {{run.number}}.');
+  await cli.json(['schedule', 'add', 'brisk', '--every', '60', '--paused', '--name', 'off', 'Never.']);
+  expect(await cli.json(['wake', 'brisk', '--wait'])).toMatchObject([{ id: 'brisk/heartbeat' }]);
+  await until('a third run', () => lastSent().includes('Tick 3.'));
+  expect(lastSent()).toMatch(/said: Tick 1.*said: Tick 2/);
+  await cli.json(['schedule', 'pause', 'brisk', 'heartbeat']);
+  expect((await cli.exec(['wake', 'brisk'])).stderr).toMatch(/Name one of: heartbeat, off/);
+  await cli.json(['schedule', 'remove', 'brisk', 'heartbeat']);
+});
+
 test('bad input is named', async () => {
+  await pier.cli.addProfile('strict', pier.gateway.url);
   const cases = {
     'Pier has no value for {{agent.mood}}': ['--every', '60', '{{agent.mood}}'],
     '--cron names a date that never comes': ['--cron', '0 0 30 2 *', 'Go.'],
@@ -130,7 +190,7 @@ test('bad input is named', async () => {
     'give --every': ['Go.'],
   };
   for (const [message, words] of Object.entries(cases))
-    expect(await pier.cli.exec(['schedule', 'add', 'p', ...words])).toMatchObject({
+    expect(await pier.cli.exec(['schedule', 'add', 'strict', ...words])).toMatchObject({
       exitCode: 2,
       stderr: expect.stringContaining(message),
     });
@@ -138,9 +198,10 @@ test('bad input is named', async () => {
 
 test('a Paperclip agent brings its heartbeat, paused, and takes it out again', async () => {
   const { cli, machine, gateway } = pier;
+  await cli.addProfile('host', gateway.url);
   const file = join(machine.root, 'agent.json');
   const importAgent = (promptTemplate: string, intervalSec: number, ...flags: string[]) => {
-    const adapterConfig = { model: 'p/m1', promptTemplate };
+    const adapterConfig = { model: 'host/m1', promptTemplate };
     const runtimeConfig = { heartbeat: { enabled: true, intervalSec } };
     writeFileSync(
       file,

@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { seriousFindings } from '../support/axe.ts';
 import { book, TOKEN, useBackend } from '../support/backend.ts';
 import { editFile, editJson } from '../support/files.ts';
-import { calling, write } from '../support/gateway.ts';
+import { calling, holding, write } from '../support/gateway.ts';
 import { isLinux } from '../support/machine.ts';
 import { useManager } from '../support/manager.ts';
 import { useTrayMenu } from '../support/tray.ts';
@@ -133,4 +133,49 @@ test('it follows its profile’s rename and deletion, and a duplicate’s is pau
   await expect.poll(standing).toEqual(both.slice(1));
   await manager.click('Undo');
   await expect.poll(standing).toEqual(both);
+});
+
+test('a run has no more permissions than its profile, and one near the profile’s limit notifies', async () => {
+  const { app, gateway, machine } = pier;
+  const cwd = await app.cli.addProfile('careful', gateway.url, { permissions: 'deny' });
+  await app.cli.json(['schedule', 'add', 'careful', '--every', '86400', 'Go.']);
+  const wake = async () => (await app.cli.json(['wake', 'careful', '--wait']))[0].run;
+  await manager.goTo({ section: 'conversations', id: (await wake()).conversation });
+  await see(manager.page.getByText('You said: Go.')).toBeVisible();
+  await manager.click('Permissions: Deny');
+  await manager.page.getByRole('option', { name: /^Auto/ }).click();
+  await see(manager.button('Permissions: Auto')).toBeVisible();
+  gateway.script = calling(write('unasked.md'));
+  const { tokens } = await wake();
+  expect(existsSync(join(cwd, 'unasked.md'))).toBe(false);
+
+  app.cli.editProfile('careful', { budget: { daily_tokens: tokens + 103 } });
+  gateway.script = () => ({ text: 'word '.repeat(90) });
+  await wake();
+  if (isLinux) await expect.poll(() => machine.notifications).toContain('Near a limit: careful · heartbeat');
+});
+
+test('a bundle is not removed under its schedule’s run, and then takes the schedule along', async () => {
+  const { app, gateway, machine } = pier;
+  await app.cli.addProfile('host', gateway.url);
+  const file = join(machine.root, 'agent.json');
+  const adapterConfig = { model: 'host/m1', promptTemplate: 'Work.' };
+  const runtimeConfig = { heartbeat: { enabled: true, intervalSec: 86_400 } };
+  writeFileSync(file, JSON.stringify({ name: 'lead', adapterType: 'pi_local', adapterConfig, runtimeConfig }));
+  await app.cli.json(['import', file, '--yes']);
+  await app.cli.json(['schedule', 'resume', 'lead']);
+  const standing = async () => (await listed()).filter(({ profile }) => profile === 'lead');
+  const { script, release } = holding();
+  gateway.script = script;
+  const [ended] = [app.cli.json(['wake', 'lead', '--wait']), await gateway.nextRequest()];
+  await manager.goTo({ section: 'bundles' });
+  await manager.click('Remove bundle');
+  await manager.click('Remove');
+  await see(manager.page.getByText('The profile “lead” is in use.')).toBeVisible();
+  release();
+  await ended;
+  await manager.click('Remove');
+  await expect.poll(standing).toEqual([]);
+  await manager.click('Undo');
+  await expect.poll(standing).toMatchObject([{ isPaused: false, lastRun: { status: 'completed' } }]);
 });

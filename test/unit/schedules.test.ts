@@ -254,7 +254,7 @@ describe('runs', () => {
       [25, 20, 10].map((run_tokens) => ({ run_tokens, run_cost: 1 })),
     );
     const { runs, isOn } = world.store.find(ref).state;
-    expect([runs.length, isOn, world.news]).toEqual([KEPT_RUNS, true, ['Stopped at a limit']]);
+    expect([runs.length, isOn, world.news]).toEqual([KEPT_RUNS, true, ['Near a limit', 'Stopped at a limit']]);
     expect(runs.slice(0, 2).map(({ status }) => status)).toEqual(['limited', 'completed']);
 
     await world.clock.pass(MINUTE);
