@@ -167,7 +167,7 @@ async function startFoundation(home: Home, resources: Resources, send: SendUpstr
   const editor = new ProfileEditor({ home, profiles, gateways, installs, keychain, trash });
   const profileDesk = new ProfileDesk({
     ...{ home, settings, gateways, profiles, editor, secrets, trust },
-    ...{ errands, supervisor, spares, conversations, quick },
+    ...{ errands, supervisor, spares, conversations, quick, ledger },
   });
 
   for (const store of [installs, gateways, profiles, trust, packages]) store.changed.subscribe(() => spares.refresh());

@@ -6,6 +6,7 @@ import { splitModel } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
 import { splitRemoteFolder } from '../../shared/remote-folder.ts';
 import { withBridges } from '../bridge/plan.ts';
+import { failoverNotices } from '../failover/settings.ts';
 import type { GatewayStore } from '../gateways/gateway-store.ts';
 import { requireContract } from '../guard/contract.ts';
 import { confine, guardLimits, guardNotices } from '../guard/plan.ts';
@@ -179,7 +180,7 @@ export class Planner {
     const ordinary = profile.ssh ? await planRemoteLaunch(this.#parts, inputs, profile.ssh) : planLaunch(inputs);
     const plan = await withSandbox(withHttpTools(withBridges(ordinary, profile), profile), profile, this.#parts);
     const usesLogin = !model || gateways.find(splitModel(model).gateway)?.signIn;
-    notices.push(...guardNotices(plan), ...sandboxNotices(plan));
+    notices.push(...guardNotices(plan), ...sandboxNotices(plan), ...failoverNotices(profile, trusted?.id));
     notices.push(...folder.notices, ...(usesLogin && logins.reason ? [logins.reason] : []));
     return { profile, model, plan, notices: [...notices, ...profileNotices(stored, install, plan)] };
   }

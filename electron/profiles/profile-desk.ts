@@ -16,6 +16,7 @@ import type { QuickPrompt } from '../quick/quick-prompt.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import { commandSubjects } from '../trust/profile-subjects.ts';
 import type { Trust } from '../trust/trust.ts';
+import type { Ledger } from '../usage/ledger.ts';
 import { askDefaultModel } from './default-model.ts';
 import type { ProfileEditor } from './profile-editor.ts';
 import type { Profile } from './profile-file.ts';
@@ -34,6 +35,7 @@ interface Parts {
   spares: Spares;
   conversations: Conversations;
   quick: QuickPrompt;
+  ledger: Ledger;
 }
 
 function withServersOn(profile: Profile): Profile {
@@ -117,11 +119,11 @@ export class ProfileDesk {
   }
 
   rename(from: string, name: string): Promise<void> {
-    const { editor } = this.#parts;
+    const { editor, ledger } = this.#parts;
     editor.requireFree(name, from);
     return this.#keepingDefault(
       (current) => (current === from ? name : current),
-      () => this.atRest(from, () => editor.rename(from, name)),
+      () => this.atRest(from, () => editor.rename(from, name).then(() => ledger.rename(from, name))),
     );
   }
 

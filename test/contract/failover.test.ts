@@ -185,6 +185,19 @@ test('a gateway that hangs is given up on after pi’s idle time', async () => {
   expect(stderr).toContain('first/mute does not answer. second/spare takes over.');
 });
 
+test('a trusted project’s retry settings are named, and a followed pi’s hold nothing up', async () => {
+  const { cli, gateway, machine } = pier;
+  machine.folder('user/.pi/agent', { 'settings.json': '{"retry": {"provider": {"maxRetries": 2}}}' });
+  const project = machine.folder('work/own', { '.pi/settings.json': '{"retry": {"baseDelayMs": 1}}' });
+  await addProfile('follower', ['second/spare']);
+  cli.editProfile('follower', { follow_pi: true, cwd: project });
+  await cli.trust('follower', project);
+  gateway.script = byModel;
+  const { stderr } = await cli.exec(['run', '--profile', 'follower', '--model', 'first/limited-3', 'hi']);
+  expect(asked()).toEqual(['limited-3', 'spare']);
+  expect(stderr).toMatch(/settings\.json sets “retry”, which can slow failover/);
+});
+
 test('a hiccup of every model is ridden out', async () => {
   const { cli, gateway } = pier;
   gateway.script = (request) => (gateway.requests.length > 2 ? echo(request) : failure(503));

@@ -56,4 +56,11 @@ test('fallbacks and a budget are set in the editor, and a conversation shows bot
     '16 of 10 tokens today, so it has stopped',
   );
   expect(await seriousFindings(page)).toEqual([]);
+
+  await manager.goTo({ section: 'profiles', id: 'p' });
+  await manager.click('Rename profile');
+  await manager.field('Name').fill('q');
+  await manager.click('Rename');
+  await see(page.getByRole('heading', { name: 'q', exact: true })).toBeVisible();
+  expect((await app.cli.run('q', 'hi')).error).toContain('“q” has used 16 tokens today');
 });
