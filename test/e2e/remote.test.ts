@@ -9,7 +9,7 @@ import { see, useWindowedPier } from '../support/windowed.ts';
 
 describe.runIf(isLinux)('a remote profile in the windows', () => {
   let host: SshHost;
-  afterAll(() => host.stop());
+  afterAll(() => host?.stop());
   const pier = useWindowedPier({
     async prepare(machine) {
       host = await SshHost.start(machine);

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import {
   chmodSync,
+  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -27,6 +28,19 @@ function readOrNothing(path: string) {
   }
 }
 
+/** Several suites may run at once, so a user's name says which process it belongs to. */
+const USER_NAME = /^pier-test-(\d+)-\w+(?=:)/gm;
+
+async function removeUser(name: string) {
+  await execa('/usr/sbin/userdel', ['--force', name], { reject: false }); // Another suite may have been quicker.
+}
+
+/** Those of a run that was killed outright. */
+async function removeAbandonedUsers() {
+  for (const [name, owner] of readFileSync('/etc/passwd', 'utf8').matchAll(USER_NAME))
+    if (!existsSync(`/proc/${owner}`)) await removeUser(name);
+}
+
 /**
  * OpenSSH's server on a loopback port, for a throwaway user whose home has spaces and quotes in its name. Without root
  * it is this user, with that home. The machine's `ssh` knows it as `box`, and reads none of the real user's files.
@@ -34,7 +48,7 @@ function readOrNothing(path: string) {
 export class SshHost {
   root = realpathSync(mkdtempSync(join(tmpdir(), 'pier-host-')));
   home = join(this.root, `it's a "home" $HOME`);
-  user = isRoot ? `pier-${randomUUID().slice(0, 8)}` : userInfo().username;
+  user = isRoot ? `pier-test-${process.pid}-${randomUUID().slice(0, 8)}` : userInfo().username;
   connections = 0;
   #links = new Map<Socket, ChildProcess>();
   // One sshd for each connection, as under inetd, so that a test holds the line between them.
@@ -53,7 +67,13 @@ export class SshHost {
   static async start(machine: Machine) {
     const host = new SshHost();
     await once(host.#server.listen(0, '127.0.0.1'), 'listening');
-    await Promise.all([host.#addUser(), host.#configure(machine)]);
+    try {
+      await host.#addUser();
+      await host.#configure(machine);
+    } catch (error) {
+      await host.stop();
+      throw error;
+    }
     return host;
   }
 
@@ -97,7 +117,10 @@ export class SshHost {
     this.#server.close();
     this.cut();
     await until('the host to be idle', () => this.#links.size + this.processes().length === 0).finally(async () => {
-      if (isRoot) await execa('/usr/sbin/userdel', ['--force', this.user]);
+      // What a failed test has left would otherwise pass to the next user with this id.
+      const left = this.processes().map(({ pid }) => pid);
+      if (left.length > 0) await execa('sh', ['-c', `kill -KILL ${left.join(' ')}`], { reject: false });
+      if (isRoot) await removeUser(this.user);
       rmSync(this.root, { recursive: true, force: true });
     });
   }
@@ -105,6 +128,7 @@ export class SshHost {
   async #addUser() {
     chmodSync(this.root, 0o755);
     if (isRoot) {
+      await removeAbandonedUsers();
       mkdirSync('/run/sshd', { recursive: true });
       await execa('/usr/sbin/useradd', ['-M', '-N', '-d', this.home, '-s', '/bin/bash', '-p', '*', this.user]);
     }
@@ -119,7 +143,7 @@ export class SshHost {
     if (libraries) await execa('cp', ['-L', ...libraries, join(node, 'lib')]);
     await this.folder('', {
       '.bashrc': 'printf "Welcome, {friend}"\n',
-      '.profile': 'echo Good day\nexport FROM=host\n',
+      '.profile': 'echo Good day\ntrap "echo exit" EXIT\nexport FROM="the host\'s\nprofile" HOST_TOKEN=withheld\n',
     });
   }
 
