@@ -13,6 +13,12 @@ const USUAL_PLACES = [
   '"$HOME"/.volta/bin/node /opt/homebrew/bin/node /usr/local/bin/node',
 ].join(' ');
 
+/** sshd starts no login shell for a command, so one is asked, in words that any shell takes. It may greet and part. */
+const LOGIN_VARIABLES = `own=$PATH
+login=$("\${SHELL:-sh}" -l -c 'sh -c "echo pier-begin; export -p; echo pier-end"' </dev/null 2>/dev/null)
+case $login in *pier-begin*pier-end*) login=\${login#*pier-begin}; command eval "\${login%pier-end*}" 2>/dev/null;; esac
+PATH=$PATH:$own`;
+
 /** A shell reads ahead, so the relay is sent only once Node has said hello. */
 function loader(bytes: number): string {
   return [
@@ -31,8 +37,7 @@ function loader(bytes: number): string {
 export function bootstrapScript(relayBytes: number, node: string | undefined): string {
   const chosen = node && (node.startsWith('~/') ? `"$HOME"${joinWords([node.slice(1)])}` : joinWords([node]));
   return `{
-login=$("\${SHELL:-sh}" -l -c 'echo; printenv PATH' </dev/null 2>/dev/null | grep '^/' | tail -n 1)
-PATH=\${login:+$login:}$PATH
+${LOGIN_VARIABLES}
 export PATH
 for node in ${chosen ?? USUAL_PLACES}; do
   version=$("$node" -v </dev/null 2>/dev/null) || continue

@@ -16,6 +16,7 @@ export const fromHostSchema = z.discriminatedUnion('type', [
     node: words,
     hasPi: z.boolean(),
     hasParcel: z.boolean(),
+    wantedTools: words.optional(),
     hasProject: z.boolean(),
   }),
   z.object({ type: z.literal('started'), pid: z.int(), sessionFile: path }),

@@ -10,7 +10,8 @@ import type { Link } from './link.ts';
 const MAX_FILES = 30_000;
 const MAX_MB = 200;
 /** What holds secrets or history, and never what a skill or an extension is made of. */
-const NEVER_SHIPPED = /^((mcp-)?auth\.json.*|\.env(rc|\..*)?|\.npmrc|\.git|\.ssh)$/;
+const NEVER_SHIPPED =
+  /^((mcp-)?auth\.json.*|\.env(rc|\..*)?|\.(npm|net|pypi)rc|\.git(-credentials)?|\.(ssh|gnupg|aws|azure|kube))$/;
 const MODULE = /\.[cm]?[jt]sx?$/;
 
 export interface Item {
@@ -40,10 +41,15 @@ export function pathInParcel(real: string): string {
 export class Cargo {
   readonly items: Item[] = [];
   readonly #seen = new Set<string>();
+  readonly #unneeded: RegExp | undefined;
   #bytes = 0;
 
+  constructor(unneeded?: RegExp) {
+    this.#unneeded = unneeded;
+  }
+
   async add(source: string): Promise<void> {
-    if (this.#seen.has(source) || NEVER_SHIPPED.test(basename(source))) return;
+    if (this.#seen.has(source) || NEVER_SHIPPED.test(basename(source)) || this.#unneeded?.test(source)) return;
     this.#seen.add(source);
     const stats = await lstat(source).catch(() => undefined);
     if (stats?.isDirectory()) {
@@ -107,5 +113,5 @@ export async function sendParcel(link: Link, parcel: string, cargo: Item[]): Pro
     for await (const chunk of size > 0 ? createReadStream(source, { highWaterMark: 256 * 1024 }) : [Buffer.alloc(0)])
       await link.sendPaced({ type: 'file', parcel, path, isExecutable, data: chunk.toString('base64') });
   }
-  link.send({ type: 'seal', parcel });
+  if (cargo.length > 0) link.send({ type: 'seal', parcel });
 }

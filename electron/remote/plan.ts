@@ -5,6 +5,7 @@ import type { Remote } from '../../shared/remote.ts';
 import { splitRemoteFolder } from '../../shared/remote-folder.ts';
 import type { Core } from '../core.ts';
 import { has } from '../installs/features.ts';
+import { PI_FILES } from '../installs/pi-files.ts';
 import type { Additions } from '../launch/additions.ts';
 import { CONTEXT_FILES } from '../launch/context-revision.ts';
 import { launchEnvironment } from '../launch/launch-environment.ts';
@@ -25,8 +26,9 @@ export interface Reach {
   relay: string;
   folder?: string;
   piVersion: string;
-  /** Where that pi can be sent from, if it is the built-in one. */
-  piRoot?: string;
+  /** What that pi consists of, if it is one of Pier's own. */
+  piFiles?: { root: string; parts: string[] };
+  toolFolders: string[];
 }
 
 export interface RemotePlan extends Reach {
@@ -35,23 +37,31 @@ export interface RemotePlan extends Reach {
   usesLogins: boolean;
 }
 
-type Parts = Pick<Core, 'gateways' | 'secrets' | 'resources' | 'environment' | 'installs'>;
+/** These describe this machine, and a proxy's address may hold a password. */
+const LOCAL_SETTINGS = ['shellPath', 'shellCommandPrefix', 'npmCommand', 'httpProxy'];
+
+type Parts = Pick<Core, 'home' | 'gateways' | 'secrets' | 'resources' | 'environment' | 'installs'>;
 
 /** The default install may be one that cannot be sent. */
 export async function installFor({ installs }: Pick<Core, 'installs'>, { ssh, pi }: Profile): Promise<Install> {
   return ssh && !pi ? installs.builtIn : installs.resolve(pi);
 }
 
+function filesOf({ home, resources, installs }: Parts, { version, source }: Install): Reach['piFiles'] {
+  if (version === installs.builtIn.version) return { root: resources.root, parts: PI_FILES };
+  return source === 'managed' ? { root: join(home.installs, version), parts: ['node_modules'] } : undefined;
+}
+
 /** A folder that is not a host's is an errand's, and the host makes an empty one in its place. */
 export async function reachOf(parts: Parts, profile: Profile, remote: Remote, cwd: string): Promise<Reach> {
-  const { resources, installs } = parts;
-  const { version } = await installFor(parts, profile);
+  const { relay, tools: toolFolders } = parts.resources;
+  const install = await installFor(parts, profile);
   const bare = { ...profile, ssh: undefined, env: {}, mcp: {} };
   const { environment } = await launchEnvironment(parts, bare, await parts.environment.read(), false);
   return {
-    ...{ profile: profile.name, remote, environment, relay: resources.relay, piVersion: version },
+    ...{ profile: profile.name, remote, environment, relay, toolFolders, piVersion: install.version },
     folder: splitRemoteFolder(cwd)?.path,
-    piRoot: version === installs.builtIn.version ? resources.root : undefined,
+    piFiles: filesOf(parts, install),
   };
 }
 
@@ -72,7 +82,9 @@ async function ship(additions: Additions, agentDir: string): Promise<{ additions
   const links = [...CONTEXT_FILES, 'skills', 'prompts'].flatMap((name) =>
     into(prose)(additions.links[name] ?? join(agentDir, name)).map((target) => [name, target]),
   );
-  const { shellPath: _local, shellCommandPrefix: _forThatShell, ...settings } = additions.settings;
+  const settings = Object.fromEntries(
+    Object.entries(additions.settings).filter(([name]) => !LOCAL_SETTINGS.includes(name)),
+  );
   const shipped = {
     extensions: additions.extensions.flatMap(into(code)),
     skills: additions.skills.flatMap(into(prose)),

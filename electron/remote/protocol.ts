@@ -13,6 +13,10 @@ export const STAND_INS = {
 
 export const NODE_NEEDED = '22.19';
 export const PI_PACKAGE = '@earendil-works/pi-coding-agent';
+/** What pi's `grep` and `find` run. */
+export const SEARCH_TOOLS = ['rg', 'fd'];
+/** Each side names it after its own platform, so they agree only where the programs can run. */
+export const TOOLS_PARCEL = `tools-${process.platform}-${process.arch}`;
 export const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 /** Either side gives the link up when it has heard nothing for this many keep-alives. */
 export const MISSED_KEEP_ALIVES = 4;

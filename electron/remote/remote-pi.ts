@@ -10,9 +10,9 @@ import { type PiChild, unexpectedStop } from '../rpc/pi-child.ts';
 import type { FromHost, Said } from './from-host.ts';
 import { Link } from './link.ts';
 import { sendParcel } from './parcels.ts';
-import { piCargo } from './pi-cargo.ts';
+import { piCargo, toolCargo } from './pi-cargo.ts';
 import type { RemotePlan } from './plan.ts';
-import { piParcel, toLine } from './protocol.ts';
+import { piParcel, TOOLS_PARCEL, toLine } from './protocol.ts';
 import { SessionMirror } from './session-mirror.ts';
 import { Sockets } from './sockets.ts';
 
@@ -87,6 +87,7 @@ export class RemotePi implements PiChild {
     for await (const bytes of this.#mirror?.forHost(opened.cwd) ?? [])
       await link.sendPaced({ type: 'session', data: bytes.toString('base64') });
     if (!opened.hasPi) await sendParcel(link, piParcel(remote.piVersion), await piCargo(remote));
+    if (opened.wantedTools === TOOLS_PARCEL) await sendParcel(link, TOOLS_PARCEL, await toolCargo(remote));
     if (parcel && !opened.hasParcel) await sendParcel(link, parcel.name, parcel.cargo);
     link.send({ type: 'start', args, env, passed, usesLogins, files: plan.files, links: plan.links });
     await link.next('started');

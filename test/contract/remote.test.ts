@@ -1,16 +1,18 @@
-import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { oldPiPrefix } from '../../build/setup/old-pis.ts';
 import { listenOnLoopback } from '../../electron/platform/loopback.ts';
 import { book, TOKEN, useBackend } from '../support/backend.ts';
-import { bash, calling, holding, read, write } from '../support/gateway.ts';
+import { bash, calling, echo, holding, read, startGateway, write } from '../support/gateway.ts';
 import { useHeadlessPier } from '../support/headless.ts';
 import { isLinux, until } from '../support/machine.ts';
 import { BRIEF, startWorkspaceServer } from '../support/mcp.ts';
 import { OLD_PIS, piPath } from '../support/pis.ts';
 import { SshHost } from '../support/ssh-host.ts';
+import { startSubscription } from '../support/subscription.ts';
 import { startTurn } from '../support/turn.ts';
 
 const KEY = 'marker-key-5f1c9a77e2d04b38';
@@ -19,7 +21,7 @@ const PROJECT = `my "project" it's; $(touch pwned)`;
 describe.runIf(isLinux)('a remote profile', () => {
   let host: SshHost;
   let cwd: string;
-  afterAll(() => host.stop());
+  afterAll(() => host?.stop());
   const pier = useHeadlessPier((machine) =>
     Object.assign(machine.env, { LIBRARY_TOKEN: TOKEN, ONLY_HERE: 'local-value' }),
   );
@@ -185,6 +187,87 @@ describe.runIf(isLinux)('a remote profile', () => {
       's.json',
     );
     expect(await cli.json(['task', 'bare', '--schema', schema, 'count'])).toEqual({ n: 3 });
+  });
+
+  test('has the login’s variables and search tools there, and takes ~ and not this machine’s proxy', async () => {
+    const { cli, gateway, machine } = pier;
+    machine.folder('user/.pi/agent', {
+      'settings.json': JSON.stringify({ httpProxy: 'http://me:proxy-password@127.0.0.1:9' }),
+      'skills/deploy/SKILL.md': '---\nname: deploy\ndescription: Deploys\n---\n',
+      'skills/deploy/.netrc': 'proxy-password',
+    });
+    const folder = await host.folder('elsewhere', { 'a.txt': 'needle\n' });
+    await cli.json(['profile', 'add', 'login', '--model', 'g/m1', '--ssh', `${host.user}@box`]);
+    cli.editProfile('login', { permissions: 'auto', follow_pi: true, tools: ['bash', 'grep', 'find'] });
+    gateway.script = calling(
+      bash('pwd; echo "$FROM/$HOST_TOKEN"; grep -rl "proxy-[p]assword" ~/.pier-remote/{launches,parcels/files-*}'),
+      { tool: 'grep', input: { pattern: 'needle' } },
+      { tool: 'find', input: { pattern: '*.txt' } },
+    );
+    const { text, error, conversation } = await cli.run('login', 'go', '--cwd', '~/elsewhere');
+    expect(error).toBeUndefined();
+    expect(JSON.parse(text)).toEqual([
+      `${folder}\nthe host's\nprofile/\n\n\nCommand exited with code 1`,
+      'a.txt:1: needle',
+      'a.txt',
+    ]);
+
+    gateway.script = echo;
+    const listed = (await cli.json(['list', 'conversations'])).find(({ id }) => id === conversation);
+    expect(await cli.run('login', 'on', '--conversation', conversation, '--cwd', listed.cwd)).toMatchObject({
+      text: 'You said: on',
+    });
+    await cli.json(['schedule', 'add', 'login', '--every', '3600', '--cwd', '~/elsewhere', 'In {{cwd}}']);
+    await cli.json(['wake', 'login']);
+    await until('the run', () => gateway.requests.find(({ prompt }) => prompt.includes('box/~/elsewhere')));
+  });
+
+  test('a sign-in is the host’s own, and a budget stops it', async () => {
+    const { cli, gateway, machine } = pier;
+    const vendor = await startSubscription(gateway.url);
+    onTestFinished(vendor.close);
+    machine.folder('user', { 'harbour.js': vendor.extension });
+    machine.folder('pier/gateways', { 'harbour.json': '{"credentials": "pi", "models": [{"id": "tug"}]}' });
+    machine.folder('pier/logins', { 'auth.json': vendor.expired() });
+    await addRemote('signed', { model: 'harbour/tug', extensions: ['~/harbour.js'], budget: { run_tokens: 20 } });
+    await cli.trust('signed');
+    expect((await cli.run('signed', 'go')).error).toContain('/login there');
+    expect(gateway.requests).toEqual([]);
+
+    const logins = join(await host.folder('.pi/agent', { 'auth.json': vendor.expired() }), 'auth.json');
+    gateway.script = () => ({ text: 'word '.repeat(10), calls: [bash('true')] });
+    expect((await cli.run('signed', 'go')).errorCode).toBe('budget');
+    expect(gateway.requests).toHaveLength(2);
+    expect(readFileSync(logins, 'utf8')).not.toContain('stale');
+  });
+
+  test('a pi that Pier has installed is sent', async () => {
+    const { cli, gateway } = pier;
+    const [version] = OLD_PIS;
+    mkdirSync(cli.home.installs, { recursive: true });
+    symlinkSync(oldPiPrefix(version), join(cli.home.installs, version));
+    await addRemote('pinned', { pi: version });
+    gateway.script = calling(bash('ls ~/.pier-remote/parcels'));
+    const { text, error } = await cli.run('pinned', 'which');
+    expect(error).toBeUndefined();
+    expect(text).toContain(`pi-${version}`);
+  });
+
+  test('two Piers share an account, each with its own gateway and scratch folder', async () => {
+    const { cli, gateway, machine } = pier;
+    const other = await startGateway(calling(bash('pwd')));
+    const env = { PIER_HOME: join(machine.root, 'second') };
+    onTestFinished(() => cli.exec(['quit'], { env }).then(other.close));
+    await cli.json(['gateway', 'add', 'g', '--url', other.url, '--model', 'm1', '--key-stdin'], { env, input: KEY });
+    gateway.script = other.script;
+    const places = await Promise.all(
+      [{}, { env }].map(async (options) => {
+        await cli.json(['profile', 'add', 'twin', '--model', 'g/m1', '--ssh', 'box', '--permissions', 'auto'], options);
+        return JSON.parse((await cli.json(['run', '--profile', 'twin', 'where'], options)).text)[0];
+      }),
+    );
+    expect(new Set(places.map((place) => /scratch\/(\w+)\/twin\n$/.exec(place)[1])).size).toBe(2);
+    expect([gateway.requests.length, other.requests.length]).toEqual([2, 2]);
   });
 
   test('a container command is code, and a pinned pi is the host’s own', async () => {

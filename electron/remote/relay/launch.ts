@@ -12,8 +12,8 @@ export interface Site {
   script: string;
   cwd: string;
   mark: string;
-  /** Where pi keeps the `rg` and `fd` that it downloads. */
-  tools: string;
+  /** The folders of `rg` and `fd`. */
+  tools: { downloaded: string; sent: string[] };
   places: typeof STAND_INS;
 }
 
@@ -32,7 +32,11 @@ export function launchPi(order: Order, { script, cwd, mark, tools, places }: Sit
     writeFileSync(path, name.endsWith('.json') ? fillJson(text) : text, { mode: 0o600 });
   }
   const logins = join(homedir(), '.pi', 'agent', 'auth.json');
-  const links = { ...order.links, bin: tools, ...(order.usesLogins && existsSync(logins) && { 'auth.json': logins }) };
+  const links = {
+    ...order.links,
+    bin: tools.downloaded,
+    ...(order.usesLogins && existsSync(logins) && { 'auth.json': logins }),
+  };
   for (const [name, target] of Object.entries(links)) symlinkSync(fill(target), join(places.agentDir, name));
 
   const set = Object.fromEntries(Object.entries(order.env).map(([name, value]) => [name, fill(value)]));
@@ -40,7 +44,7 @@ export function launchPi(order: Order, { script, cwd, mark, tools, places }: Sit
     passed: order.passed,
     // Under sshd, a bash that takes itself for the first would run .bashrc again for each command.
     set: { SHLVL: '2', ...set, [MARK_VARIABLE]: mark },
-    toolFolders: [dirname(process.execPath)],
+    toolFolders: [dirname(process.execPath), ...tools.sent],
   });
   return spawn(process.execPath, [script, ...order.args.map(fill)], { cwd, env });
 }

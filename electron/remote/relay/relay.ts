@@ -13,10 +13,11 @@ import { listenOnLoopback } from '../../platform/loopback.ts';
 import { expandTilde, realFolder } from '../../platform/paths.ts';
 import { hasJobs, killMarked } from '../../processes/marks.ts';
 import type { FromHost } from '../from-host.ts';
-import type { Opening, Order, ToHost } from '../protocol.ts';
+import { type Opening, type Order, TOOLS_PARCEL, type ToHost } from '../protocol.ts';
 import { Sockets } from '../sockets.ts';
 import { findPi } from './find-pi.ts';
 import { launchPi } from './launch.ts';
+import { toolFolders, wantsTools } from './search-tools.ts';
 import { SessionCopy } from './session-copy.ts';
 import { makeFolder, Store } from './store.ts';
 
@@ -35,6 +36,7 @@ export class Relay {
   readonly #sockets = new Sockets((message) => this.#send(message));
   readonly #session = new SessionCopy(this.#store.launch, (bytes) => this.#pass('session', bytes));
   #cwd = '';
+  #isClosed = false;
   #pi: ChildProcessWithoutNullStreams | undefined;
   #exited: Promise<string> | undefined;
   #isStale: (() => boolean) | undefined;
@@ -60,6 +62,7 @@ export class Relay {
       ...{ system: `${type()} ${machine()}`, node: process.versions.node },
       hasPi: findPi(this.#store, piVersion) !== undefined,
       hasParcel: parcel !== undefined && existsSync(this.#store.parcel(parcel)),
+      wantedTools: wantsTools(this.#store) ? TOOLS_PARCEL : undefined,
       hasProject: this.#cwd !== realpathSync(homedir()) && existsSync(join(this.#cwd, '.pi')),
     });
     this.#tidy();
@@ -100,6 +103,7 @@ export class Relay {
 
   /** Leaves no process and no file of this launch. */
   async close(): Promise<void> {
+    this.#isClosed = true;
     if (this.#exited) {
       this.#pi?.kill();
       if (!(await endsWithin(GRACE_MS, this.#exited))) this.#pi?.kill('SIGKILL');
@@ -124,12 +128,14 @@ export class Relay {
       ...{ agentDir, files: store.parcel(parcel), sessionDir: session.folder, sessionFile: session.path },
       broker: await listenOnLoopback(server),
     };
+    const tools = { downloaded: makeFolder(join(store.path, 'bin')), sent: await toolFolders(store) };
+    if (this.#isClosed) return;
     const readContext = (): string => contextRevision({ cwd, agentDir: store.path, resources: [] });
     const context = readContext();
     this.#isStale = () => readContext() !== context;
     session.follow();
 
-    const pi = launchPi(order, { script, cwd, places, mark: this.#mark, tools: makeFolder(join(store.path, 'bin')) });
+    const pi = launchPi(order, { script, cwd, places, mark: this.#mark, tools });
     this.#pi = pi;
     this.#exited = new Promise((resolve) => {
       pi.on('exit', (code, signal) => resolve(signal ?? `exit code ${code}`));
