@@ -1,11 +1,10 @@
-import { resolve } from 'node:path';
 import { NO_USAGE, type TurnResult } from '../../shared/conversation.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { describeProblem, problemOf } from '../../shared/problem.ts';
 import type { ProposalView } from '../../shared/receipts.ts';
 import { ReplySentences } from '../../shared/sentences.ts';
-import { expandTilde } from '../platform/paths.ts';
 import { connect } from './connect.ts';
+import { folderArgument } from './folder-argument.ts';
 import { hasTerminal, readPrompt } from './input.ts';
 import { exitCodeFor, note, noteProblem, printJson } from './output.ts';
 import { withReviews } from './review.ts';
@@ -40,7 +39,7 @@ async function runTurn(words: string[], { json, stream, cwd, ...options }: RunOp
       {
         ...options,
         prompt,
-        cwd: cwd && resolve(expandTilde(cwd)),
+        cwd: cwd && folderArgument(cwd),
         callerCwd: process.cwd(),
         canApprove: hasTerminal(),
       },

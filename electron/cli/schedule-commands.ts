@@ -1,10 +1,9 @@
-import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PierError } from '../../shared/problem.ts';
 import { receiptLine } from '../../shared/receipts.ts';
 import { RUN_LABELS, type Run, type ScheduleView } from '../../shared/schedule-view.ts';
-import { expandTilde } from '../platform/paths.ts';
 import { connect } from './connect.ts';
+import { folderArgument } from './folder-argument.ts';
 import { readPrompt } from './input.ts';
 import { jsonOption, timeoutOption } from './options.ts';
 import { note, noteProblem, print, printJson, printTable } from './output.ts';
@@ -63,7 +62,7 @@ async function add(profile: string, words: string[], options: AddOptions, comman
     ...{ timeout_seconds: options.timeout, approval_seconds: options.approvalTimeout },
     ...{ run_cost: options.runCost, run_tokens: options.runTokens },
     ...{ daily_cost: options.dailyCost, daily_tokens: options.dailyTokens },
-    cwd: cwd && resolve(expandTilde(cwd)),
+    cwd: cwd && folderArgument(cwd),
   };
   const schedule = await client.call('schedules.add', draft).catch(inFlags);
   printStanding('Added', schedule, options);

@@ -45,6 +45,7 @@ export function renderLaunchJson(profile: Profile, home: Home): string {
     ...(profile.model && { provider: gateway, model: id }),
     thinking: profile.thinking,
     gateways: guard ? ownGateways(profile) : profile.gateways,
+    host: profile.ssh?.host,
     workspace: profile.cwd ?? (guard && home.scratchFolder(name)),
     sessionDir: profile.history ? home.sessions(name) : undefined,
     permissions: profile.permissions,
