@@ -1,13 +1,18 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { problemOf } from '../../shared/problem.ts';
 import { pier } from '../pier.ts';
 import { type Progress, record } from './record.ts';
+
+export type Recording = Uint8Array<ArrayBuffer>;
 
 type Stage = { name: 'idle' | 'opening' | 'transcribing' } | ({ name: 'recording' } & Progress);
 
 export interface Dictation {
   stage: Stage;
-  /** Resolves to the words, or to nothing if it was cancelled. */
-  start(): Promise<string | undefined>;
+  /** The last recording, if its transcription failed. */
+  unheard: Recording | undefined;
+  /** Records, unless it is given a recording. Resolves to the words, or to nothing if it was cancelled. */
+  start(recording?: Recording): Promise<string | undefined>;
   finish(): void;
   cancel(): void;
 }
@@ -15,18 +20,21 @@ export interface Dictation {
 /** One recording at a time, which Escape cancels, and which does not outlast the window's being in sight. */
 export function useDictation(): Dictation {
   const [stage, setStage] = useState<Stage>({ name: 'idle' });
+  const [unheard, setUnheard] = useState<Recording>();
   const current = useRef<{ finisher: AbortController; canceller: AbortController }>(undefined);
   const cancel = (): void => current.current?.canceller.abort();
 
-  const start = async (): Promise<string | undefined> => {
+  const start = async (recording?: Recording): Promise<string | undefined> => {
     if (current.current) return undefined;
     const [finisher, canceller] = [new AbortController(), new AbortController()];
     const { signal } = canceller;
     current.current = { finisher, canceller };
     setStage({ name: 'opening' });
+    setUnheard(undefined);
+    let wav = recording;
     try {
       const ended = AbortSignal.any([finisher.signal, signal]);
-      const wav = await record(ended, (progress) => setStage({ name: 'recording', ...progress }));
+      wav ??= await record(ended, (progress) => setStage({ name: 'recording', ...progress }));
       finisher.abort();
       signal.throwIfAborted();
       setStage({ name: 'transcribing' });
@@ -34,6 +42,7 @@ export function useDictation(): Dictation {
       return signal.aborted ? undefined : words;
     } catch (error) {
       if (signal.aborted) return undefined;
+      if (problemOf(error).code !== 'invalid') setUnheard(wav); // One with no words would fare no better.
       throw error;
     } finally {
       current.current = undefined;
@@ -60,5 +69,5 @@ export function useDictation(): Dictation {
     };
   }, []);
 
-  return { stage, start, finish: () => current.current?.finisher.abort(), cancel };
+  return { stage, unheard, start, finish: () => current.current?.finisher.abort(), cancel };
 }

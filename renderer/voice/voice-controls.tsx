@@ -11,7 +11,7 @@ import { Button } from '../ui/button.tsx';
 import { chordLabel } from '../ui/kbd.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
 import type { Progress } from './record.ts';
-import { useDictation } from './use-dictation.ts';
+import { type Recording, useDictation } from './use-dictation.ts';
 import { useHold } from './use-hold.ts';
 import { useSpeech } from './use-speech.ts';
 
@@ -60,7 +60,7 @@ export function VoiceControls(props: Props): ReactNode {
     latest.current = props;
   });
 
-  const { stage, start, finish, cancel } = useDictation();
+  const { stage, unheard, start, finish, cancel } = useDictation();
   const isOpen = stage.name === 'opening' || stage.name === 'recording';
   const isSpeaking = useSpeech({
     voice,
@@ -69,17 +69,18 @@ export function VoiceControls(props: Props): ReactNode {
     onFailure: (error) => attempt.runAlongside(() => Promise.reject(error)),
   });
 
-  const dictate = async (): Promise<void> => {
+  const dictate = async (recording?: Recording): Promise<void> => {
     hush();
     if (!voice.dictationGateway) {
       const [message, hint] = ['No gateway is chosen for dictation.', 'Choose one under Voice in Settings, or type.'];
       throw new PierError({ code: 'not_found', message, hint, place: { section: 'settings' } });
     }
     attempt.clear();
-    const words = await start();
+    const words = await start(recording);
     if (words) await deliver(words, latest.current);
   };
   const toggle = (): void => (isOpen ? finish() : attempt.runAlongside(dictate));
+  const retry = unheard && ((): void => attempt.runAlongside(() => dictate(unheard)));
   const markPress = useHold(finish);
   const press = (): void => {
     markPress();
@@ -91,6 +92,7 @@ export function VoiceControls(props: Props): ReactNode {
   // While a turn runs, the same key stops the turn, and with it the speech.
   useShortcut(SHORTCUTS.stop, isSpeaking && !host.conversation?.transcript.running ? hush : undefined);
   useAction(label, toggle, SHORTCUTS.talk);
+  useAction('Transcribe again', retry);
   useAction('Stop speaking', isSpeaking ? hush : undefined);
 
   return (
@@ -98,6 +100,11 @@ export function VoiceControls(props: Props): ReactNode {
       {isSpeaking && (
         <Button look="quiet" aria-label="Stop speaking" title="Stop speaking" onClick={hush}>
           <VolumeX />
+        </Button>
+      )}
+      {retry && (
+        <Button look="quiet" onClick={retry}>
+          Transcribe again
         </Button>
       )}
       {stage.name === 'recording' && <Meter {...stage} />}

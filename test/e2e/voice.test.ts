@@ -285,9 +285,14 @@ describe.runIf(isLinux)('voice', async () => {
     await app.startOn('p');
 
     speech.failure = { status: 401, body: `Bad key ${SPEECH_KEY}` };
-    await dictate(quick, 'lost');
+    await dictate(quick, 'kept');
     await see(alert).toContainText('answered 401 when asked for dictation');
     await see(alert).not.toContainText(SPEECH_KEY);
+    speech.failure = undefined;
+    await quick.getByRole('button', { name: 'Transcribe again' }).click();
+    await hears('You said: kept');
+    await see(quick.getByRole('button', { name: /^Copy/ })).toBeVisible();
+    speech.recordings = [];
     speech.failure = { status: 200, body: '<html>' };
     await app.send('one');
     await see(alert).toContainText('The gateway’s answer is not audio');
