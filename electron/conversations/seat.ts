@@ -43,7 +43,8 @@ export class Seat {
     return this.#moves.run(async () => {
       await this.#catchUp();
       const { agent } = this;
-      if (agent && agent.state !== 'stopping' && isDeepStrictEqual(agent.options.plan, launch.plan)) return agent;
+      const isFit = agent && agent.state !== 'stopping' && !agent.remote?.isStale;
+      if (isFit && isDeepStrictEqual(agent.options.plan, launch.plan)) return agent;
       await agent?.stop();
       const file = this.#file();
       if (file) await mendSession(file.path);

@@ -28,7 +28,7 @@ export class Link {
   readonly #reach: Reach;
   readonly #child: ResultPromise<{ stdio: ['pipe', 'pipe', 'pipe']; buffer: false; reject: false }>;
   readonly #over = new AbortController();
-  readonly #awaited = new Map<string, (message: FromHost) => void>();
+  readonly #awaited = new Map<string, PromiseWithResolvers<FromHost>>();
   #pulse: ReturnType<typeof keepAlive> | undefined;
   #cause: Problem | undefined;
   #lastWords = '';
@@ -87,7 +87,9 @@ export class Link {
   }
 
   next<Type extends FromHost['type']>(type: Type): Promise<Said<Type>> {
-    return this.whileOpen(new Promise((resolve) => this.#awaited.set(type, resolve as (message: FromHost) => void)));
+    const awaited = this.#awaited.get(type) ?? Promise.withResolvers();
+    this.#awaited.set(type, awaited);
+    return this.whileOpen(awaited.promise as Promise<Said<Type>>);
   }
 
   whileOpen<T>(work: Promise<T>): Promise<T> {
@@ -120,7 +122,8 @@ export class Link {
     if (!message) return this.#pulse ? undefined : this.#hear(`${line}\n`); // A banner, or a login script's words.
     if (message.type === 'failed') return this.close(this.#explain(message));
     onMessage(message);
-    this.#awaited.get(message.type)?.(message);
+    this.#awaited.get(message.type)?.resolve(message);
+    this.#awaited.delete(message.type);
   }
 
   #hear(text: string): void {

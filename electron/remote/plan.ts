@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import type { Install } from '../../shared/install.ts';
 import type { Remote } from '../../shared/remote.ts';
 import { splitRemoteFolder } from '../../shared/remote-folder.ts';
@@ -11,6 +12,7 @@ import { CONTEXT_FILES } from '../launch/context-revision.ts';
 import { launchEnvironment } from '../launch/launch-environment.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import { type LaunchInputs, type LaunchPlan, planLaunch } from '../launch/plan.ts';
+import { isWithin } from '../platform/paths.ts';
 import { mayUseLogins } from '../profiles/models.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import { type Parcel, packParcel, pathInParcel } from './parcels.ts';
@@ -65,6 +67,13 @@ export async function reachOf(parts: Parts, profile: Profile, remote: Remote, cw
   };
 }
 
+/** pi names a skill by its SKILL.md, which refers to the scripts and notes beside it. A home folder is no skill. */
+function wholeSkill(path: string): string {
+  return basename(path) === 'SKILL.md' && !isWithin(dirname(path), realpathSync.native(homedir()))
+    ? dirname(path)
+    : path;
+}
+
 /** Packs the files that a launch names, and names them as the host will have them. */
 async function ship(additions: Additions, agentDir: string): Promise<{ additions: Additions; parcel?: Parcel }> {
   const prose: string[] = [];
@@ -94,7 +103,7 @@ async function ship(additions: Additions, agentDir: string): Promise<{ additions
   };
   return {
     additions: { ...shipped, themes: [], settings, links: Object.fromEntries(links) },
-    parcel: await packParcel(prose, code),
+    parcel: await packParcel(prose.map(wholeSkill), code),
   };
 }
 

@@ -194,6 +194,7 @@ describe.runIf(isLinux)('a remote profile', () => {
     machine.folder('user/.pi/agent', {
       'settings.json': JSON.stringify({ httpProxy: 'http://me:proxy-password@127.0.0.1:9' }),
       'skills/deploy/SKILL.md': '---\nname: deploy\ndescription: Deploys\n---\n',
+      'skills/deploy/steps.txt': 'Step one.',
       'skills/deploy/.netrc': 'proxy-password',
     });
     const folder = await host.folder('elsewhere', { 'a.txt': 'needle\n' });
@@ -201,6 +202,7 @@ describe.runIf(isLinux)('a remote profile', () => {
     cli.editProfile('login', { permissions: 'auto', follow_pi: true, tools: ['bash', 'grep', 'find'] });
     gateway.script = calling(
       bash('pwd; echo "$FROM/$HOST_TOKEN"; grep -rl "proxy-[p]assword" ~/.pier-remote/{launches,parcels/files-*}'),
+      bash('find ~/.pier-remote/parcels -path "*/deploy/steps.txt" -exec cat {} +'),
       { tool: 'grep', input: { pattern: 'needle' } },
       { tool: 'find', input: { pattern: '*.txt' } },
     );
@@ -208,6 +210,7 @@ describe.runIf(isLinux)('a remote profile', () => {
     expect(error).toBeUndefined();
     expect(JSON.parse(text)).toEqual([
       `${folder}\nthe host's\nprofile/\n\n\nCommand exited with code 1`,
+      'Step one.',
       'a.txt:1: needle',
       'a.txt',
     ]);
@@ -231,12 +234,14 @@ describe.runIf(isLinux)('a remote profile', () => {
     machine.folder('pier/logins', { 'auth.json': vendor.expired() });
     await addRemote('signed', { model: 'harbour/tug', extensions: ['~/harbour.js'], budget: { run_tokens: 20 } });
     await cli.trust('signed');
-    expect((await cli.run('signed', 'go')).error).toContain('/login there');
+    const { error, conversation } = await cli.run('signed', 'go');
+    expect(error).toContain('/login there');
     expect(gateway.requests).toEqual([]);
 
     const logins = join(await host.folder('.pi/agent', { 'auth.json': vendor.expired() }), 'auth.json');
     gateway.script = () => ({ text: 'word '.repeat(10), calls: [bash('true')] });
-    expect((await cli.run('signed', 'go')).errorCode).toBe('budget');
+    const again = () => cli.run('signed', 'go', '--conversation', conversation);
+    await until('the sign-in to be noticed', async () => (await again()).errorCode === 'budget');
     expect(gateway.requests).toHaveLength(2);
     expect(readFileSync(logins, 'utf8')).not.toContain('stale');
   });

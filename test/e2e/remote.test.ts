@@ -66,8 +66,13 @@ describe.runIf(isLinux)('a remote profile in the windows', () => {
     await manager.goTo({ section: 'conversations', id });
     await see(text('my site on box')).toBeVisible();
     await see(button('Continue in terminal')).toBeHidden();
+    await click('Conversation actions');
+    await manager.page.getByRole('menuitem', { name: 'Rename…' }).click();
+    await field('Title').fill('New page');
+    await manager.page.keyboard.press('Enter');
+    await see(manager.page.getByRole('heading', { name: 'New page' })).toBeVisible();
     await manager.page.getByRole('button', { name: /^Fork/ }).last().click();
-    await see(manager.page.getByRole('heading', { name: 'Renew the page (fork)' })).toBeVisible();
+    await see(manager.page.getByRole('heading', { name: 'New page (fork)' })).toBeVisible();
     expect(host.connections).toBe(connections);
 
     const fork = (await app.cli.json(['list', 'conversations'])).find((listed) => listed.id !== id);

@@ -1,5 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { agentEnvironment } from '../../launch/environment.ts';
@@ -7,6 +7,17 @@ import type { Environment } from '../../launch/login-environment.ts';
 import { MARK_VARIABLE } from '../../processes/marks.ts';
 import { type Order, STAND_INS } from '../protocol.ts';
 import { makeFolder } from './store.ts';
+
+const LOGINS = join(homedir(), '.pi', 'agent', 'auth.json');
+
+/** pi works out only once which providers it can use. A refreshed token changes none of them. */
+export function signedInProviders(): string {
+  try {
+    return Object.keys(JSON.parse(readFileSync(LOGINS, 'utf8'))).join();
+  } catch {
+    return '';
+  }
+}
 
 export interface Site {
   script: string;
@@ -31,11 +42,10 @@ export function launchPi(order: Order, { script, cwd, mark, tools, places }: Sit
     makeFolder(dirname(path));
     writeFileSync(path, name.endsWith('.json') ? fillJson(text) : text, { mode: 0o600 });
   }
-  const logins = join(homedir(), '.pi', 'agent', 'auth.json');
   const links = {
     ...order.links,
     bin: tools.downloaded,
-    ...(order.usesLogins && existsSync(logins) && { 'auth.json': logins }),
+    ...(order.usesLogins && existsSync(LOGINS) && { 'auth.json': LOGINS }),
   };
   for (const [name, target] of Object.entries(links)) symlinkSync(fill(target), join(places.agentDir, name));
 

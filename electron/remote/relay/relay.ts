@@ -16,7 +16,7 @@ import type { FromHost } from '../from-host.ts';
 import { type Opening, type Order, TOOLS_PARCEL, type ToHost } from '../protocol.ts';
 import { Sockets } from '../sockets.ts';
 import { findPi } from './find-pi.ts';
-import { launchPi } from './launch.ts';
+import { launchPi, signedInProviders } from './launch.ts';
 import { toolFolders, wantsTools } from './search-tools.ts';
 import { SessionCopy } from './session-copy.ts';
 import { makeFolder, Store } from './store.ts';
@@ -98,7 +98,7 @@ export class Relay {
 
   beat(): void {
     if (this.#pi) this.#session.flush();
-    this.#send({ type: this.#session.isEmpty && this.#isStale?.() ? 'stale' : 'ping' });
+    this.#send({ type: this.#isStale?.() ? 'stale' : 'ping' });
   }
 
   /** Leaves no process and no file of this launch. */
@@ -132,7 +132,9 @@ export class Relay {
     if (this.#isClosed) return;
     const readContext = (): string => contextRevision({ cwd, agentDir: store.path, resources: [] });
     const context = readContext();
-    this.#isStale = () => readContext() !== context;
+    const providers = signedInProviders();
+    this.#isStale = () =>
+      (order.usesLogins && signedInProviders() !== providers) || (session.isEmpty && readContext() !== context);
     session.follow();
 
     const pi = launchPi(order, { script, cwd, places, mark: this.#mark, tools });
