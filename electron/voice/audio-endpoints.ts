@@ -23,7 +23,6 @@ function refusal(code: Problem['code'], message: string, hint: string, details?:
 }
 
 function hintFor(status: number, job: Job): string {
-  if (status === 401 || status === 403) return 'Check its key under Gateways.';
   if (status === 402 || status === 429) return 'Check your credit and limits there, or try again later.';
   if (status >= 500) return 'Try again later, or choose another gateway in Settings.';
   return `Check in Settings that it serves ${job}, and under which names.`;
@@ -112,6 +111,8 @@ export class AudioEndpoints {
       if (response.status < 300) return answer;
       const message = `The gateway “${id}” answered ${response.status} when asked for ${job}.`;
       const details = redact(String(answer), access.secrets).slice(0, 300).trim();
+      if (response.status === 401 || response.status === 403)
+        throw new PierError({ code: 'key', message, hint: 'Check its key.', details, place: gatewayOwner(id).place });
       throw refusal('model', message, hintFor(response.status, job), details);
     } catch (error) {
       if (error instanceof PierError) throw error;
