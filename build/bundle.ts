@@ -25,6 +25,11 @@ function nodeProgram(entry: string, output: string): InlineConfig {
   };
 }
 
+/** What only some features import is left in files of its own, which start-up does not read. */
+const main: InlineConfig = mergeConfig(nodeProgram('electron/main.ts', 'main.cjs'), {
+  build: { rolldownOptions: { output: { codeSplitting: true, chunkFileNames: 'main-[name].cjs' } } },
+});
+
 const installer: InlineConfig = mergeConfig(nodeProgram('electron/installs/npm/installer.ts', 'installer.cjs'), {
   build: { minify: true },
 });
@@ -48,7 +53,7 @@ const pages: InlineConfig = {
 export async function bundle(): Promise<void> {
   rmSync(dist, { recursive: true, force: true });
   const configs = [
-    nodeProgram('electron/main.ts', 'main.cjs'),
+    main,
     nodeProgram('electron/preload.ts', 'preload.cjs'),
     nodeProgram('electron/cli/main.ts', 'pier.cjs'),
     nodeProgram('electron/processes/reaper.ts', 'reaper.cjs'),

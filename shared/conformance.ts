@@ -1,5 +1,4 @@
 // What a dry run and Verify report.
-import { z } from 'zod';
 import type { Problem } from './problem.ts';
 
 export interface ContractCheck {
@@ -38,27 +37,23 @@ export const STANDINGS = { holds: 'holds', gap: 'known gap', not_applicable: 'no
 
 export type Standing = keyof typeof STANDINGS;
 
-const checkSchema = z.object({
-  name: z.string(),
-  layer: z.enum(LAYERS),
-  standing: z.enum(Object.keys(STANDINGS) as Standing[]),
+export interface Check {
+  name: string;
+  layer: Layer;
+  standing: Standing;
   /** False only for a gap. */
-  ok: z.boolean(),
-  detail: z.string(),
-});
+  ok: boolean;
+  detail: string;
+}
 
-export type Check = z.output<typeof checkSchema>;
-
-export const verificationSchema = z.object({
-  ok: z.boolean(),
-  guarded: z.boolean(),
+export interface Verification {
+  ok: boolean;
+  guarded: boolean;
   /** pi's version. */
-  pi: z.string(),
-  at: z.number(),
-  checks: z.array(checkSchema),
-});
-
-export type Verification = z.output<typeof verificationSchema>;
+  pi: string;
+  at: number;
+  checks: Check[];
+}
 
 /** A row of the conformance table. */
 export interface Conformance {

@@ -1,7 +1,5 @@
 import { z } from 'zod';
-
-/** A guarded profile's built-in tools, unless it lists others. */
-export const GUARDED_TOOLS = ['read'] as const;
+import { DEFAULT_GUARD } from './guard-defaults.ts';
 
 const path = z
   .string()
@@ -12,15 +10,15 @@ const path = z
 /** Strict, because a misspelt limit would silently be no limit. */
 export const guardSchema = z.strictObject({
   /** Where the file tools may reach, besides the profile's skills. A relative one starts at the working folder. */
-  roots: z.array(path).default(['.']),
+  roots: z.array(path).default(DEFAULT_GUARD.roots),
   /** With none, any file within the roots. */
   endings: z
     .array(z.string().regex(/^(\.[\w+-]+)+$/, 'must be a file ending with its dot, such as .md'))
-    .default(['.md', '.txt']),
+    .default(DEFAULT_GUARD.endings),
   /** Of its extensions and MCP servers. */
-  extra_tools: z.array(z.string().regex(/^\w[\w.-]*$/, 'must be a tool’s exact name')).default([]),
+  extra_tools: z
+    .array(z.string().regex(/^\w[\w.-]*$/, 'must be a tool’s exact name'))
+    .default(DEFAULT_GUARD.extra_tools),
 });
 
 export type Guard = z.output<typeof guardSchema>;
-
-export const DEFAULT_GUARD: Guard = guardSchema.parse({});

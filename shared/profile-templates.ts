@@ -1,4 +1,4 @@
-import { DEFAULT_GUARD, GUARDED_TOOLS } from './guard.ts';
+import { DEFAULT_GUARD, GUARDED_TOOLS } from './guard-defaults.ts';
 import { EXAMPLE_PERSONALITY } from './personality.ts';
 import type { ProfileDraft } from './profile.ts';
 

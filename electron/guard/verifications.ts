@@ -5,9 +5,11 @@ import { z } from 'zod';
 import {
   type Check,
   type Conformance,
+  LAYERS,
+  STANDINGS,
+  type Standing,
   standingsOf,
   type Verification,
-  verificationSchema,
 } from '../../shared/conformance.ts';
 import { describeProblem, PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
@@ -19,7 +21,23 @@ import { check } from './checks.ts';
 import { fingerprintOf } from './fingerprint.ts';
 import { probe } from './probe.ts';
 
-const recordSchema = verificationSchema.extend({ format: z.literal(FORMAT), fingerprint: z.string() });
+const recordSchema = z.object({
+  format: z.literal(FORMAT),
+  fingerprint: z.string(),
+  ok: z.boolean(),
+  guarded: z.boolean(),
+  pi: z.string(),
+  at: z.number(),
+  checks: z.array(
+    z.object({
+      name: z.string(),
+      layer: z.enum(LAYERS),
+      standing: z.enum(Object.keys(STANDINGS) as Standing[]),
+      ok: z.boolean(),
+      detail: z.string(),
+    }),
+  ),
+});
 
 function failedStart(problem: Problem): Check {
   // A crash's own hint is to resume a conversation.

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { GUARDED_TOOLS } from '../../shared/guard.ts';
+import { GUARDED_TOOLS } from '../../shared/guard-defaults.ts';
 import type { Problem } from '../../shared/problem.ts';
 import {
   bridgeNeedsUrl,

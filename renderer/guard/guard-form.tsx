@@ -1,5 +1,6 @@
 import { type ReactNode, use } from 'react';
-import { DEFAULT_GUARD, GUARDED_TOOLS, guardSchema } from '../../shared/guard.ts';
+import { guardSchema } from '../../shared/guard.ts';
+import { DEFAULT_GUARD, GUARDED_TOOLS } from '../../shared/guard-defaults.ts';
 import { EXAMPLE_PERSONALITY } from '../../shared/personality.ts';
 import { PierError } from '../../shared/problem.ts';
 import { TOOLS } from '../../shared/profile.ts';
