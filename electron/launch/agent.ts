@@ -35,6 +35,8 @@ import { conversationCommand, type LaunchPlan } from './plan.ts';
 
 /** After being killed in mid-refresh of a login, pi waits 30 s for its own lock. */
 const START_TIMEOUT_MS = 60_000;
+/** For a pi between turns, where no time limit or stop would end the wait. */
+const ANSWER_TIMEOUT_MS = 10_000;
 
 const NO_PROOF: Problem = {
   code: 'gate',
@@ -156,11 +158,13 @@ export class Agent {
     return this.remote?.hasJobs() ?? hasJobs(this.options.mark, this.pid);
   }
 
-  hasEntry(id: string): Promise<boolean> {
-    return this.#pi.call({ type: 'get_entries', since: id }).then(
+  /** A pi that is blocked has none, and so is replaced. */
+  async hasEntry(id: string): Promise<boolean> {
+    const answer = this.#pi.call({ type: 'get_entries', since: id }).then(
       () => true,
       () => false,
     );
+    return (await endsWithin(ANSWER_TIMEOUT_MS, answer)) && answer;
   }
 
   /** Does in advance all the work that would delay a first prompt. */

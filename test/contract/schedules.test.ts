@@ -112,6 +112,17 @@ test('no question hangs a run, and its time limit ends it', async () => {
   expect([held.status, held.conversation]).toEqual(['timed_out', undefined]);
 });
 
+test('a pi that blocks once its turn is over does not keep the run going', async () => {
+  const { cli, machine } = pier;
+  await addSchedule('stuck', '--every', '86400', 'Go.');
+  const block = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)';
+  const extension = `export default (pi) => pi.on('agent_settled', () => void process.stdin.prependListener('data', () => ${block}));`;
+  cli.editProfile('stuck', { extensions: [join(machine.folder('stuck', { 'block.js': extension }), 'block.js')] });
+  await cli.trust('stuck');
+  expect(await wake('stuck')).toMatchObject({ status: 'completed' });
+  expect(await cli.processes('stuck')).toEqual([]);
+});
+
 test('a limit stops a run before its next request, and the day’s limit starts none', async () => {
   const { gateway } = pier;
   await addSchedule('thrifty', '--every', '86400', '--run-tokens', '5', '--daily-tokens', '8', 'Go.');
