@@ -46,7 +46,7 @@ type Parts = Pick<Core, 'home' | 'gateways' | 'secrets' | 'resources' | 'environ
 
 /** The default install may be one that cannot be sent. */
 export async function installFor({ installs }: Pick<Core, 'installs'>, { ssh, pi }: Profile): Promise<Install> {
-  return ssh && !pi ? installs.builtIn : installs.resolve(pi);
+  return ssh && !pi && installs.find(pi)?.source === 'found' ? installs.builtIn : installs.resolve(pi);
 }
 
 function filesOf({ home, resources, installs }: Parts, { version, source }: Install): Reach['piFiles'] {

@@ -10,7 +10,7 @@ import { bash, calling, echo, holding, read, startGateway, write } from '../supp
 import { useHeadlessPier } from '../support/headless.ts';
 import { isLinux, until } from '../support/machine.ts';
 import { BRIEF, startWorkspaceServer } from '../support/mcp.ts';
-import { OLD_PIS, piPath } from '../support/pis.ts';
+import { BUILT_IN_PI, OLD_PIS, piPath } from '../support/pis.ts';
 import { SshHost } from '../support/ssh-host.ts';
 import { startSubscription } from '../support/subscription.ts';
 import { startTurn } from '../support/turn.ts';
@@ -251,9 +251,11 @@ describe.runIf(isLinux)('a remote profile', () => {
     const [version] = OLD_PIS;
     mkdirSync(cli.home.installs, { recursive: true });
     symlinkSync(oldPiPrefix(version), join(cli.home.installs, version));
-    await addRemote('pinned', { pi: version });
+    await cli.json(['install', version, '--default']);
+    onTestFinished(() => cli.json(['install', BUILT_IN_PI, '--default']));
+    await addRemote('managed');
     gateway.script = calling(bash('ls ~/.pier-remote/parcels'));
-    const { text, error } = await cli.run('pinned', 'which');
+    const { text, error } = await cli.run('managed', 'which');
     expect(error).toBeUndefined();
     expect(text).toContain(`pi-${version}`);
   });
