@@ -151,6 +151,7 @@ test('a run fails over, and wakes past the profile’s daily limit share one lin
     { number: 3, status: 'limited', problem: { message: expect.stringContaining('The profile “spent”') } },
     { number: 1, status: 'completed', text: 'You said: Go.', tokens: 3 },
   ]);
+  expect(await cli.exec(['wake', 'spent'])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('3 tokens') });
   expect(gateway.requests.map(({ body }) => body.model)).toEqual(['m1', 'm2']);
 });
 
