@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { hasDisplay, NODE_VARIABLES, runtimeFlags } from '../electron/platform/electron-flags.ts';
+import { bench } from './bench.ts';
 import { dist, root } from './paths.ts';
 import { handOver, outputOf } from './run.ts';
 import { installDependencies } from './setup/dependencies.ts';
@@ -10,16 +11,6 @@ import { appPackages, testPackages } from './setup/system-packages.ts';
 delete process.env.NODE_COMPILE_CACHE; // It was meant for this process alone.
 
 const cli = join(dist, 'pier.cjs');
-const BENCHMARKS = [
-  'sentences',
-  'first-request',
-  'long-conversation',
-  'search',
-  'models-table',
-  'usage-year',
-  'schedules',
-  'remote',
-];
 
 function runTool(script: string, ...args: string[]): Promise<number> {
   return handOver(process.execPath, [join(root, 'node_modules', script), ...args]);
@@ -65,17 +56,7 @@ const tasks: Record<string, (args: string[]) => Promise<number>> = {
 
   async bench(args): Promise<number> {
     await setUp(testPackages);
-    const named = BENCHMARKS.filter((name) => args.includes(name));
-    const rounds = args.filter((word) => !named.includes(word));
-    for (const name of named.length > 0 ? named : BENCHMARKS) {
-      console.log(`\n## ${name}\n`);
-      const code = await handOver(process.execPath, [
-        `test/bench/${name}.ts`,
-        ...(name === 'first-request' ? rounds : []),
-      ]);
-      if (code !== 0) return code;
-    }
-    return 0;
+    return bench(args);
   },
 
   async make(): Promise<number> {
