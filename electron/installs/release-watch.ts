@@ -7,13 +7,11 @@ import { readText } from '../home/files.ts';
 import type { InstallsFile, SettingsFile } from '../home/preferences.ts';
 import type { UserEnvironment } from '../launch/user-environment.ts';
 import { Signal } from '../platform/signal.ts';
+import { DailyCheck } from '../updates/daily-check.ts';
 import { parseChangelog } from './changelog.ts';
 import { PI_PACKAGE } from './locate.ts';
 import type { Npm } from './npm/npm.ts';
 import { tooOld } from './verifier.ts';
-
-const MINUTE_MS = 60_000;
-const DAY_MS = 24 * 60 * MINUTE_MS;
 
 interface Parts {
   npm: Npm;
@@ -26,15 +24,17 @@ interface Parts {
 export class ReleaseWatch {
   readonly changed = new Signal();
   readonly #parts: Parts;
+  readonly #daily: DailyCheck;
   /** The last one fetched. */
   #changelog: { version: string; notes: ReleaseNotes[] } | undefined;
-  #isChecking = false;
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    // Not at once, when the machine is busiest. Hourly from then on, since timers stand still while it sleeps.
-    setTimeout(() => void this.checkIfDue(), MINUTE_MS).unref();
-    setInterval(() => void this.checkIfDue(), 60 * MINUTE_MS).unref();
+    this.#daily = new DailyCheck({
+      ...parts,
+      isOn: () => parts.settings.read().value.checksForUpdates,
+      check: (signal) => this.versions(signal),
+    });
   }
 
   /** As last heard, unless the user would rather not be told. */
@@ -43,20 +43,8 @@ export class ReleaseWatch {
     return (settings.read().value.checksForUpdates && valid(file.read().value.latest)) || undefined;
   }
 
-  async checkIfDue(): Promise<void> {
-    const { file, settings, environment } = this.#parts;
-    const isDue = Math.abs(Date.now() - file.read().value.checkedAt) >= DAY_MS;
-    if (this.#isChecking || !isDue || !settings.read().value.checksForUpdates) return;
-    this.#isChecking = true;
-    try {
-      if ((await environment.read()).PI_OFFLINE) return;
-      await file.update(() => ({ checkedAt: Date.now() }));
-      await this.versions(AbortSignal.timeout(MINUTE_MS));
-    } catch {
-      // Nobody asked, and a laptop is often offline. Tomorrow will do.
-    } finally {
-      this.#isChecking = false;
-    }
+  checkIfDue(): Promise<void> {
+    return this.#daily.runIfDue();
   }
 
   async versions(signal?: AbortSignal): Promise<Versions> {
