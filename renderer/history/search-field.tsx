@@ -1,7 +1,9 @@
 import { Search } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import { MAX_QUERY_LENGTH } from '../../shared/history.ts';
+import { enterRow } from '../manager/panes.tsx';
 import { useAction } from '../palette/actions.ts';
+import { goTo } from '../pier.ts';
 import { CONTROL } from '../ui/form.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
 import { usePlaceAction } from './use-place-action.ts';
@@ -10,8 +12,7 @@ function enterList(event: KeyboardEvent): void {
   if (event.nativeEvent.isComposing || (event.key !== 'ArrowDown' && event.key !== 'Enter')) return;
   event.preventDefault();
   const first = document.querySelector<HTMLElement>('[data-row]');
-  first?.focus();
-  first?.click();
+  if (first) enterRow(first);
 }
 
 export function SearchField({ query, onChange }: { query: string; onChange(query: string): void }): ReactNode {
@@ -20,8 +21,11 @@ export function SearchField({ query, onChange }: { query: string; onChange(query
     field.current?.focus();
     field.current?.select();
   };
-  useShortcut(SHORTCUTS.search, focus);
-  useAction('Search conversations', focus, SHORTCUTS.search);
+  // A narrow window hides the list while it shows a conversation.
+  const reach = (): void =>
+    field.current?.checkVisibility() ? focus() : goTo({ section: 'conversations', action: 'search' });
+  useShortcut(SHORTCUTS.search, reach);
+  useAction('Search conversations', reach, SHORTCUTS.search);
   usePlaceAction({ search: focus });
   return (
     <search className="relative mx-2 mt-2">

@@ -1,9 +1,10 @@
-import { Plus } from 'lucide-react';
-import type { KeyboardEvent, ReactNode } from 'react';
+import { ArrowLeft, Plus } from 'lucide-react';
+import { createContext, type KeyboardEvent, type ReactNode, use, useEffect, useRef } from 'react';
 import type { Place } from '../../shared/problem.ts';
-import { goTo, NEW, pier } from '../pier.ts';
+import { goTo, NEW, pier, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { capitalized } from '../ui/format.ts';
+import { Loading } from '../ui/loading.tsx';
 
 export interface Row {
   id: string;
@@ -28,14 +29,26 @@ interface ListDetailProps {
   children: ReactNode;
 }
 
-function moveWithArrows({ key, currentTarget }: KeyboardEvent<HTMLElement>): void {
-  const neighbour = { ArrowDown: currentTarget.nextElementSibling, ArrowUp: currentTarget.previousElementSibling }[key];
-  if (!(neighbour instanceof HTMLElement)) return;
-  neighbour.focus();
-  if (neighbour.matches('[data-row]')) neighbour.click();
+const HEADER = 'flex min-h-12 shrink-0 items-center border-b border-line short:min-h-9';
+
+/** The section whose list a detail stands beside, or in a narrow window, stands in for. */
+const ListedIn = createContext<Place['section'] | undefined>(undefined);
+
+/** Moves to a row, and shows its detail if that leaves the list in sight. */
+export function enterRow(row: HTMLElement): void {
+  row.focus();
+  if (row.matches('[data-row]') && document.querySelector('[data-detail]')?.checkVisibility()) row.click();
 }
 
-/** A section's entries, beside the one that is selected. With no entries, the detail has the whole width. */
+function moveWithArrows({ key, currentTarget }: KeyboardEvent<HTMLElement>): void {
+  const neighbour = { ArrowDown: currentTarget.nextElementSibling, ArrowUp: currentTarget.previousElementSibling }[key];
+  if (neighbour instanceof HTMLElement) enterRow(neighbour);
+}
+
+/**
+ * A section's entries, beside the one that is selected. With no entries, the detail has the whole width. A narrow
+ * window shows one of the two: the detail if the place names an entry, and otherwise the list.
+ */
 export function ListDetail({
   section,
   rows,
@@ -46,21 +59,26 @@ export function ListDetail({
   children,
 }: ListDetailProps): ReactNode {
   const title = capitalized(section);
-  if (!rows)
-    return (
-      <p className="m-auto text-muted opacity-100 transition-opacity delay-300 starting:opacity-0">
-        Loading {section}…
-      </p>
-    );
+  const isInDetail = useTopic('place')?.id !== undefined;
+  const panes = useRef<HTMLDivElement>(null);
+  // The focus cannot stay in the pane that a narrow window has just hidden.
+  useEffect(() => {
+    if (document.activeElement?.checkVisibility()) return;
+    panes.current?.querySelector<HTMLElement>(isInDetail ? '[data-back]' : '[data-row][tabindex="0"]')?.focus();
+  }, [isInDetail]);
+  if (!rows) return <Loading>Loading {section}…</Loading>;
+  const hasList = rows.length > 0 || Boolean(filter);
   // The list is one stop for Tab, and the arrows move within it.
   const tabStop = rows.find(({ id }) => id === selected) ?? rows[0];
   return (
-    <div className="flex min-h-0 flex-1">
-      {rows.length === 0 && !filter ? (
+    <div ref={panes} className="flex min-h-0 flex-1">
+      {!hasList ? (
         <h1 className="sr-only">{title}</h1>
       ) : (
-        <div className="flex w-60 shrink-0 flex-col border-r border-line">
-          <header className="flex h-12 shrink-0 items-center justify-between border-b border-line pr-2 pl-4">
+        <div
+          className={`flex w-60 shrink-0 flex-col border-r border-line narrow:w-full narrow:border-0 ${isInDetail ? 'narrow:hidden' : ''}`}
+        >
+          <header className={`${HEADER} justify-between pr-2 pl-4`}>
             <h1 className="font-semibold">{title}</h1>
             {addLabel && (
               <Button look="quiet" aria-label={addLabel} title={addLabel} onClick={() => goTo({ section, id: NEW })}>
@@ -82,7 +100,9 @@ export function ListDetail({
                 onKeyDown={moveWithArrows}
               >
                 <span className="flex items-center justify-between gap-2">
-                  <span className="truncate font-medium">{title}</span>
+                  <span className="truncate font-medium" title={title}>
+                    {title}
+                  </span>
                   {mark}
                 </span>
                 {excerpt}
@@ -93,15 +113,47 @@ export function ListDetail({
           </div>
         </div>
       )}
-      <div className="flex min-h-0 min-w-0 flex-1 flex-col">{children}</div>
+      <div
+        data-detail
+        className={`flex min-h-0 min-w-0 flex-1 flex-col short:overflow-y-auto ${hasList && !isInDetail ? 'narrow:hidden' : ''}`}
+      >
+        <ListedIn value={hasList ? section : undefined}>{children}</ListedIn>
+      </div>
     </div>
   );
 }
 
 export function DetailHeader({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+  const section = use(ListedIn);
   return (
-    <header className="flex h-12 shrink-0 items-center gap-2 border-b border-line pr-3 pl-6">
-      <h2 className="mr-auto min-w-16 truncate font-semibold">{title}</h2>
+    <header
+      className={`${HEADER} gap-x-2 pr-3 pl-6 narrow:flex-wrap narrow:justify-end narrow:gap-1 narrow:px-2 narrow:py-0.75`}
+    >
+      {section && (
+        <Button
+          data-back
+          look="quiet"
+          className="not-narrow:hidden"
+          aria-label={`Back to ${section}`}
+          title={`Back to ${section}`}
+          onClick={() => goTo({ section })}
+        >
+          <ArrowLeft />
+        </Button>
+      )}
+      <h2 className="min-w-16 flex-1 truncate font-semibold narrow:first:pl-2" title={title}>
+        {title}
+      </h2>
+      {children}
+    </header>
+  );
+}
+
+/** For a section that has no list. */
+export function PageHeader({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+  return (
+    <header className={`${HEADER} gap-0.5 pr-3 pl-6 narrow:pr-1 narrow:pl-4`}>
+      <h1 className="mr-auto font-semibold">{title}</h1>
       {children}
     </header>
   );
@@ -109,7 +161,7 @@ export function DetailHeader({ title, children }: { title: string; children?: Re
 
 export function DetailBody({ children }: { children: ReactNode }): ReactNode {
   return (
-    <div className="overflow-y-auto p-6">
+    <div className="overflow-y-auto p-6 narrow:px-4 short:pt-3">
       <div className="max-w-xl space-y-5">{children}</div>
     </div>
   );

@@ -28,14 +28,14 @@ export function Dialog({ title, isWide, onClose, children }: Props): ReactNode {
       ref={showModal}
       aria-labelledby={id}
       tabIndex={-1}
-      className={`m-auto flex max-h-[88vh] w-[calc(100%-3rem)] flex-col rounded-xl outline-none border border-edge bg-page text-ink shadow-2xl shadow-[#0003] backdrop:bg-[#0006] ${isWide ? 'max-w-3xl' : 'max-w-lg'}`}
+      className={`m-auto flex max-h-[88vh] w-[calc(100%-3rem)] narrow:w-[calc(100%-1rem)] short:max-h-[96vh] flex-col rounded-xl outline-none border border-edge bg-page text-ink shadow-2xl shadow-[#0003] backdrop:bg-[#0006] ${isWide ? 'max-w-3xl' : 'max-w-lg'}`}
       onCancel={(event) => {
         event.preventDefault();
         event.stopPropagation();
         onClose();
       }}
     >
-      <header className="flex h-12 shrink-0 items-center justify-between gap-2 border-b border-line pr-2 pl-5">
+      <header className="flex h-12 short:h-9 shrink-0 items-center justify-between gap-2 border-b border-line pr-2 pl-5">
         <h2 id={id} className="truncate font-semibold">
           {title}
         </h2>
@@ -50,11 +50,13 @@ export function Dialog({ title, isWide, onClose, children }: Props): ReactNode {
 }
 
 export function DialogBody({ children }: { children: ReactNode }): ReactNode {
-  return <div className="min-h-0 space-y-4 overflow-y-auto p-5">{children}</div>;
+  return <div className="min-h-0 space-y-4 overflow-y-auto p-5 short:py-3">{children}</div>;
 }
 
 export function DialogActions({ children }: { children: ReactNode }): ReactNode {
   return (
-    <footer className="flex shrink-0 items-center justify-end gap-2 border-t border-line px-5 py-3">{children}</footer>
+    <footer className="flex shrink-0 items-center justify-end gap-2 border-t border-line px-5 py-3 narrow:flex-wrap short:py-1.5">
+      {children}
+    </footer>
   );
 }

@@ -9,11 +9,13 @@ interface Props {
 
 export function EmptyState({ icon, title, text, children }: Props): ReactNode {
   return (
-    <div className="m-auto flex max-w-sm flex-col items-center gap-2 p-6 text-center">
-      <div className="mb-1 rounded-xl border border-line bg-panel p-3 text-muted [&>svg.lucide]:size-5">{icon}</div>
+    <div className="m-auto flex max-w-sm flex-col items-center gap-2 p-6 text-center short:p-3">
+      <div className="mb-1 rounded-xl border border-line bg-panel p-3 text-muted short:hidden [&>svg.lucide]:size-5">
+        {icon}
+      </div>
       <h2 className="text-base font-semibold">{title}</h2>
       <p className="text-muted">{text}</p>
-      <div className="mt-2 flex gap-2">{children}</div>
+      <div className="mt-2 flex flex-wrap justify-center gap-2">{children}</div>
     </div>
   );
 }

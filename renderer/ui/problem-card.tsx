@@ -33,14 +33,16 @@ export function ProblemCard({ problem, here }: { problem: Problem; here?: boolea
   return (
     <div role="alert" className="flex items-start gap-2.5 rounded-lg border border-bad/25 bg-bad/5 px-3 py-2.5">
       <TriangleAlert className="mt-0.5 text-bad" />
-      <div className="min-w-0 flex-1 space-y-0.5 wrap-anywhere select-text">
-        <p className="font-medium">{message}</p>
-        <p className="text-muted">
-          <Sentence text={hint} />
-        </p>
-        {details && <pre className="pt-1 text-xs whitespace-pre-wrap text-muted">{details}</pre>}
-      </div>
-      {!here && <OpenPlaceButton problem={problem} />}
+      <div className="flex min-w-0 flex-1 flex-wrap items-start gap-2">
+        <div className="min-w-0 flex-1 basis-56 space-y-0.5 wrap-anywhere select-text">
+          <p className="font-medium">{message}</p>
+          <p className="text-muted">
+            <Sentence text={hint} />
+          </p>
+          {details && <pre className="pt-1 text-xs whitespace-pre-wrap text-muted">{details}</pre>}
+        </div>
+        {!here && <OpenPlaceButton problem={problem} />}
+      </div>{' '}
     </div>
   );
 }

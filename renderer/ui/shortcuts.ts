@@ -18,6 +18,11 @@ export const SHORTCUTS = {
   manager: 'Mod+,',
   allow: 'Mod+G', // Not Y, which is Redo in the prompt box.
   refuse: 'Mod+D',
+  allowForConversation: 'Mod+Shift+G',
+  giveReason: 'Mod+Shift+D',
+  zoomIn: 'Mod+=',
+  zoomOut: 'Mod+-',
+  resetZoom: 'Mod+0',
   talk: 'Mod+J',
   back: 'Escape',
 } as const;
@@ -35,7 +40,10 @@ export function keyName({ key, code }: Pick<KeyboardEvent, 'key' | 'code'>): str
 
 function chordOf(event: KeyboardEvent): string {
   const mod = isMac ? event.metaKey : event.ctrlKey;
-  return [mod && 'Mod', event.altKey && 'Alt', event.shiftKey && 'Shift', keyName(event)].filter(Boolean).join('+');
+  // Plus counts as the key that it shares on most layouts. Some layouts need Shift for either, or for a digit.
+  const key = keyName(event).replace('+', '=');
+  const shift = event.shiftKey && !/^[=\d]$/.test(key);
+  return [mod && 'Mod', event.altKey && 'Alt', shift && 'Shift', key].filter(Boolean).join('+');
 }
 
 /** A key that is held down, or that belongs to an input method, triggers nothing. */

@@ -1,4 +1,5 @@
 import type { KeyboardEvent, ReactNode } from 'react';
+import { reveal } from './reveal.ts';
 import { UnsavedMark } from './unsaved-mark.tsx';
 
 interface Props<Tab extends string> {
@@ -9,9 +10,9 @@ interface Props<Tab extends string> {
   onChange(tab: NoInfer<Tab>): void;
 }
 
-/** Many tabs share the width of one row, and in a narrow pane form two even rows. */
+/** Many tabs share the width of one row, and in a small pane form two even rows. */
 const CROWDED =
-  '*:justify-center @min-[39rem]:@max-[46rem]:text-xs @max-[46rem]:*:grow @max-[46rem]:*:px-0.5 @max-[39rem]:grid @max-[39rem]:grid-cols-5';
+  '*:justify-center @min-[39rem]:@max-[46rem]:text-xs not-narrow:@max-[46rem]:*:grow not-narrow:@max-[46rem]:*:px-0.5 not-narrow:@max-[39rem]:grid @max-[39rem]:grid-cols-5';
 
 /** For under a `DetailHeader`. Arrow keys move among the tabs, and Tab leaves them. */
 export function Tabs<Tab extends string>({ label, tabs, current, unsaved, onChange }: Props<Tab>): ReactNode {
@@ -27,12 +28,13 @@ export function Tabs<Tab extends string>({ label, tabs, current, unsaved, onChan
       <div
         role="tablist"
         aria-label={label}
-        className={`flex flex-wrap gap-0.5 border-b border-line px-4 py-1.5 ${tabs.length > 8 ? CROWDED : ''}`}
+        className={`flex flex-wrap gap-0.5 border-b border-line px-4 py-1.5 narrow:flex-nowrap narrow:overflow-x-auto narrow:px-2 short:py-1 ${tabs.length > 8 ? CROWDED : ''}`}
         onKeyDown={onKeyDown}
       >
         {tabs.map((tab) => (
           <button
             key={tab}
+            ref={tab === current ? reveal : undefined}
             type="button"
             role="tab"
             aria-selected={tab === current}

@@ -51,7 +51,7 @@ function UndoOffer({ deleted: { text, token, place } }: { deleted: Deleted }): R
 export function UndoOffers(): ReactNode {
   const { deleted } = useDeleted();
   return (
-    <div className="fixed right-4 bottom-16 z-10 flex flex-col items-end gap-2">
+    <div className="fixed right-4 bottom-16 ml-4 z-10 flex flex-col items-end gap-2">
       {deleted.slice(-3).map((entry) => (
         <UndoOffer key={entry.token} deleted={entry} />
       ))}

@@ -1,6 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Problem } from '../../shared/problem.ts';
+import { Sentence } from './problem-card.tsx';
 
 /** For what stays on every page, and so may take only a line until it is opened. */
 export function WarningLine({ problem: { message, hint, details } }: { problem: Problem }): ReactNode {
@@ -14,7 +15,7 @@ export function WarningLine({ problem: { message, hint, details } }: { problem: 
         <span className="ml-auto shrink-0 text-muted">What to do</span>
       </summary>
       <p className="pt-1 pl-5.5 wrap-anywhere text-muted select-text">
-        {hint} {details && `(${details})`}
+        <Sentence text={hint} /> {details && `(${details})`}
       </p>
     </details>
   );

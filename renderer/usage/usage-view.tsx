@@ -4,11 +4,12 @@ import { create } from 'zustand';
 import { type Problem, problemOf } from '../../shared/problem.ts';
 import type { Totals, UsageReport } from '../../shared/usage.ts';
 import { BudgetsTable } from '../budgets/budgets-table.tsx';
+import { PageHeader } from '../manager/panes.tsx';
 import { useAction } from '../palette/actions.ts';
 import { pier } from '../pier.ts';
-import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
+import { Loading } from '../ui/loading.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { DayChart } from './day-chart.tsx';
 import { COST, compact, counted, fullDay, TOKENS } from './figures.ts';
@@ -119,23 +120,18 @@ export function UsageView(): ReactNode {
   const { report, problem, retry } = useReport(days);
   return (
     <>
-      <header className="flex h-12 shrink-0 items-center gap-0.5 border-b border-line pr-3 pl-6">
-        <h1 className="mr-auto font-semibold">Usage</h1>
+      <PageHeader title="Usage">
         {[...PERIODS].map(([length, label]) => (
           <PeriodButton key={length} days={length} label={label} />
         ))}
-      </header>
+      </PageHeader>
       {problem && (
         <div className="space-y-3 p-6">
           <ProblemCard problem={problem} />
           <Button onClick={retry}>Try again</Button>
         </div>
       )}
-      {!report && !problem && (
-        <div className="m-auto opacity-100 transition-opacity delay-300 starting:opacity-0">
-          <Busy>Adding up…</Busy>
-        </div>
-      )}
+      {!report && !problem && <Loading>Adding up…</Loading>}
       {report?.total.requests === 0 && (
         <EmptyState
           icon={<ChartColumn />}
