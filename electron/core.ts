@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
+import { RELEASE_FEED } from '../shared/release-feed.ts';
 import { Bridges } from './bridge/bridges.ts';
 import { Budgets } from './budgets/budgets.ts';
 import { Changes } from './changes/changes.ts';
@@ -45,6 +46,7 @@ import { Subjects } from './subjects/subjects.ts';
 import { Tasks } from './tasks/tasks.ts';
 import { startTour } from './tour/tour.ts';
 import { Trust } from './trust/trust.ts';
+import { Updates } from './updates/updates.ts';
 import { Ledger } from './usage/ledger.ts';
 import { Voice } from './voice/voice.ts';
 
@@ -95,11 +97,14 @@ export interface Core extends Foundation {
   subjects: Subjects;
   schedules: Schedules;
   voice: Voice;
+  /** Only with a release feed. */
+  updates?: Updates;
 }
 
-export async function startCore(home: Home, resources: Resources, send: SendUpstream): Promise<Core> {
+export async function startCore(home: Home, resources: Resources, send: SendUpstream, version: string): Promise<Core> {
   const foundation = await startFoundation(home, resources, send);
   const subjects = new Subjects(foundation);
+  const feed = process.env.PIER_RELEASE_FEED ?? RELEASE_FEED;
   return {
     ...foundation,
     bundles: new Bundles(foundation),
@@ -110,6 +115,7 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
     tasks: new Tasks(foundation),
     voice: new Voice(foundation),
     subjects,
+    updates: feed ? new Updates(foundation, feed, version) : undefined,
     schedules: new Schedules({ ...foundation, subjects }),
   };
 }

@@ -40,7 +40,10 @@ async function main(): Promise<void> {
   registerPageScheme();
 
   const resources = locateResources(dirname(__dirname));
-  const [core] = await Promise.all([startCore(home, resources, createNetUpstream()), app.whenReady()]);
+  const [core] = await Promise.all([
+    startCore(home, resources, createNetUpstream(), app.getVersion()),
+    app.whenReady(),
+  ]);
   process.on('uncaughtException', core.log).on('unhandledRejection', core.log);
 
   const desktop = hasDisplay() ? new ElectronDesktop(core, resources) : HEADLESS;

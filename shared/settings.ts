@@ -2,6 +2,17 @@ import type { VoiceSettings } from './voice.ts';
 
 export const THEMES = ['system', 'light', 'dark'] as const;
 
+export interface Release {
+  version: string;
+  /** Its page, for the user to open. */
+  url: string;
+}
+
+export interface UpdateState {
+  isOn: boolean;
+  newer?: Release;
+}
+
 export interface Settings {
   /** An Electron accelerator. */
   hotkey: string;
@@ -10,7 +21,10 @@ export interface Settings {
   theme: (typeof THEMES)[number];
   /** Kept by the system, where the user can also change it. */
   startsAtLogin: boolean;
+  /** Of pi. */
   checksForUpdates: boolean;
+  /** Of Pier. Missing in a build with no release feed. */
+  updates?: UpdateState;
   voice: VoiceSettings;
 }
 

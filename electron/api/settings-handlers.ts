@@ -7,9 +7,17 @@ import { isWithin } from '../platform/paths.ts';
 import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
 
-export function readSettings({ settings, profiles }: Core, { startsAtLogin }: Desktop): Settings {
+export function readSettings({ settings, profiles, updates }: Core, { startsAtLogin }: Desktop): Settings {
   const { hotkey, profile, theme, checksForUpdates, voice } = settings.read().value;
-  return { hotkey, profile: profiles.preferred(profile), theme, startsAtLogin, checksForUpdates, voice };
+  return {
+    hotkey,
+    profile: profiles.preferred(profile),
+    theme,
+    startsAtLogin,
+    checksForUpdates,
+    updates: updates?.state,
+    voice,
+  };
 }
 
 export function settingsHandlers(core: Core, desktop: Desktop): Pick<Handlers, keyof typeof settingsMethods> {
@@ -23,6 +31,7 @@ export function settingsHandlers(core: Core, desktop: Desktop): Pick<Handlers, k
       await settings.update(() => changes);
       if ('checksForUpdates' in changes) installs.changed.emit();
     },
+    'settings.checkForUpdate': () => core.updates?.check(),
     'settings.setStartsAtLogin': ({ isOn }) => desktop.setStartsAtLogin(isOn),
     'settings.placeCommand': () => placeCommand(core),
     'desktop.showFile'({ path }): void {

@@ -27,7 +27,10 @@ function topicSources(core: Core, desktop: Desktop, version: string): Sources {
         };
       },
     },
-    settings: { changes: [settings, profiles, desktop], read: () => readSettings(core, desktop) },
+    settings: {
+      changes: [settings, profiles, desktop, core.updates ?? []].flat(),
+      read: () => readSettings(core, desktop),
+    },
     installs: { changes: [installs, settings], read: () => installs.list() },
     releases: { changes: [installs], read: () => installs.releases },
     gateways: { changes: [gateways, keychain], read: () => gateways.list().map(core.gatewayDesk.view) },

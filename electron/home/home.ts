@@ -38,6 +38,11 @@ export class Home {
     return join(this.path, 'recents.json');
   }
 
+  /** What the release feed last said. */
+  get updates(): string {
+    return join(this.path, 'updates.json');
+  }
+
   get references(): string {
     return join(this.path, 'references.json');
   }

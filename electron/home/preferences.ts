@@ -16,6 +16,7 @@ const settingsSchema = z.object({
   /** Installs that the user added by path. */
   piPaths: z.array(z.string()).default([]),
   checksForUpdates: z.boolean().default(true),
+  checksForPierUpdates: z.boolean().default(true),
   voice: voiceChangesSchema.transform((chosen) => ({ ...DEFAULT_VOICE, ...chosen })).prefault({}),
 });
 

@@ -1,4 +1,5 @@
 import type { DownloadProgress } from '../../shared/bundle.ts';
+import { isProtectedUrl } from '../../shared/links.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
 import {
   describeUpstreamFault,
@@ -12,7 +13,6 @@ import { LIMITS, requireSize } from './readers/limits.ts';
 const STALL_MS = 30_000;
 const PROGRESS_EVERY_MS = 100;
 const MAX_REDIRECTS = 10;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const WEB_PAGE = /^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|script|!--)/i;
 
 export interface Address {
@@ -29,8 +29,6 @@ export interface DownloadJob {
 
 const refuse = (code: Problem['code'], message: string, hint: string, field?: string): PierError =>
   new PierError({ code, message, hint, field });
-const isSafe = ({ protocol, hostname }: URL): boolean =>
-  protocol === 'https:' || (protocol === 'http:' && LOOPBACK.test(hostname));
 
 export function authorizationOf(credential: string): string {
   if (/^(Bearer|Basic|Token) /i.test(credential)) return credential;
@@ -42,7 +40,7 @@ export function addressOf(text: string, credential: string | undefined): Address
   const url = URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol))
     throw refuse('invalid', 'That is not a web address.', 'Enter one that starts with https://.', 'url');
-  if (!isSafe(url))
+  if (!isProtectedUrl(url.href))
     throw refuse(
       'invalid',
       `Others could read or change what comes from ${url.host} over plain http.`,
@@ -105,7 +103,7 @@ async function follow(send: SendUpstream, address: Address, signal: AbortSignal)
     } catch (error) {
       if (!(error instanceof ForeignRedirect)) throw error;
       const next = error.location;
-      if (!isSafe(next) || (url.protocol === 'https:' && next.protocol !== 'https:'))
+      if (!isProtectedUrl(next.href) || (url.protocol === 'https:' && next.protocol !== 'https:'))
         throw refuse(
           'forbidden',
           `${url.host} redirects to ${next.protocol}//${next.host}, which is not https.`,

@@ -68,6 +68,7 @@ export class ElectronDesktop implements Desktop {
       openQuick,
       openManager: (place) => this.openManager(place),
       openImport: () => this.openManager(importPlace()),
+      openLink: (url) => this.openLink(url),
       placeCommand: () => void this.#placeCommand(core),
     });
     notifyOfTurns(core.conversations, openQuick);

@@ -3,6 +3,7 @@ import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron';
 import type { Approval } from '../../shared/approval.ts';
 import type { ConversationSummary } from '../../shared/conversation.ts';
 import type { Place } from '../../shared/problem.ts';
+import type { Release } from '../../shared/settings.ts';
 import { describeCall } from '../../shared/tool-text.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Core } from '../core.ts';
@@ -26,6 +27,7 @@ export interface TrayActions {
   openManager(place?: Place): void;
   openImport(): void;
   placeCommand(): void;
+  openLink(url: string): void;
 }
 
 /** A menu has room only for the start of a command and the end of a path. */
@@ -35,6 +37,7 @@ function describeApproval(approval: Approval): string {
 }
 
 interface Shown {
+  newer?: Release;
   hotkey: string;
   profiles: string[];
   profile: string;
@@ -43,7 +46,7 @@ interface Shown {
 }
 
 /** Everything is in the menu, because a click on the icon is not reported on every Linux desktop. */
-function menuFor({ hotkey, profiles, profile, tasks, turns }: Shown, core: Core, actions: TrayActions): Menu {
+function menuFor({ newer, hotkey, profiles, profile, tasks, turns }: Shown, core: Core, actions: TrayActions): Menu {
   const turnItems = turns
     .toSorted((one, other) => Number(other.asks.length > 0) - Number(one.asks.length > 0))
     .flatMap(({ id, title, state, asks }) =>
@@ -67,6 +70,7 @@ function menuFor({ hotkey, profiles, profile, tasks, turns }: Shown, core: Core,
     { type: 'separator' },
     ...(turnItems.length > 0 ? turnItems : [{ label: 'No running turns', enabled: false }]),
     { type: 'separator' },
+    ...(newer ? [{ label: `Get Pier ${menuLabel(newer.version)}…`, click: () => actions.openLink(newer.url) }] : []),
     { label: 'Manager', click: () => actions.openManager() },
     { label: 'Import…', click: () => actions.openImport() },
     { label: 'Put “pier” on the PATH', click: () => actions.placeCommand() },
@@ -83,6 +87,7 @@ export function createTray(core: Core, icons: string, actions: TrayActions): Tra
 
   const update = (): void => {
     const shown: Shown = {
+      newer: core.updates?.state.newer,
       hotkey: core.settings.read().value.hotkey,
       profiles: core.profiles.names(),
       profile: core.quick.state.target.profile,
@@ -111,6 +116,7 @@ export function createTray(core: Core, icons: string, actions: TrayActions): Tra
     core.schedules.scheduler,
   ])
     part.changed.subscribe(updateSoon);
+  core.updates?.changed.subscribe(updateSoon);
   if (process.platform !== 'darwin') tray.on('click', () => actions.openQuick());
   return tray;
 }

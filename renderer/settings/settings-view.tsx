@@ -6,6 +6,7 @@ import { CommandField } from './command-field.tsx';
 import { HotkeyField } from './hotkey-field.tsx';
 import { SwitchRow } from './setting-row.tsx';
 import { ThemeField } from './theme-field.tsx';
+import { UpdateField } from './update-field.tsx';
 import { VoiceField } from './voice-field.tsx';
 
 export function SettingsView(): ReactNode {
@@ -37,6 +38,7 @@ export function SettingsView(): ReactNode {
           isOn={settings.checksForUpdates}
           onChange={(checksForUpdates) => pier.call('settings.set', { checksForUpdates })}
         />
+        {settings.updates && <UpdateField updates={settings.updates} />}
         <CommandField />
         <VoiceField voice={settings.voice} />
         <TrustedList />

@@ -1,10 +1,15 @@
 import { z } from 'zod';
-import { type PlacedCommand, THEMES } from '../settings.ts';
+import { type PlacedCommand, type Release, THEMES } from '../settings.ts';
 import { method, nothing } from './method.ts';
 
 export const settingsMethods = {
   'settings.setHotkey': method()('windows', z.object({ hotkey: z.string().min(1).max(100) })),
-  'settings.set': method()('windows', z.object({ theme: z.enum(THEMES), checksForUpdates: z.boolean() }).partial()),
+  'settings.set': method()(
+    'windows',
+    z.object({ theme: z.enum(THEMES), checksForUpdates: z.boolean(), checksForPierUpdates: z.boolean() }).partial(),
+  ),
+  /** A newer Pier, if there is one. */
+  'settings.checkForUpdate': method<Release | undefined>()('windows', nothing),
   'settings.setStartsAtLogin': method()('windows', z.object({ isOn: z.boolean() })),
   'settings.placeCommand': method<PlacedCommand>()('windows', nothing),
   /** In the system's file manager. Only a file of the data folder. */
