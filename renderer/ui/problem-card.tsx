@@ -27,8 +27,15 @@ export function OpenPlaceButton({ problem, onOpen }: { problem: Problem; onOpen?
   return place && <Button onClick={open}>Open {place.id ? place.section.replace(/s$/, '') : place.section}</Button>;
 }
 
-/** `here` leaves out the button, on the page to which it would lead. */
-export function ProblemCard({ problem, here }: { problem: Problem; here?: boolean }): ReactNode {
+interface CardProps {
+  problem: Problem;
+  /** Leaves out the button, on the page to which it would lead. */
+  here?: boolean;
+  /** A next step that the page itself offers. */
+  action?: ReactNode;
+}
+
+export function ProblemCard({ problem, here, action }: CardProps): ReactNode {
   const { message, hint, details } = problem;
   return (
     <div role="alert" className="flex items-start gap-2.5 rounded-lg border border-bad/25 bg-bad/5 px-3 py-2.5">
@@ -42,7 +49,8 @@ export function ProblemCard({ problem, here }: { problem: Problem; here?: boolea
           {details && <pre className="pt-1 text-xs whitespace-pre-wrap text-muted">{details}</pre>}
         </div>
         {!here && <OpenPlaceButton problem={problem} />}
-      </div>{' '}
+        {action}
+      </div>
     </div>
   );
 }
