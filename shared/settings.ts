@@ -13,12 +13,16 @@ export interface UpdateState {
   newer?: Release;
 }
 
+/** In percent. */
+export const ZOOMS = [80, 90, 100, 110, 125, 150, 175, 200] as const;
+
 export interface Settings {
   /** An Electron accelerator. */
   hotkey: string;
   /** The profile of the quick prompt, and of `pier run` when it names none. */
   profile: string;
   theme: (typeof THEMES)[number];
+  zoom: (typeof ZOOMS)[number];
   /** Kept by the system, where the user can also change it. */
   startsAtLogin: boolean;
   /** Of pi. */

@@ -8,11 +8,12 @@ import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
 
 export function readSettings({ settings, profiles, updates }: Core, { startsAtLogin }: Desktop): Settings {
-  const { hotkey, profile, theme, checksForUpdates, voice } = settings.read().value;
+  const { hotkey, profile, theme, zoom, checksForUpdates, voice } = settings.read().value;
   return {
     hotkey,
     profile: profiles.preferred(profile),
     theme,
+    zoom,
     startsAtLogin,
     checksForUpdates,
     updates: updates?.state,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { voiceChangesSchema } from '../../shared/methods/voice.ts';
-import { THEMES } from '../../shared/settings.ts';
+import { THEMES, ZOOMS } from '../../shared/settings.ts';
 import { DEFAULT_VOICE } from '../../shared/voice.ts';
 import type { Home } from './home.ts';
 import { JsonFile } from './json-file.ts';
@@ -10,6 +10,7 @@ const settingsSchema = z.object({
   hotkey: z.string().default(process.platform === 'darwin' ? 'Alt+Space' : 'Control+Alt+Space'),
   profile: z.string().optional(),
   theme: z.enum(THEMES).default('system'),
+  zoom: z.literal(ZOOMS).default(100),
   /** The pin of the default install. Without one, the built-in pi. */
   pi: z.string().optional(),
   previousPi: z.string().optional(),

@@ -26,6 +26,7 @@ import { servePages } from './pages.ts';
 import { QuickWindow } from './quick-window.ts';
 import { notifyOfSchedules } from './schedule-menu.ts';
 import { createTray } from './tray.ts';
+import { followZoom } from './zoom.ts';
 
 /** The tray, the windows and the hotkey, on a machine with a display. */
 export class ElectronDesktop implements Desktop {
@@ -55,6 +56,7 @@ export class ElectronDesktop implements Desktop {
     };
     core.settings.changed.subscribe(followSettings);
     followSettings(); // Before any window, whose first colour depends on the theme.
+    followZoom(core.settings);
     this.#quickWindow = new QuickWindow(resources, core.quick);
     this.#managerWindow = new ManagerWindow(resources);
     this.#loginItem = new LoginItem(core.home, resources.root);

@@ -46,7 +46,8 @@ export class QuickWindow {
   show(): void {
     if (!this.window.isVisible()) {
       const area = screen.getDisplayNearestPoint(screen.getCursorScreenPoint()).workArea;
-      this.window.setPosition(Math.round(area.x + (area.width - WIDTH) / 2), Math.round(area.y + area.height * TOP));
+      const { width } = this.window.getBounds();
+      this.window.setPosition(Math.round(area.x + (area.width - width) / 2), Math.round(area.y + area.height * TOP));
     }
     this.window.show();
     this.window.focus();
@@ -59,7 +60,12 @@ export class QuickWindow {
     this.#quick.afterHide();
   }
 
+  /** To the page's height. A zoomed page gets a larger window, around the same middle. */
   resize(height: number): void {
-    this.window.setBounds({ width: WIDTH, height });
+    const zoom = this.window.webContents.getZoomFactor();
+    const before = this.window.getBounds();
+    const width = Math.min(Math.round(WIDTH * zoom), screen.getDisplayMatching(before).workArea.width);
+    const x = before.x + Math.trunc((before.width - width) / 2);
+    this.window.setBounds({ x, width, height: Math.round(height * zoom) });
   }
 }

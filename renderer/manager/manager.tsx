@@ -9,6 +9,7 @@ import { useTopic } from '../pier.ts';
 import { ProfilesView } from '../profiles/profiles-view.tsx';
 import { SchedulesView } from '../schedules/schedules-view.tsx';
 import { SettingsView } from '../settings/settings-view.tsx';
+import { useZoomKeys } from '../settings/zoom.ts';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
 import { UndoOffers } from '../ui/undo.tsx';
@@ -35,6 +36,7 @@ export function Manager(): ReactNode {
   const problems = useTopic('status')?.problems ?? [];
   useShortcut(SHORTCUTS.newConversation, () => void startConversation());
   useFocusKeeper();
+  useZoomKeys();
   if (!place) return null;
 
   const View = VIEWS[place.section];

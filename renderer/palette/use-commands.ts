@@ -1,4 +1,4 @@
-import { CornerDownRight, type LucideIcon, Plus, Power, SquarePen, SunMoon } from 'lucide-react';
+import { CornerDownRight, type LucideIcon, Plus, Power, Scan, SquarePen, SunMoon, ZoomIn, ZoomOut } from 'lucide-react';
 import { useMemo } from 'react';
 import type { ConversationSummary } from '../../shared/conversation.ts';
 import { describeSource } from '../../shared/install.ts';
@@ -8,6 +8,7 @@ import { titleOf } from '../installs/install-detail.tsx';
 import { SECTION_ICONS } from '../manager/sections.ts';
 import { startConversation } from '../manager/start-conversation.ts';
 import { goTo, NEW, pier, useTopic } from '../pier.ts';
+import { setZoom, stepZoom, useZoom } from '../settings/zoom.ts';
 import { capitalized, folderName } from '../ui/format.ts';
 import { SHORTCUTS } from '../ui/shortcuts.ts';
 import { useAnswer } from '../ui/use-answer.ts';
@@ -57,6 +58,7 @@ export function useCommands(quit: () => void): Command[] {
   const profiles = useTopic('profiles') ?? [];
   const gateways = useTopic('gateways') ?? [];
   const installs = useTopic('installs') ?? [];
+  const zoom = useZoom();
   const recent = useTopic('conversations');
   const summaries = useAnswer(listAll).value ?? lastListed ?? recent;
   const conversations = useMemo(
@@ -72,6 +74,9 @@ export function useCommands(quit: () => void): Command[] {
       .filter(({ title }) => !EVERYWHERE.some(({ label }) => label === title))
       .map(({ title, chord, run }) => ({ label: title, icon: CornerDownRight, chord, run })),
     ...EVERYWHERE,
+    { label: 'Zoom in', icon: ZoomIn, chord: SHORTCUTS.zoomIn, run: () => stepZoom(zoom, 1) },
+    { label: 'Zoom out', icon: ZoomOut, chord: SHORTCUTS.zoomOut, run: () => stepZoom(zoom, -1) },
+    { label: 'Reset the zoom', icon: Scan, chord: SHORTCUTS.resetZoom, run: () => setZoom(100) },
     { label: 'Quit Pier', icon: Power, run: quit },
     ...profiles.map(({ name }) => leadingTo({ section: 'profiles', id: name }, name, 'Profile')),
     ...gateways.map(({ id }) => leadingTo({ section: 'gateways', id }, id, 'Gateway')),

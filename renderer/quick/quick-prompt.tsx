@@ -17,6 +17,7 @@ import { Chips } from '../prompt/chips.tsx';
 import { PromptBox, type Sender, sendDraft } from '../prompt/prompt-box.tsx';
 import { usePicking } from '../prompt/use-picking.ts';
 import { VoiceSlot } from '../prompt/voice-slot.tsx';
+import { useZoom } from '../settings/zoom.ts';
 import { ProblemOrReview } from '../trust/review-panel.tsx';
 import { Button } from '../ui/button.tsx';
 import { chordLabel } from '../ui/kbd.tsx';
@@ -27,6 +28,7 @@ import { TargetPicker } from './target-picker.tsx';
 import { useCursor } from './use-cursor.ts';
 
 const MAX_HEIGHT = 560;
+const MAX_SHARE_OF_SCREEN = 0.75;
 const FIELDS: (keyof Target)[] = ['profile', 'model', 'thinking', 'cwd', 'permissions'];
 
 function placeholderFor(target: Target, running: boolean | undefined): string {
@@ -51,6 +53,7 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
   const picking = usePicking(target, id);
   const attempt = useAttempt();
   const box = useCursor();
+  const maxHeight = Math.min(MAX_HEIGHT, (screen.availHeight * MAX_SHARE_OF_SCREEN * 100) / useZoom());
   useReturnedPrompts(QUICK_BOX, conversation);
 
   // The window comes back on its prompt, and not on a picker that was left open.
@@ -83,7 +86,7 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
     picking.open(undefined);
   };
   return (
-    <div className="flex flex-col" style={{ maxHeight: Math.min(MAX_HEIGHT, screen.availHeight * 0.75) }}>
+    <div className="flex flex-col" style={{ maxHeight }}>
       {picking.field ? (
         <TargetPicker
           key={picking.field}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { pier, useTopic } from '../pier.ts';
+import { useZoomKeys } from '../settings/zoom.ts';
 import { QuickPrompt } from './quick-prompt.tsx';
 
 function fitWindowTo(content: HTMLElement): () => void {
@@ -12,6 +13,7 @@ function fitWindowTo(content: HTMLElement): () => void {
 
 export function QuickWindow(): ReactNode {
   const quick = useTopic('quick');
+  useZoomKeys();
   return (
     quick && (
       <main ref={fitWindowTo} className="border border-edge">

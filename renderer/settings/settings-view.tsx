@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import { DetailBody, DetailHeader } from '../manager/panes.tsx';
+import { DetailBody, PageHeader } from '../manager/panes.tsx';
 import { pier, useTopic } from '../pier.ts';
 import { TrustedList } from '../trust/trusted-list.tsx';
 import { CommandField } from './command-field.tsx';
@@ -8,6 +8,7 @@ import { SwitchRow } from './setting-row.tsx';
 import { ThemeField } from './theme-field.tsx';
 import { UpdateField } from './update-field.tsx';
 import { VoiceField } from './voice-field.tsx';
+import { ZoomField } from './zoom-field.tsx';
 
 export function SettingsView(): ReactNode {
   const settings = useTopic('settings');
@@ -21,11 +22,11 @@ export function SettingsView(): ReactNode {
   };
   return (
     <>
-      <h1 className="sr-only">Settings</h1>
-      <DetailHeader title="Settings" />
+      <PageHeader title="Settings" />
       <DetailBody>
         <HotkeyField hotkey={settings.hotkey} />
         <ThemeField theme={settings.theme} />
+        <ZoomField zoom={settings.zoom} />
         <SwitchRow
           label="Start at login"
           help="In the tray, with no window."

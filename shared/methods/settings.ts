@@ -1,12 +1,19 @@
 import { z } from 'zod';
-import { type PlacedCommand, type Release, THEMES } from '../settings.ts';
+import { type PlacedCommand, type Release, THEMES, ZOOMS } from '../settings.ts';
 import { method, nothing } from './method.ts';
 
 export const settingsMethods = {
   'settings.setHotkey': method()('windows', z.object({ hotkey: z.string().min(1).max(100) })),
   'settings.set': method()(
     'windows',
-    z.object({ theme: z.enum(THEMES), checksForUpdates: z.boolean(), checksForPierUpdates: z.boolean() }).partial(),
+    z
+      .object({
+        theme: z.enum(THEMES),
+        zoom: z.literal(ZOOMS),
+        checksForUpdates: z.boolean(),
+        checksForPierUpdates: z.boolean(),
+      })
+      .partial(),
   ),
   /** A newer Pier, if there is one. */
   'settings.checkForUpdate': method<Release | undefined>()('windows', nothing),

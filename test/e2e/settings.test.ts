@@ -50,7 +50,7 @@ test('by keyboard alone: the theme applies at once and after a restart, and upda
 
   const updates = () => page.getByRole('switch', { name: 'Tell me of new pi versions' });
   await see(updates()).toBeChecked();
-  for (const key of ['Tab', 'Tab', 'Space']) await page.keyboard.press(key);
+  for (const key of ['Tab', 'Tab', 'Tab', 'Space']) await page.keyboard.press(key);
   await see(updates()).not.toBeChecked();
 
   await app.quit();
