@@ -11,7 +11,8 @@ export type Rule =
 type Fault = string;
 
 /** Files in these run as code later, as git hooks and pi extensions. In a command, a path may be joined to an option. */
-const CODE_FOLDER = /(^|[\\/=:,]|^-\w+)\.(git|pi)([\\/]|$)/i;
+/** Windows also reads `.pi.` and `.pi::$INDEX_ALLOCATION` as `.pi`. */
+const CODE_FOLDER = /(^|[\\/=:,]|^-\w+)\.(git|pi)[. ]*([\\/]|:[:$]|$)/i;
 const NEVER_COVERED: Fault = 'names .git or .pi, which no rule opens';
 
 export function namesCodeFolder(text: string): boolean {

@@ -47,6 +47,7 @@ export function openInEditor(absolutePath: string, login: Environment): boolean 
     extendEnv: false,
     stdio: onlyStdio('ignore', 'ignore', 'ignore'),
     detached: true,
+    windowsHide: program.endsWith('.cmd'), // A script's console. Of a program, it would hide the editor itself.
     reject: false,
   });
   editor.nodeChildProcess.unref();

@@ -15,7 +15,7 @@ function canRun(path: string): boolean {
 
 /** Relative folders on the PATH are passed over, since they would lead into the repository. */
 export function findProgram(name: string, environment: Environment): string | undefined {
-  const folders = (environment.PATH ?? environment.Path ?? '').split(delimiter).filter(isAbsolute);
+  const folders = (environment.PATH ?? '').split(delimiter).filter(isAbsolute);
   const places = isAbsolute(name) ? [name] : folders.map((folder) => join(folder, name));
   return places.flatMap((place) => ENDINGS.map((ending) => place + ending)).find(canRun);
 }

@@ -5,6 +5,7 @@ import type { Command } from 'commander';
 import type { TerminalLaunch } from '../../shared/launch.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { expandTilde } from '../platform/paths.ts';
+import { withPathInCapitals } from '../platform/windows.ts';
 import { connect } from './connect.ts';
 import { hasTerminal } from './input.ts';
 import { permissionsOption } from './options.ts';
@@ -21,12 +22,13 @@ interface PiOptions {
 
 async function openPi(args: string[], { cwd, ...options }: PiOptions): Promise<void> {
   const client = await connect();
+  const variables = process.env as Record<string, string>;
   const input = {
     ...options,
     args,
     cwd: cwd && resolve(expandTilde(cwd)),
     callerCwd: process.cwd(),
-    variables: process.env as Record<string, string>,
+    variables: process.platform === 'win32' ? withPathInCapitals(variables) : variables,
     canApprove: hasTerminal(),
   };
   // The call stays open until this process ends, and pi's lease with it.

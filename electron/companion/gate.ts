@@ -7,13 +7,18 @@ import type {
 } from '@earendil-works/pi-coding-agent';
 import { describeCall, describeChange } from '../../shared/tool-text.ts';
 import { isWithin } from '../platform/paths.ts';
+import { isOnStrangeServer } from '../platform/windows.ts';
 import { askPier } from './ask-pier.ts';
 import { GATE_PATH, type GateRequest, READING_TOOLS, type Verdict, WRITING_TOOLS } from './protocol.ts';
-import { locateTarget } from './target.ts';
+import { absolutePath, locateTarget } from './target.ts';
 
 function locate(pi: ExtensionAPI, written: string, cwd: string): GateRequest['target'] {
+  const commands = pi.getCommands();
+  // Merely to look at such a path, Windows signs in to that server as the user.
+  if (isOnStrangeServer(absolutePath(written, cwd), [cwd, ...commands.map(({ sourceInfo }) => sourceInfo.path)]))
+    throw new Error('Pier lets file tools reach no file server but that of the working folder.');
   const target = locateTarget(written, cwd);
-  const isInSkill = pi.getCommands().some(({ source, sourceInfo: { path } }) => {
+  const isInSkill = commands.some(({ source, sourceInfo: { path } }) => {
     const skill = basename(path) === 'SKILL.md' ? dirname(path) : path;
     return source === 'skill' && isWithin(locateTarget(skill, cwd).path, target.path);
   });

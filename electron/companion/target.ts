@@ -8,7 +8,11 @@ type Target = NonNullable<GateRequest['target']>;
 
 /** Where a path given to a file tool really leads, read as pi would read it. */
 export function locateTarget(written: string, cwd: string): Target {
-  return follow(resolve(cwd, written.startsWith('file://') ? fileURLToPath(written) : expandTilde(written)));
+  return follow(absolutePath(written, cwd));
+}
+
+export function absolutePath(written: string, cwd: string): string {
+  return resolve(cwd, written.startsWith('file://') ? fileURLToPath(written) : expandTilde(written));
 }
 
 function follow(path: string): Target {

@@ -1,6 +1,7 @@
-import { type FSWatcher, watch } from 'node:fs';
+import type { FSWatcher } from 'node:fs';
 import { coalesced } from '../platform/async.ts';
 import { identityOf } from '../platform/paths.ts';
+import { watchFolder } from '../platform/watch-folder.ts';
 
 /** An editor's save is several events. */
 const SETTLE_MS = 50;
@@ -23,7 +24,7 @@ export function watchFolders(list: () => string[], onChange: () => void): void {
     }
     for (const [key, folder] of wanted) {
       try {
-        if (!watchers.has(key)) watchers.set(key, watch(folder, react).on('error', react));
+        if (!watchers.has(key)) watchers.set(key, watchFolder(folder, react).on('error', react));
       } catch {
         // It has gone, or the system allows no more watches. Every read looks at the disk anyway.
       }

@@ -73,7 +73,7 @@ export function placesToLook(env: Environment): Place[] {
     Bun: packagesIn(under(given(env.BUN_INSTALL, '~/.bun'), 'install', 'global')),
     pnpm: [...commandsIn([...pnpm, ...under(pnpm, 'bin')]), ...packagesIn(childrenOf(under(pnpm, 'global')))],
     npm: globalsOf([...npm, ...given('/opt/homebrew'), ...under(given(env.APPDATA), 'npm')]),
-    PATH: commandsIn(given(...(env.PATH ?? env.Path ?? '').split(delimiter))),
+    PATH: commandsIn(given(...(env.PATH ?? '').split(delimiter))),
   };
   return Object.entries(byOrigin).flatMap(([origin, paths]) => paths.map((path) => ({ path, origin })));
 }

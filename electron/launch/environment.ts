@@ -55,7 +55,6 @@ export function agentEnvironment(
   // git refuses to run with a gap among its numbered settings.
   const isLost = (name: string): boolean => !kept.some(([other]) => other === name);
   const hasGitGap = Object.keys(login).some((name) => name.startsWith('GIT_CONFIG_VALUE_') && isLost(name));
-  const pathName = Object.keys(login).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH'; // "Path" on Windows.
   const direct = [login.NO_PROXY, login.no_proxy, set.NO_PROXY, set.no_proxy, '127.0.0.1'].flatMap((hosts) =>
     hosts ? hosts.split(',') : [],
   );
@@ -64,7 +63,7 @@ export function agentEnvironment(
     ...Object.fromEntries(kept),
     ...set,
     ...(hasGitGap && { GIT_CONFIG_COUNT: '0' }),
-    [pathName]: [set[pathName] ?? login[pathName], ...toolFolders].filter(Boolean).join(delimiter),
+    PATH: [set.PATH ?? login.PATH, ...toolFolders].filter(Boolean).join(delimiter),
     NO_PROXY: noProxy,
     no_proxy: noProxy,
   };

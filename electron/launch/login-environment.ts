@@ -1,6 +1,7 @@
 import { userInfo } from 'node:os';
 import { delimiter } from 'node:path';
 import { execa } from 'execa';
+import { withPathInCapitals } from '../platform/windows.ts';
 import { onlyStdio } from '../processes/stdio.ts';
 
 export type Environment = Record<string, string>;
@@ -12,7 +13,7 @@ const FENCE = '__PIER_ENVIRONMENT__';
 /** An app started from the desktop gets a bare PATH; the user's tools are on the one that their login shell builds. */
 export async function readLoginEnvironment(): Promise<Environment> {
   const own = { ...process.env } as Environment;
-  if (process.platform === 'win32') return own;
+  if (process.platform === 'win32') return withPathInCapitals(own);
 
   const script = `echo ${FENCE}; /usr/bin/env -0; echo ${FENCE}`;
   const shell = execa(own.SHELL || userInfo().shell || '/bin/sh', ['-i', '-l', '-c', script], {

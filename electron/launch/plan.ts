@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { setsLimit } from '../../shared/budget.ts';
 import type { Install } from '../../shared/install.ts';
 import { splitModel } from '../../shared/models.ts';
@@ -81,7 +81,7 @@ export interface LaunchPlan {
 }
 
 /** Here a sub-agent's pi, which Pier does not start, finds the companion by itself. */
-export const COMPANION_FILE = join('extensions', 'pier.js');
+export const COMPANION_FILE = 'extensions/pier.js';
 
 /** pi's MCP client, and the two tools through which it can offer a server's. */
 const MCP_EXTENSIONS = ['builtin:mcp', 'builtin:codemode', 'builtin:tool-search'];
@@ -110,7 +110,7 @@ function argumentsOf({ profile, install, additions, agentDir, sessionDir }: Laun
     ...(trustedFolder ? [] : ['--no-approve']), // Otherwise the companion answers, for that one folder.
     '--no-extensions',
     // The companion comes last, so that its gate sees each call's final input.
-    ...each('--extension', [...builtIn, ...extensions, join(agentDir, COMPANION_FILE)]),
+    ...each('--extension', [...builtIn, ...extensions, (profile.ssh ? posix.join : join)(agentDir, COMPANION_FILE)]),
     ...each('--session-dir', [sessionDir]), // Even an untrusted project could otherwise move the sessions.
     // A trusted project's settings could switch these on again.
     ...each('--exclude-tools', [TOOLS.filter((tool) => !profile.tools.includes(tool)).join()]),

@@ -38,6 +38,8 @@ export class PathChecker {
     // Windows takes a backslash for a slash, and drops dots and spaces from the end of a name.
     if (/^[a-z]:|\\/i.test(path) || parts.some((part) => /^[. ]*$/.test(part)))
       throw refusal(`The path “${path}” leads outside the bundle.`, ASK_AGAIN);
+    if (process.platform === 'win32' && /[:<>"|?*]/.test(path))
+      throw refusal(`Windows cannot hold a file named “${path}”.`, 'Rename it.'); // After a colon comes a file's stream.
     refuseOddKind(path, kind);
     for (let count = 1; count <= parts.length; count++)
       this.#claim(parts.slice(0, count).join('/'), count === parts.length && kind === 'file');
