@@ -12,7 +12,10 @@ import { see, useWindowedPier } from '../support/windowed.ts';
 const pier = useWindowedPier({
   async prepare(machine) {
     machine.folder('user', { '.gitconfig': '[user]\nname = T\nemail = t@example.com\n' });
-    const bin = machine.folder('bin', { code: '#!/bin/sh\necho "$@" >> "$HOME/opened"\n' });
+    const bin = machine.folder('bin', {
+      code: '#!/bin/sh\necho "$@" >> "$HOME/opened"\n',
+      'code.cmd': '@>>"%HOME%\\opened" echo %~1\r\n',
+    });
     chmodSync(join(bin, 'code'), 0o755);
     Object.assign(machine.env, { VISUAL: join(bin, 'code'), PATH: bin + delimiter + machine.env.PATH });
   },
@@ -27,7 +30,7 @@ const card = () => manager.page.getByRole('group', { name: 'Changed files' });
 
 function opened(path: string) {
   const log = join(pier.machine.home, 'opened');
-  return until('the editor', () => existsSync(log) && readFileSync(log, 'utf8').split('\n').includes(path));
+  return until('the editor', () => existsSync(log) && readFileSync(log, 'utf8').split(/\r?\n/).includes(path));
 }
 
 beforeAll(async () => {
