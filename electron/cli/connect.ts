@@ -5,6 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Client } from '../../shared/client.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import type { ServerMessage } from '../../shared/wire.ts';
+import { requireProof } from '../api/pipe-proof.ts';
 import { readMessages, socketPath, writeMessage } from '../api/socket.ts';
 import { Home } from '../home/home.ts';
 import { startApp, startLog, withheldFromApp } from './start-app.ts';
@@ -26,11 +27,12 @@ export async function tryConnect(home: Home = new Home()): Promise<Link | undefi
   } catch {
     return undefined;
   }
+  socket.on('error', () => {}); // 'close' follows.
+  if (process.platform === 'win32' && !(await requireProof(socket, home.pipeSecret))) return undefined;
   const client = new Client({
     send: (message) => writeMessage(socket, message),
     listen: (listener) => readMessages(socket, (message) => listener(message as ServerMessage)),
   });
-  socket.on('error', () => {}); // 'close' follows.
   const closed = new Promise<void>((resolve) => socket.on('close', () => resolve()));
   void closed.then(() =>
     client.failAll({ code: 'crashed', message: 'Pier quit before it had answered.', hint: 'Run the command again.' }),

@@ -109,6 +109,11 @@ export class Home {
     return join(this.path, 'terminal-sessions');
   }
 
+  /** On Windows, what this run of Pier proves itself with to `pier`. */
+  get pipeSecret(): string {
+    return join(this.path, 'pipe-secret');
+  }
+
   get logs(): string {
     return join(this.path, 'logs');
   }

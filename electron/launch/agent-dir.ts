@@ -8,7 +8,7 @@ import {
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { readText } from '../home/files.ts';
 import { makePrivateFolder } from '../home/home.ts';
@@ -32,7 +32,7 @@ function writeLinks(agentDir: string, links: Record<string, string>): void {
 
   for (const name of readdirSync(agentDir).filter(isOurs)) {
     const path = join(agentDir, name);
-    if (readlinkSync(path) === links[name]) continue;
+    if (resolve(readlinkSync(path)) === links[name]) continue; // A junction reads back with a closing backslash.
     unlinkSync(path);
     if (existsSync(path + SET_ASIDE)) renameSync(path + SET_ASIDE, path);
   }

@@ -1,3 +1,5 @@
+import { homedir } from 'node:os';
+import { dirname } from 'node:path';
 import {
   app,
   BrowserWindow,
@@ -39,12 +41,19 @@ export class ElectronDesktop implements Desktop {
   readonly #managerWindow: ManagerWindow;
   readonly #loginItem: LoginItem;
   readonly #hotkey = new Hotkey(() => this.toggleQuick());
+  /** Since Electron 43, a dialog that is given no folder always opens in Downloads. */
+  #browsed = homedir();
 
   constructor(core: Core, resources: Resources) {
-    // On macOS, copy and paste work only through menu items.
+    // On macOS, copy, paste and Cmd+W work only through menu items.
     Menu.setApplicationMenu(
       process.platform === 'darwin'
-        ? Menu.buildFromTemplate([{ role: 'appMenu' }, { role: 'editMenu' }, { role: 'windowMenu' }])
+        ? Menu.buildFromTemplate([
+            { role: 'appMenu' },
+            { role: 'fileMenu' },
+            { role: 'editMenu' },
+            { role: 'windowMenu' },
+          ])
         : null,
     );
     app.dock?.hide();
@@ -171,7 +180,9 @@ export class ElectronDesktop implements Desktop {
     const parent = BrowserWindow.getFocusedWindow() ?? this.#quickWindow.window;
     this.#quickWindow.staysOnBlur = true;
     try {
-      return (await dialog.showOpenDialog(parent, { properties })).filePaths[0];
+      const [path] = (await dialog.showOpenDialog(parent, { properties, defaultPath: this.#browsed })).filePaths;
+      if (path) this.#browsed = dirname(path);
+      return path;
     } finally {
       this.#quickWindow.staysOnBlur = false;
     }

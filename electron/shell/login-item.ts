@@ -45,6 +45,13 @@ export class LoginItem {
       });
     }
     app.setLoginItemSettings({ openAtLogin: isOn, name: this.#name, args: this.#args });
+    if (isOn && process.platform === 'darwin' && app.getLoginItemSettings().status === 'requires-approval') {
+      throw new PierError({
+        code: 'forbidden',
+        message: 'macOS has not allowed Pier to start at login.',
+        hint: 'Switch Pier on under System Settings, General, Login Items.',
+      });
+    }
   }
 
   get #name(): string {

@@ -1,4 +1,4 @@
-import { app, dialog } from 'electron';
+import { app, BrowserWindow, dialog, powerMonitor } from 'electron';
 import { closeCore } from '../close-core.ts';
 import type { Core } from '../core.ts';
 
@@ -43,5 +43,11 @@ export function handleQuitting(core: Core, canAsk: boolean, beforeExit: () => vo
   app.on('window-all-closed', () => {}); // Without a listener, Electron quits.
   // A logout or a `kill` cannot wait for an answer.
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, quit);
+  if (process.platform === 'darwin') powerMonitor.on('shutdown', quit);
+  // Windows tells only a window, and would not wait for drafts to be saved. The quick prompt's is always there.
+  BrowserWindow.getAllWindows()[0]?.on('query-session-end', (event) => {
+    event.preventDefault();
+    quit();
+  });
   return quit;
 }

@@ -20,9 +20,14 @@ function readIfThere(path: string) {
   }
 }
 
-/** Linux only. A zombie has ended. */
+/** A zombie has ended. */
 export function isRunning(pid: number) {
-  return /\) [^Z]/.test(String(readIfThere(`/proc/${pid}/stat`)));
+  if (process.platform === 'linux') return /\) [^Z]/.test(String(readIfThere(`/proc/${pid}/stat`)));
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
 }
 
 export function editFile(path: string, edit: (text: string) => string) {

@@ -5,11 +5,12 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
+import { withPathInCapitals } from '../../electron/platform/windows.ts';
 
 /** Elsewhere there is no way to start a private keychain or display, and the user's own are never touched. */
 export const isLinux = process.platform === 'linux';
 
-const INHERITED = /^(PATH|Path|PATHEXT|SystemRoot|ComSpec|ProgramFiles|TEMP|TMP|TMPDIR|LANG)$/;
+const INHERITED = /^(PATH|PATHEXT|SystemRoot|ComSpec|ProgramFiles|TEMP|TMP|TMPDIR|LANG)$/i;
 
 /** With no service folders, so that nothing starts but what a test asks for. */
 const busConfig = (folder: string) => `<busconfig>
@@ -37,7 +38,7 @@ export class Machine {
   root = realpathSync.native(mkdtempSync(join(tmpdir(), 'pier-test-')));
   home = this.folder('user');
   env: Record<string, string> = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+    ...Object.fromEntries(Object.entries(withPathInCapitals(process.env)).filter(([name]) => INHERITED.test(name))),
     HOME: this.home,
     USERPROFILE: this.home,
     SHELL: '/bin/sh',
@@ -53,6 +54,8 @@ export class Machine {
 
   static async start({ keyring = true, display = false } = {}) {
     const machine = new Machine();
+    // Electron finds no app-data folder in a Windows home that lacks these.
+    if (process.platform === 'win32') for (const name of ['Roaming', 'Local']) machine.folder(`user/AppData/${name}`);
     if (!isLinux) return machine;
     await machine.#startBus();
     await Promise.all([keyring && machine.startKeyring(), display && machine.#startDesktop()]);

@@ -1,7 +1,8 @@
-import { existsSync, type FSWatcher, watch } from 'node:fs';
+import { existsSync, type FSWatcher } from 'node:fs';
 import { join } from 'node:path';
 import { coalesced } from '../../platform/async.ts';
 import { identityOf } from '../../platform/paths.ts';
+import { watchFolder } from '../../platform/watch-folder.ts';
 
 /** pi appends many lines in a turn. */
 const SETTLE_MS = 500;
@@ -43,7 +44,7 @@ export class FolderWatch {
   }
 
   #watch(folder: string): FSWatcher {
-    return watch(folder, (_event, name) => {
+    return watchFolder(folder, (name) => {
       if (name && /\.jsonl?\.\d+$/.test(name)) return; // On its way to being written atomically.
       this.#changed.add(name && /\.jsonl?$/.test(name) ? join(folder, name.replace(/\.json$/, '.jsonl')) : undefined);
       this.#report();
