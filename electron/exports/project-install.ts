@@ -1,16 +1,16 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
-import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
 import type { InstallPlan, InstallStep } from '../../shared/exports.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import { PROMPT_FILES } from '../home/home.ts';
 import { editDocument, parseDocument } from '../home/jsonc.ts';
 import type { BundleFile } from '../imports/bundle.ts';
 import { isWithin, realFolder } from '../platform/paths.ts';
+import { replaceFile } from '../platform/replace-file.ts';
 
 const BACKUPS = '.pi/pier-backups';
 const DESCRIPTOR = 'erebine.json';
@@ -171,7 +171,7 @@ export class ProjectInstall {
         if (!after) continue;
         const target = join(this.#project, path);
         await mkdir(dirname(target), { recursive: true });
-        if (before) await writeFileAtomic(target, after);
+        if (before) await replaceFile(target, after, (await stat(target)).mode);
         else await writeFile(target, after, { flag: 'wx', mode: isExecutable ? 0o777 : 0o666 });
       }
     } catch (error) {

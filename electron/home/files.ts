@@ -1,20 +1,39 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, PierError } from '../../shared/problem.ts';
+import { parseJsonLine } from '../platform/lines.ts';
 import { revisionOf } from '../platform/paths.ts';
+import { replaceFile } from '../platform/replace-file.ts';
 import { makePrivateFolder } from './home.ts';
 
 /** The version of every file format that Pier defines. */
 export const FORMAT = 1;
 
+function isNewer(format: unknown): boolean {
+  return typeof format === 'number' && format > FORMAT;
+}
+
 export function refuseNewerFormat(path: string, format: unknown): void {
-  if (typeof format !== 'number' || format <= FORMAT) return;
+  if (!isNewer(format)) return;
   throw new PierError({
     code: 'invalid',
     message: `${path} was written by a newer Pier (format ${format}).`,
     hint: 'Update Pier. The file has not been changed.',
   });
+}
+
+/** The format that one of Pier's plain JSON files claims, if it is there. */
+function formatOf(path: string): unknown {
+  return (parseJsonLine(readText(path) ?? '') as { format?: unknown } | undefined)?.format;
+}
+
+/** For a file that counts as missing when it cannot be read, and would therefore be replaced or cleared away. */
+export function refuseNewerFile(path: string): void {
+  refuseNewerFormat(path, formatOf(path));
+}
+
+export function isNewerFile(path: string): boolean {
+  return isNewer(formatOf(path));
 }
 
 export function listFolder(path: string): string[] {
@@ -29,7 +48,7 @@ export function readText(path: string): string | undefined {
 export async function writeText(path: string, text: string | Buffer): Promise<void> {
   try {
     makePrivateFolder(dirname(path));
-    await writeFileAtomic(path, text, { mode: 0o600 });
+    await replaceFile(path, text, 0o600);
   } catch (error) {
     throw new PierError({
       code: 'internal',
@@ -37,6 +56,12 @@ export async function writeText(path: string, text: string | Buffer): Promise<vo
       hint: 'Check that the disk has room and that the folder is writable.',
     });
   }
+}
+
+/** Writes one of Pier's plain JSON files with its format, unless a newer Pier's is in its place. */
+export async function writeRecord(path: string, record: object, indent?: number): Promise<void> {
+  refuseNewerFile(path);
+  await writeText(path, `${JSON.stringify({ format: FORMAT, ...record }, null, indent)}\n`);
 }
 
 /** Files are the truth and may be edited by hand, so each read looks at the disk, but parses only what has changed. */

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { nameSchema } from '../../shared/name.ts';
 import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import type { ScheduleRef } from '../../shared/schedule-view.ts';
 import { FORMAT, listFolder, ParsedFiles, readText } from '../home/files.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import { parseDocument } from '../home/jsonc.ts';
+import { replaceFileSync } from '../platform/replace-file.ts';
 import { validate } from '../platform/validate.ts';
 import type { Clock } from './clock.ts';
 import { type Definition, parseSchedule } from './schedule-file.ts';
@@ -85,7 +85,7 @@ export class ScheduleStore {
     if (problem) throw new PierError(problem);
     makePrivateFolder(dirname(path));
     const text = JSON.stringify({ format: FORMAT, ...state, ...change(state) }, null, 2);
-    writeFileAtomic.sync(path, text, { mode: 0o600, fsync: false }); // Waiting for the disk would stall the windows.
+    replaceFileSync(path, text, 0o600);
   }
 
   #parse(ref: ScheduleRef, path: string): Definition {
