@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { TurnChangeList } from '../../shared/changes.ts';
 import { PierError } from '../../shared/problem.ts';
-import { FORMAT, listFolder, writeText } from '../home/files.ts';
+import { FORMAT, isNewerFile, listFolder, refuseNewerFile, writeRecord } from '../home/files.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { Signal } from '../platform/signal.ts';
 import { listChanges } from './compare.ts';
@@ -66,14 +66,14 @@ export class TurnRecords {
   }
 
   async save(conversation: string, record: TurnRecord): Promise<void> {
-    const text = JSON.stringify({ ...record, format: FORMAT });
-    await writeText(join(this.#folder, conversation, `${record.turn}.json`), text);
+    await writeRecord(join(this.#folder, conversation, `${record.turn}.json`), record);
     this.saved.emit(conversation, viewOf(record));
   }
 
   async get(conversation: string, turn: number): Promise<TurnRecord> {
     const record = await this.#read(conversation, `${turn}.json`);
     if (record) return record;
+    refuseNewerFile(join(this.#folder, conversation, `${turn}.json`));
     const message = 'Pier has no record of what that turn changed.';
     throw new PierError({ code: 'not_found', message, hint: 'Use git, or edit the files by hand.' });
   }
@@ -81,15 +81,22 @@ export class TurnRecords {
   /** A record that cannot be read spares the others. */
   async list(conversation: string): Promise<TurnChangeList[]> {
     const lists: TurnChangeList[] = [];
-    for (const name of listFolder(join(this.#folder, conversation)).filter((name) => name.endsWith('.json'))) {
+    for (const name of this.#namesIn(conversation)) {
       const record = await this.#read(conversation, name);
       if (record) lists.push(viewOf(record));
     }
     return lists;
   }
 
-  remove(conversation: string): Promise<void> {
-    return rm(join(this.#folder, conversation), { recursive: true, force: true });
+  /** A newer Pier may keep the conversation where this one does not look. */
+  async remove(conversation: string): Promise<void> {
+    const folder = join(this.#folder, conversation);
+    if (this.#namesIn(conversation).some((name) => isNewerFile(join(folder, name)))) return;
+    await rm(folder, { recursive: true, force: true });
+  }
+
+  #namesIn(conversation: string): string[] {
+    return listFolder(join(this.#folder, conversation)).filter((name) => name.endsWith('.json'));
   }
 
   async #read(conversation: string, name: string): Promise<TurnRecord | undefined> {

@@ -5,7 +5,7 @@ import { basename, join, relative, sep } from 'node:path';
 import { z } from 'zod';
 import type { ChangeList, UnmergedWork, WorktreeView } from '../../shared/changes.ts';
 import { PierError } from '../../shared/problem.ts';
-import { FORMAT, listFolder, readText, writeText } from '../home/files.ts';
+import { isNewerFile, listFolder, readText, refuseNewerFile, writeRecord } from '../home/files.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { isWithin } from '../platform/paths.ts';
@@ -87,6 +87,7 @@ export class Worktrees {
 
   async clearUnclaimed(): Promise<void> {
     for (const file of listFolder(this.#records)) {
+      if (isNewerFile(join(this.#records, file))) continue;
       const worktree = this.#find(join(this.#home.worktrees, basename(file, '.json')));
       if (worktree && !worktree.isClaimed) await this.discard(worktree.path).catch(() => {}); // Someone has used it.
     }
@@ -178,7 +179,7 @@ export class Worktrees {
   }
 
   #save({ path, ...record }: Worktree): Promise<void> {
-    return writeText(this.#recordFile(path), JSON.stringify({ format: FORMAT, ...record }));
+    return writeRecord(this.#recordFile(path), record);
   }
 
   #find(cwd: string): Worktree | undefined {
@@ -186,6 +187,7 @@ export class Worktrees {
     const [name] = relative(worktrees, cwd).split(sep);
     if (!name || !isWithin(worktrees, cwd)) return undefined;
     const path = join(worktrees, name);
+    refuseNewerFile(this.#recordFile(path));
     const { data } = recordSchema.safeParse(parseJsonLine(readText(this.#recordFile(path)) ?? ''));
     return data && { ...data, path };
   }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Deployment } from '../../shared/conformance.ts';
 import { PierError } from '../../shared/problem.ts';
 import { hunksBetween, patchOf } from '../approvals/patch.ts';
-import { readText, writeText } from '../home/files.ts';
+import { readText, refuseNewerFile, writeText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import { JsonFile } from '../home/json-file.ts';
 import { parseJsonLine } from '../platform/lines.ts';
@@ -66,6 +66,7 @@ export class Deployments {
       const message = `${path} is not the contract of the profile “${this.#profile.name}”.`;
       throw new PierError({ code: 'conflict', message, hint: 'Choose another workspace, or add `--replace`.' });
     }
+    if (state === 'stale') refuseNewerFile(path);
     if (state !== 'current') await writeText(path, renderLaunchJson(this.#profile, this.#home));
     await this.#record.update(({ workspaces }) => ({ workspaces: [...new Set([...workspaces, workspace])] }));
     return before;
@@ -79,6 +80,7 @@ export class Deployments {
       const hint = `It is deployed to: ${this.#workspaces.join(', ') || 'no workspace'}.`;
       throw new PierError({ code: 'not_found', message, hint });
     }
+    if (state === 'stale') refuseNewerFile(path);
     if (state === 'current' || state === 'stale') rmSync(path);
     await this.#record.update(({ workspaces }) => ({ workspaces: workspaces.filter((other) => other !== workspace) }));
   }

@@ -14,7 +14,7 @@ import {
 import { describeProblem, PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Foundation } from '../core.ts';
-import { FORMAT, readText, writeText } from '../home/files.ts';
+import { FORMAT, readText, refuseNewerFile, writeRecord } from '../home/files.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { type Baseline, observeBaseline } from './baseline.ts';
 import { check } from './checks.ts';
@@ -60,6 +60,7 @@ export class Verifications {
   async verify(name: string, cancelled: AbortSignal): Promise<Verification> {
     const { home, profiles, installs } = this.#parts;
     const profile = profiles.get(name);
+    refuseNewerFile(home.verifiedFile(name));
     const fingerprint = await this.#fingerprint(name); // Beforehand, so that an edit meanwhile makes the result stale.
     const checks = await probe(this.#parts, profile, () => this.#baseline(profile.pi), cancelled).catch((error) => [
       failedStart(problemOf(error)),
@@ -74,10 +75,8 @@ export class Verifications {
       checks,
     };
     // It may have been deleted or renamed meanwhile.
-    if (name !== TOUR && profiles.names().includes(name)) {
-      const record = { format: FORMAT, fingerprint, ...verification };
-      await writeText(home.verifiedFile(name), `${JSON.stringify(record, null, 2)}\n`);
-    }
+    if (name !== TOUR && profiles.names().includes(name))
+      await writeRecord(home.verifiedFile(name), { fingerprint, ...verification }, 2);
     return verification;
   }
 

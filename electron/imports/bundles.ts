@@ -136,6 +136,7 @@ export class Bundles {
       }
       const isPlain = isDeepStrictEqual(choices, NO_CHOICES);
       const plan = isPlain ? shown : await planImport(parts, opened, profile, choices);
+      parts.records.refuseNewer(plan.bundle);
       const transaction = await parts.profileDesk.adding(profile, () =>
         Transaction.run(parts, workOf(parts, opened, plan)),
       );

@@ -4,9 +4,8 @@ import { BUNDLE_KINDS } from '../../shared/bundle.ts';
 import { nameSchema } from '../../shared/name.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Foundation } from '../core.ts';
-import { FORMAT, listFolder, ParsedFiles, readText, refuseNewerFormat } from '../home/files.ts';
+import { FORMAT, listFolder, ParsedFiles, readText, refuseNewerFile } from '../home/files.ts';
 import { parseJsonLine } from '../platform/lines.ts';
-import { valueIn } from './merge.ts';
 
 const fields = z.record(z.string(), z.unknown());
 const texts = z.record(z.string(), z.string());
@@ -103,7 +102,7 @@ export class Records {
   get(id: string): BundleRecord {
     const record = this.#find(id);
     if (record) return record;
-    refuseNewerFormat(this.file(id), valueIn(parseJsonLine(readText(this.file(id)) ?? ''), ['format']));
+    refuseNewerFile(this.file(id));
     throw new PierError({
       code: 'not_found',
       message: `There is no bundle “${id}”.`,
@@ -113,12 +112,19 @@ export class Records {
   }
 
   original(id: string): Original {
+    refuseNewerFile(this.originalFile(id));
     return parse(this.originalFile(id), originalSchema) ?? { variables: [], files: [] };
   }
 
   share(profile: string, id: string): Share | undefined {
     const path = this.shareFile(profile, id);
     return this.#shares.read(path, () => parse(path, shareSchema));
+  }
+
+  /** Before a change to a bundle: it would take what a newer Pier has stored of it for missing. */
+  refuseNewer(id: string): void {
+    const shares = this.#parts.profiles.names().map((profile) => this.shareFile(profile, id));
+    for (const path of [this.file(id), this.originalFile(id), ...shares]) refuseNewerFile(path);
   }
 
   profilesOf(id: string): string[] {

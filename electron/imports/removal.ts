@@ -16,6 +16,7 @@ const NOTHING: Contribution = {
 export async function planRemoval(parts: Parts, id: string): Promise<{ removal: BundleRemoval; work: Work }> {
   const { home, records, profiles, profileDesk } = parts;
   const record = records.get(id);
+  records.refuseNewer(id);
   const all = records.profilesOf(id);
   const copies = all.filter((name) => records.share(name, id)?.isCopy);
   const linked = all.filter((name) => !copies.includes(name));

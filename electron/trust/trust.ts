@@ -11,7 +11,7 @@ import {
   type TrustDecision,
   type TrustRecord,
 } from '../../shared/trust.ts';
-import { FORMAT, listFolder, ParsedFiles, readText, writeText } from '../home/files.ts';
+import { FORMAT, listFolder, ParsedFiles, readText, refuseNewerFile, writeRecord } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { Signal } from '../platform/signal.ts';
@@ -139,12 +139,14 @@ export class Trust {
   }
 
   forget(id: string): void {
+    refuseNewerFile(this.fileOf(id));
     rmSync(this.fileOf(id), { force: true });
     this.changed.emit();
   }
 
   #recordFor({ id }: Subject, followed: boolean | undefined): Stored | undefined {
     const record = this.#read(this.fileOf(id));
+    if (!record) refuseNewerFile(this.fileOf(id));
     return record?.byPi && !followed ? undefined : record;
   }
 
@@ -167,8 +169,8 @@ export class Trust {
       name,
       { digest, text: text && this.#mask(text, name) },
     ]);
-    const record = { format: FORMAT, id, kind, title: this.#mask(title), ...fields, files: Object.fromEntries(files) };
-    await writeText(this.fileOf(id), JSON.stringify(record, null, 2));
+    const record = { id, kind, title: this.#mask(title), ...fields, files: Object.fromEntries(files) };
+    await writeRecord(this.fileOf(id), record, 2);
     this.changed.emit();
   }
 }

@@ -1,30 +1,50 @@
-import { createReadStream } from 'node:fs';
-import { mkdir, open, readFile } from 'node:fs/promises';
+import { createReadStream, existsSync } from 'node:fs';
+import { appendFile, mkdir, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, PierError } from '../../shared/problem.ts';
-import { writeText } from '../home/files.ts';
+import { FORMAT, refuseNewerFormat, writeRecord } from '../home/files.ts';
 import { Serial } from '../platform/async.ts';
+import { linesBackward } from '../platform/backward-lines.ts';
 import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
 import { revisionOf } from '../platform/paths.ts';
 import { type Entry, entrySchema, type Renaming, renamingSchema } from './entry.ts';
 import { ensure, Tally } from './tally.ts';
 
 const MAX_LINE_BYTES = 64 * 1024;
-const LF = 0x0a;
 
 /** A file, added up. It holds while the file and the time zone stay as they were. */
-const summarySchema = z.object({ revision: z.string(), days: z.array(z.tuple([z.number(), Tally.schema])) });
+const summarySchema = z.object({
+  format: z.literal(FORMAT),
+  revision: z.string(),
+  days: z.array(z.tuple([z.number(), Tally.schema])),
+});
 
-type Summary = z.output<typeof summarySchema>;
+type Summary = Omit<z.output<typeof summarySchema>, 'format'>;
 /** With the moment at which each local day begins. */
 type Days = Summary['days'];
+
+function parseEntry(path: string, line: string): object | undefined {
+  const value = parseJsonLine(line);
+  if (value && 'format' in value) refuseNewerFormat(path, value.format);
+  return value;
+}
+
+/** Whether a crash has torn the last line, which must not take the next one with it. */
+async function checkEnd(path: string): Promise<boolean> {
+  let isTorn: boolean | undefined;
+  for await (const { line } of linesBackward(path, MAX_LINE_BYTES)) {
+    isTorn ??= line !== '';
+    if (parseEntry(path, line)) break;
+  }
+  return Boolean(isTorn);
+}
 
 async function tallyFile(path: string): Promise<Days> {
   const days = new Map<number, Tally>();
   let day = { from: 0, until: 0, tally: new Tally() };
   const count = (line: string): void => {
-    const value = parseJsonLine(line);
+    const value = parseEntry(path, line);
     const entry = entrySchema.safeParse(value).data ?? renamingSchema.safeParse(value).data;
     if (!entry) return;
     // Working out a local day costs as much as parsing the line, and neighbours mostly share theirs.
@@ -53,15 +73,9 @@ export class LedgerFiles {
 
   async append(entry: Entry | Renaming): Promise<void> {
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-    const file = await open(this.#pathFor(entry.at), 'a+', 0o600);
-    try {
-      // A line that a crash tore must not take the next one with it.
-      const { size } = await file.stat();
-      const isTorn = size > 0 && (await file.read(Buffer.alloc(1), 0, 1, size - 1)).buffer[0] !== LF;
-      await file.appendFile(`${isTorn ? '\n' : ''}${JSON.stringify(entry)}\n`);
-    } finally {
-      await file.close();
-    }
+    const path = this.#pathFor(entry.at);
+    const isTorn = existsSync(path) && (await checkEnd(path));
+    await appendFile(path, `${isTorn ? '\n' : ''}${JSON.stringify({ format: FORMAT, ...entry })}\n`, { mode: 0o600 });
   }
 
   /** What the file for this moment's UTC day holds. */
@@ -87,12 +101,13 @@ export class LedgerFiles {
     const { data: stored } = summarySchema.safeParse(await readFile(storedAt, 'utf8').then(parseJsonLine, () => {}));
     if (stored?.revision === revision) return stored;
     const days = await tallyFile(path).catch((error) => {
+      if (error instanceof PierError) throw error;
       const message = `${path} could not be read: ${messageOf(error)}.`;
       throw new PierError({ code: 'internal', message, hint: 'Make it readable, or move it away.' });
     });
     const summary = { revision, days };
     const isGrowing = path === this.#pathFor(Date.now());
-    if (!isGrowing) this.#saves.run(() => writeText(storedAt, JSON.stringify(summary))).catch(() => {});
+    if (!isGrowing) this.#saves.run(() => writeRecord(storedAt, summary)).catch(() => {});
     return summary;
   }
 
