@@ -6,7 +6,9 @@ import { asTyped } from '../../shared/prompt.ts';
 import { type Cursor, EMPTY_TRANSCRIPT, type Page } from '../../shared/transcript.ts';
 import type { Core } from '../core.ts';
 import type { History, Located } from '../history/history.ts';
+import { mendHeader } from '../history/mend.ts';
 import { readOpening, readPage } from '../history/session-file.ts';
+import { scratchFolderOf } from '../remote/folders.ts';
 import { replay } from '../rpc/replay.ts';
 
 export interface StoredConversation extends ConversationSnapshot {
@@ -34,10 +36,11 @@ function locate(history: History, id: string): Located {
 
 /** With its last turns only. */
 export async function readConversation(
-  { history, profiles }: Pick<Core, 'history' | 'profiles'>,
+  { home, history, profiles }: Pick<Core, 'home' | 'history' | 'profiles'>,
   id: string,
 ): Promise<StoredConversation> {
   const { profile, path, isFromTerminal } = locate(history, id);
+  if (!isFromTerminal) await mendHeader(path, scratchFolderOf(home, profiles.view(profile)));
   const { size, mtimeMs } = await stat(path); // First, so that whatever is appended meanwhile counts as unread.
   const [opening, { entries, earlier }] = await Promise.all([readOpening(path), readPage(path)]);
   if (!opening) throw noSuchConversation(id);

@@ -1,12 +1,14 @@
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Core } from '../core.ts';
-import { mendSession } from '../history/mend.ts';
+import { mendHeader, mendSession } from '../history/mend.ts';
 import { tipsSince } from '../history/session-file.ts';
 import type { Agent } from '../launch/agent.ts';
 import type { Launch } from '../launch/planner.ts';
 import { Serial } from '../platform/async.ts';
 import { readConversation, type StoredConversation } from './restore.ts';
+
+type Parts = Pick<Core, 'home' | 'history' | 'profiles' | 'supervisor'>;
 
 interface Occupant {
   id: string;
@@ -17,13 +19,13 @@ interface Occupant {
 /** The one place from which a session file is written. pi takes no lock, so whoever sat there must be gone first. */
 export class Seat {
   agent: Agent | undefined;
-  readonly #parts: Pick<Core, 'history' | 'profiles' | 'supervisor'>;
+  readonly #parts: Parts;
   readonly #occupant: Occupant;
   readonly #moves = new Serial();
   /** How much of the file the transcript stands for. */
   #size: number;
 
-  constructor(parts: Pick<Core, 'history' | 'profiles' | 'supervisor'>, occupant: Occupant, size: number) {
+  constructor(parts: Parts, occupant: Occupant, size: number) {
     this.#parts = parts;
     this.#occupant = occupant;
     this.#size = size;
@@ -47,7 +49,7 @@ export class Seat {
       if (isFit && isDeepStrictEqual(agent.options.plan, launch.plan)) return agent;
       await agent?.stop();
       const file = this.#file();
-      if (file) await mendSession(file.path);
+      if (file) await mendHeader(file.path, launch.plan.cwd).then(() => mendSession(file.path));
       return this.adopt(this.#parts.supervisor.start(launch, this.#occupant.id));
     });
   }

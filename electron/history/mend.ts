@@ -1,9 +1,18 @@
-import { appendFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { appendFile, readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import type { SessionEntry } from '@earendil-works/pi-coding-agent';
+import { writeText } from '../home/files.ts';
+import { Serial } from '../platform/async.ts';
 import { linesBackward } from '../platform/backward-lines.ts';
-import { parseJsonLine } from '../platform/lines.ts';
-import { type Entry, leafAt, MAX_LINE_BYTES, toLines } from './entries.ts';
+import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
+import { type Entry, type Fields, isHeader, leafAt, MAX_LINE_BYTES, toLines } from './entries.ts';
 import { branchBackward } from './session-file.ts';
+
+/** What every pi that Pier runs writes. */
+const SESSION_VERSION = 3;
+const HEADER_BYTES = 16 * 1024;
+const NAMED_FOLDER = /"type":"session",.*?("cwd":"(?:[^"\\\n]|\\.)*")/;
 
 interface Tail {
   /** An old pi would append to a torn last line, and so lose its own first entry. */
@@ -36,6 +45,34 @@ async function findGaps(path: string): Promise<{ leaf?: string; standIns: Entry[
     child = entry;
   }
   return { leaf, standIns };
+}
+
+/** pi wants it as the first line that is whole. */
+async function lacksHeader(path: string): Promise<boolean> {
+  const splitter = new LineSplitter(MAX_LINE_BYTES, () => {});
+  const read = (line: string): Fields | undefined => parseJsonLine(line.trimStart()) as Fields | undefined;
+  for await (const chunk of createReadStream(path)) {
+    const first = [...splitter.split(chunk)].map(read).find(Boolean);
+    if (first) return !isHeader(first);
+  }
+  return !isHeader(read(splitter.takeRest()) ?? {});
+}
+
+const headerMends = new Serial();
+
+/**
+ * pi refuses a file whose first line is torn, so a new one is put in front of all that it holds. `cwd` is for when the
+ * torn line no longer names the folder.
+ */
+export function mendHeader(path: string, cwd: string): Promise<void> {
+  return headerMends.run(async () => {
+    if (!(await lacksHeader(path))) return;
+    const bytes = await readFile(path);
+    const [, field = ''] = NAMED_FOLDER.exec(bytes.toString('utf8', 0, HEADER_BYTES)) ?? [];
+    const folder = parseJsonLine(`{${field}}`);
+    const header = { type: 'session', version: SESSION_VERSION, id: basename(path, '.jsonl'), cwd, ...folder };
+    await writeText(path, Buffer.concat([Buffer.from(toLines([{ ...header, timestamp: new Date() }])), bytes]));
+  });
 }
 
 /** Before pi opens a file: appends what it takes for a torn or foreign line to cost only itself. */

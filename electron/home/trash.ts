@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, renameSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
 import { listFolder } from './files.ts';
 import { type Home, makePrivateFolder } from './home.ts';
@@ -34,7 +34,7 @@ export class Trash {
     const { path, companions = [], holder = this.#folder } = deletion;
     const moves = [...(path ? [path] : []), ...companions.filter(existsSync)].map((path, index) => ({
       path,
-      held: join(holder, `${token}.${index}`),
+      held: join(holder, `${token}.${index}${extname(path)}`),
     }));
     makePrivateFolder(holder);
     for (const { path, held } of moves) renameSync(path, held);
@@ -52,7 +52,8 @@ export class Trash {
         hint: 'Delete or rename that first, and then undo again.',
       });
     }
-    for (const { path, held } of deletion.moves) {
+    // Companions first, so that a kill cannot bring it back without them.
+    for (const { path, held } of deletion.moves.toReversed()) {
       makePrivateFolder(dirname(path));
       renameSync(held, path);
     }
@@ -66,7 +67,6 @@ export class Trash {
     }
   }
 
-  /** Also takes what a Pier that was killed left behind. */
   async empty(): Promise<void> {
     for (const { onPurged } of this.#deletions.values()) await onPurged?.();
     this.#deletions.clear();
