@@ -1,15 +1,16 @@
 import { hash, randomUUID } from 'node:crypto';
-import { existsSync, realpathSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { chmod, copyFile, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { PierError } from '../../shared/problem.ts';
 import type { Foundation } from '../core.ts';
 import { keychainAccountsIn } from '../gateways/secret-sites.ts';
-import { listFolder, readText, writeText } from '../home/files.ts';
+import { isNewerFile, listFolder, readText, writeText } from '../home/files.ts';
 import { makePrivateFolder } from '../home/home.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { isWithin } from '../platform/paths.ts';
+import { isHalfWritten } from '../platform/replace-file.ts';
 import { accountsIn } from '../profiles/entries.ts';
 import { type Agreement, agreementSchema } from '../secrets/agreed-references.ts';
 import { asFile, type Records } from './records.ts';
@@ -101,6 +102,7 @@ export class Transaction {
   static async recover(parts: Parts): Promise<void> {
     const endings = listFolder(journalsOf(parts)).map((name) => {
       const folder = join(journalsOf(parts), name);
+      if (isNewerFile(join(folder, JOURNAL))) return undefined; // Only its author knows what it asks for.
       const { data } = journalSchema.safeParse(parseJsonLine(readText(join(folder, JOURNAL)) ?? ''));
       const transaction = new Transaction(
         parts,
@@ -141,16 +143,11 @@ export class Transaction {
     return this.#end(this.#journal.retired);
   }
 
-  /** An atomic write goes through a neighbour whose name has a number added. */
+  /** Or they would keep the import's folders from going. */
   #removeHalfWritten(): void {
-    const paths = new Set(this.#journal.files.map(({ path }) => path));
-    const startedAt = statSync(this.#folder).birthtimeMs;
-    for (const folder of new Set([...paths].map((path) => dirname(path)))) {
-      for (const path of listFolder(folder).map((name) => join(folder, name))) {
-        const isTemporary = !paths.has(path) && paths.has(path.replace(/\.\d{3,10}$/, ''));
-        if (isTemporary && statSync(path).mtimeMs >= startedAt) rmSync(path);
-      }
-    }
+    for (const folder of new Set(this.#journal.files.map(({ path }) => dirname(path))))
+      for (const name of existsSync(folder) ? readdirSync(folder).filter(isHalfWritten) : [])
+        rmSync(join(folder, name));
   }
 
   async #keep(paths: string[]): Promise<void> {

@@ -1,17 +1,8 @@
-import {
-  existsSync,
-  lstatSync,
-  readdirSync,
-  readlinkSync,
-  renameSync,
-  symlinkSync,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readlinkSync, renameSync, symlinkSync, unlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { readText } from '../home/files.ts';
 import { makePrivateFolder } from '../home/home.ts';
+import { replaceFileSync } from '../platform/replace-file.ts';
 import type { LaunchPlan } from './plan.ts';
 
 /** What stood where a link now does waits under this ending, and comes back when the link goes. */
@@ -22,7 +13,7 @@ const MADE_LINKS = '.pier-links';
 function replaceIfChanged(path: string, text: string): void {
   if ((readText(path) ?? '') === text) return;
   makePrivateFolder(dirname(path));
-  writeFileAtomic.sync(path, text, { mode: 0o600, fsync: false });
+  replaceFileSync(path, text, 0o600);
 }
 
 function writeLinks(agentDir: string, links: Record<string, string>): void {
@@ -36,12 +27,12 @@ function writeLinks(agentDir: string, links: Record<string, string>): void {
     unlinkSync(path);
     if (existsSync(path + SET_ASIDE)) renameSync(path + SET_ASIDE, path);
   }
-  for (const [name, target] of Object.entries(links).filter(([name]) => !isOurs(name))) {
-    const path = join(agentDir, name);
+  const missing = Object.entries(links).filter(([name]) => !isOurs(name));
+  for (const path of missing.map(([name]) => join(agentDir, name)))
     if (lstatSync(path, { throwIfNoEntry: false })) renameSync(path, path + SET_ASIDE);
-    symlinkSync(target, path, 'junction');
-  }
+  // Listed first: after a kill, an unlisted link would be set aside over what it stands in for.
   replaceIfChanged(join(agentDir, MADE_LINKS), Object.keys(links).join('\n'));
+  for (const [name, target] of missing) symlinkSync(target, join(agentDir, name), 'junction');
 }
 
 /** Running processes of the profile re-read these files, so each is replaced whole, and only if it differs. */
@@ -49,9 +40,6 @@ export function writeAgentDir({ agentDir, files, links }: LaunchPlan): void {
   for (const [name, text] of Object.entries(files)) replaceIfChanged(join(agentDir, name), text);
   // pi locks the file that a link leads to only if that exists.
   const logins = links['auth.json'];
-  if (logins && !existsSync(logins)) {
-    makePrivateFolder(dirname(logins));
-    writeFileSync(logins, '{}', { mode: 0o600 });
-  }
+  if (logins && !existsSync(logins)) replaceIfChanged(logins, '{}');
   writeLinks(agentDir, links);
 }
