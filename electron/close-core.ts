@@ -15,6 +15,7 @@ export async function closeCore(core: Core): Promise<void> {
     () => core.httpTools.proposals.forgetGone(),
     () => core.schedules.forgetGone(),
     () => core.trash.empty(),
+    () => core.recovery.close(),
   ];
   for (const step of steps) await Promise.try(step).catch(core.log);
 }

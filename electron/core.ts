@@ -35,6 +35,7 @@ import { ProfileDesk } from './profiles/profile-desk.ts';
 import { ProfileEditor } from './profiles/profile-editor.ts';
 import { ProfileStore } from './profiles/profile-store.ts';
 import { QuickPrompt } from './quick/quick-prompt.ts';
+import { Recovery } from './recovery.ts';
 import { Schedules } from './schedules/schedules.ts';
 import { schedulesFolder } from './schedules/store.ts';
 import { Broker } from './secrets/broker.ts';
@@ -99,6 +100,7 @@ export interface Core extends Foundation {
   voice: Voice;
   /** Only with a release feed. */
   updates?: Updates;
+  recovery: Recovery;
 }
 
 export async function startCore(home: Home, resources: Resources, send: SendUpstream, version: string): Promise<Core> {
@@ -108,6 +110,7 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
   return {
     ...foundation,
     bundles: new Bundles(foundation),
+    recovery: new Recovery(foundation),
     bridges: new Bridges(foundation),
     httpTools: new HttpTools(foundation),
     verifications: new Verifications(foundation),

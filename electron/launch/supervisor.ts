@@ -14,6 +14,7 @@ import { Agent } from './agent.ts';
 import { writeAgentDir } from './agent-dir.ts';
 import type { LaunchPlan } from './plan.ts';
 import type { Launch } from './planner.ts';
+import { clearStaleLocks } from './stale-locks.ts';
 
 export interface Loan {
   profile: string;
@@ -81,7 +82,10 @@ export class Supervisor {
   #prepare(plan: LaunchPlan): void {
     if (this.#isClosed)
       throw new PierError({ code: 'conflict', message: 'Pier is quitting.', hint: 'Start it again.' });
-    if (!plan.remote) writeAgentDir(plan);
+    if (plan.remote) return;
+    const mayRefreshSignIn = this.#loans.size > 0 || [...this.#agents].some(({ state }) => state === 'working');
+    if (!mayRefreshSignIn) clearStaleLocks(this.#home, plan.agentDir);
+    writeAgentDir(plan);
   }
 
   #start({ plan, model }: Launch, conversation: string, sessionFile?: string): Agent {
