@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { App } from '../support/app.ts';
 import { startGateway } from '../support/gateway.ts';
 import { Machine } from '../support/machine.ts';
+import { meterStalls } from './support/stalls.ts';
 
 const PROFILES = Number(process.argv[2] ?? 20);
 const ROUNDS_AT_REST = 7;
@@ -50,10 +51,7 @@ try {
   const cron = `${due.getUTCSeconds()} ${due.getUTCMinutes()} ${due.getUTCHours()} * * *`;
   for (const profile of names) await client.call('schedules.add', { profile, prompt: 'Wake.', cron, time_zone: 'UTC' });
   await setTimeout(due.getTime() - Date.now());
-  await app.inMain(() => {
-    globalThis.stalls = process.getBuiltinModule('perf_hooks').monitorEventLoopDelay({ resolution: 5 });
-    globalThis.stalls.enable();
-  });
+  const endStalls = await meterStalls(app);
 
   const peak = { scheduled: 0, all: 0 };
   let isOver = false;
@@ -75,10 +73,12 @@ try {
   const runs = (await client.read('schedules')).map(({ lastRun }) => lastRun);
   const completed = runs.filter(({ status }) => status === 'completed').length;
   const seconds = (Math.max(...runs.map(({ endedAt }) => endedAt)) - due.getTime()) / 1000;
-  const stall = await app.inMain(() => globalThis.stalls.max / 1e6);
+  const stall = await endStalls();
   console.log(`${completed} of ${PROFILES} runs completed in ${seconds.toFixed(1)} s, and left ${await count()} pis.`);
   console.log(`Peak: ${peak.scheduled} pis for schedules, ${peak.all} with the quick prompt's.`);
-  console.log(`The main process's longest stall was ${stall.toFixed(0)} ms.\n`);
+  console.log(
+    `The main process's longest stall was ${stall.ms.toFixed(0)} ms, and ${stall.cpuMs.toFixed(0)} ms of CPU.\n`,
+  );
   console.log('| Quick prompt, median (slowest) ms | At rest | Meanwhile |\n|---|--:|--:|');
   for (const [label, name] of Object.entries({ 'A key to its frame': 'key', 'Enter to the request': 'enter' })) {
     const cell = (times) => `${median(times[name]).toFixed(0)} (${Math.max(...times[name]).toFixed(0)})`;

@@ -82,8 +82,8 @@ const PROMPTS = [
   { name: 'onboard', description: 'A context pack for one topic', arguments: [{ name: 'topic', required: true }] },
 ];
 
-function page(field: string, all: object[], cursor = '0') {
-  const end = Number(cursor) + PAGE_SIZE;
+function page(field: string, all: object[], cursor = '0', size = PAGE_SIZE) {
+  const end = Number(cursor) + size;
   return { [field]: all.slice(Number(cursor), end), nextCursor: end < all.length ? String(end) : undefined };
 }
 
@@ -94,6 +94,7 @@ export async function startWorkspaceServer(key: string) {
   const workspace = {
     /** Change it to revoke the old one. */
     key,
+    pageSize: PAGE_SIZE,
     fault: undefined as 'scope' | 'hang' | 'forget' | undefined,
     /** `method` is the JSON-RPC method, or GET or DELETE. */
     requests: [] as { method: string; params?; headers: IncomingHttpHeaders }[],
@@ -133,6 +134,7 @@ export async function startWorkspaceServer(key: string) {
         'tools',
         workspace.tools.map(({ run: _run, ...tool }) => ({ inputSchema: inputOf(), ...tool })),
         cursor,
+        workspace.pageSize,
       ),
     'tools/call': ({ name, arguments: input }, signal) =>
       workspace.tools.find((tool) => tool.name === name).run(input, signal),
