@@ -9,6 +9,8 @@ import type { Provider } from './provider.ts';
 
 type Path = PropertyKey[];
 
+const MAX_REMEMBERED_MODELS = 20_000;
+
 interface Fault {
   path: Path;
   message: string;
@@ -91,6 +93,8 @@ export class ProviderChecker {
   readonly #schemaFile: string;
   #jsonSchema: JsonSchema | undefined;
   #schema: z.ZodType | undefined;
+  /** The JSON of models that had no fault. An edit or an import checks the same thousands several times over. */
+  readonly #sound = new Set<string>();
 
   constructor(schemaFile: string) {
     this.#schemaFile = schemaFile;
@@ -147,13 +151,7 @@ export class ProviderChecker {
   }
 
   #mend(document: Fields): { provider: Provider; mendings: Mending[] } {
-    const {
-      format: _format,
-      removedModels: _removed,
-      api = DEFAULT_API_KIND,
-      models,
-      ...fields
-    } = structuredClone(document);
+    const { format: _format, removedModels: _removed, api = DEFAULT_API_KIND, models, ...fields } = document;
     const mendings: Mending[] = [];
     const mend = (part: object, locate: (path: Path) => Path): void => {
       for (let fault = this.#firstFault(part); fault; fault = this.#firstFault(part)) {
@@ -161,12 +159,17 @@ export class ProviderChecker {
       }
     };
 
-    const provider = { ...fields, api, models: [] };
+    const provider = structuredClone({ ...fields, api, models: [] });
+    if (this.#sound.size > MAX_REMEMBERED_MODELS) this.#sound.clear();
     mend(provider, (path) => path);
     // Each model is checked alone, so that mending one costs the same however many there are.
     const checked = (Array.isArray(models) ? models : []).flatMap((model, index) => {
-      const alone = { models: [model] };
+      const text = JSON.stringify(model);
+      if (this.#sound.has(text)) return [JSON.parse(text)];
+      const alone = { models: [structuredClone(model)] };
+      const faultsBefore = mendings.length;
       mend(alone, (path) => path.with(1, index));
+      if (mendings.length === faultsBefore) this.#sound.add(text);
       return alone.models;
     });
     return { provider: { ...provider, models: checked } as Provider, mendings };

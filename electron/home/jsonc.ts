@@ -12,6 +12,7 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser';
 import { PierError } from '../../shared/problem.ts';
+import { parseJsonLine } from '../platform/lines.ts';
 import { FORMAT, refuseNewerFormat } from './files.ts';
 
 export const EMPTY_DOCUMENT = `{\n  "format": ${FORMAT}\n}\n`;
@@ -19,7 +20,8 @@ export const EMPTY_DOCUMENT = `{\n  "format": ${FORMAT}\n}\n`;
 /** The text may hold comments and trailing commas. Errors never quote it. */
 export function parseObject(path: string, text: string): Record<string, unknown> {
   const errors: ParseError[] = [];
-  const value = parse(text, errors, { allowTrailingComma: true });
+  // Most files are plain JSON, which V8 reads fifteen times as fast.
+  const value = parseJsonLine(text) ?? parse(text, errors, { allowTrailingComma: true });
   const [error] = errors;
   if (error || typeof value !== 'object' || value === null || Array.isArray(value)) {
     const line = text.slice(0, error?.offset ?? 0).split('\n').length;
@@ -75,6 +77,9 @@ function setValue(text: string, path: JSONPath, value: unknown): string {
   if (root && value === undefined && typeof path.at(-1) === 'string') return removeField(text, root, path);
   const current = root && findNodeAtLocation(root, path);
   if (current && JSON.stringify(getNodeValue(current)) === JSON.stringify(value)) return text;
+  // `modify` would parse the whole text again, only to lay out a value that has no layout.
+  if (current && value !== undefined && typeof value !== 'object')
+    return applyEdits(text, [{ offset: current.offset, length: current.length, content: JSON.stringify(value) }]);
   // Whatever stands where an object is needed gives way.
   const blocked = path.findIndex((key, depth) => {
     const holder = root && findNodeAtLocation(root, path.slice(0, depth));

@@ -53,3 +53,16 @@ test('a gateway with no usable URL is refused without quoting it', () => {
     /^g.json: “baseUrl” must not hold a query(?!.*secret)/,
   );
 });
+
+test('a model that was checked before gets the same verdict, and a copy of its own', () => {
+  const fields = {
+    models: [
+      { id: 'sound', input: ['text'] },
+      { id: 'faulty', contextWindow: 0 },
+    ],
+  };
+  const expected = structuredClone(check(fields));
+  check(fields).provider.models[0].input.push('image');
+  expect(check(fields)).toEqual(expected);
+  expect(expected.problems).toHaveLength(1);
+});
