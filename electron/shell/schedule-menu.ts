@@ -8,6 +8,9 @@ import { notify } from './notifications.ts';
 
 type Open = (place: Place) => void;
 
+/** The whole menu is built anew whenever a turn starts or ends, and a screen has no room for more. */
+const MAX_LISTED = 20;
+
 function itemFor(schedules: Schedules, schedule: ScheduleView, open: Open): MenuItemConstructorOptions {
   const { profile, name, when, fields, isPaused, activity } = schedule;
   const show = (): void => open(schedulePlace(schedule));
@@ -32,7 +35,13 @@ export function scheduleItems(schedules: Schedules, open: Open): MenuItemConstru
   const all = schedules.list();
   const troubled = all.filter(({ fields, pausedBecause }) => !fields || pausedBecause).length;
   const label = troubled > 0 ? `Schedules (${troubled} stopped)` : 'Schedules';
-  return all.length > 0 ? [{ label, submenu: all.map((schedule) => itemFor(schedules, schedule, open)) }] : [];
+  const isCalm = ({ fields, pausedBecause, activity }: ScheduleView): number =>
+    Number(Boolean(fields) && !pausedBecause && activity === 'idle');
+  const listed = all.length > MAX_LISTED ? all.toSorted((a, b) => isCalm(a) - isCalm(b)).slice(0, MAX_LISTED) : all;
+  const submenu = listed.map((schedule) => itemFor(schedules, schedule, open));
+  if (listed.length < all.length)
+    submenu.push({ type: 'separator' }, { label: `All ${all.length}…`, click: () => open({ section: 'schedules' }) });
+  return all.length > 0 ? [{ label, submenu }] : [];
 }
 
 export function notifyOfSchedules({ scheduler }: Schedules, open: Open): void {
