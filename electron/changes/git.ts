@@ -1,8 +1,12 @@
-import { execa } from 'execa';
-import { PierError } from '../../shared/problem.ts';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { messageOf, PierError } from '../../shared/problem.ts';
 import { agentEnvironment } from '../launch/environment.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import type { UserEnvironment } from '../launch/user-environment.ts';
+import { breathe } from '../platform/breathe.ts';
 import { MARK_VARIABLE } from '../processes/marks.ts';
 import { onlyStdio } from '../processes/stdio.ts';
 import { findProgram } from './programs.ts';
@@ -87,21 +91,24 @@ export class Git {
       throw new PierError({ code: 'not_found', message: 'There is no git on your PATH.', hint });
     }
     const inherited = Object.fromEntries(Object.entries(login).filter(([name]) => !REDIRECTING.test(name)));
-    const result = await execa(program, [...RUN_NOTHING.flatMap((setting) => ['-c', setting]), ...flags, ...args], {
+    await breathe();
+    // Not execa, which spends 10 ms on the descriptors that `onlyStdio` covers. A turn runs git a dozen times.
+    const git = spawn(program, [...RUN_NOTHING.flatMap((setting) => ['-c', setting]), ...flags, ...args], {
       cwd,
       env: { ...inherited, ...QUIET_AND_OFFLINE, ...variables, [MARK_VARIABLE]: this.#mark },
-      extendEnv: false,
       stdio: onlyStdio('pipe', 'pipe', 'pipe'),
-      input: Buffer.from(input ?? '', 'latin1'),
-      encoding: 'buffer',
-      stripFinalNewline: false,
-      maxBuffer: { stdout: cutAt ?? MAX_OUTPUT },
-      timeout: PATIENCE_MS,
-      reject: false,
+      signal: AbortSignal.timeout(PATIENCE_MS),
+      windowsHide: true,
     });
-    const { failed, isMaxBuffer, stdout, stderr, shortMessage } = result;
-    if (failed && !(cutAt && isMaxBuffer)) throw failure(args[0], Buffer.from(stderr ?? []).toString() || shortMessage);
-    return Buffer.from(stdout.buffer, stdout.byteOffset, stdout.length);
+    git.stdin.on('error', () => {}).end(input, 'latin1'); // If it stops reading, its exit says why.
+    const limit = cutAt ?? MAX_OUTPUT;
+    const [[code, signal], output, words] = await Promise.all([
+      once(git, 'close'),
+      readUpTo(git.stdout, limit),
+      text(git.stderr),
+    ]).catch((error) => Promise.reject(failure(args[0], messageOf(error))));
+    if (output.length === limit ? cutAt : code === 0) return output;
+    throw failure(args[0], words || `It ended with ${signal ?? `exit code ${code}`}.`);
   }
 
   async text(args: string[], options?: GitOptions): Promise<string> {
@@ -112,6 +119,18 @@ export class Git {
   async fields(args: string[]): Promise<RawPath[]> {
     return (await this.bytes(args)).toString('latin1').split('\0').slice(0, -1);
   }
+}
+
+/** Stopping early closes the pipe, which ends the writer. */
+async function readUpTo(stream: Readable, limit: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of stream) {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes >= limit) break;
+  }
+  return Buffer.concat(chunks, Math.min(bytes, limit));
 }
 
 function failure(command: string | undefined, words = ''): PierError {

@@ -1,6 +1,7 @@
 import { join, relative, sep } from 'node:path';
 import { writeText } from '../home/files.ts';
 import { Serial } from '../platform/async.ts';
+import { flatMapInSlices, forEachInSlices } from '../platform/breathe.ts';
 import { isWithin } from '../platform/paths.ts';
 import { type Git, parentsOf, type RawPath } from './git.ts';
 import { ObjectStore } from './object-store.ts';
@@ -15,6 +16,12 @@ export interface Snapshot {
   unkept: Map<RawPath, string>;
   /** Of the files that not everyone may read, since git would forget that. */
   permissions: Map<RawPath, number>;
+}
+
+async function setOf(paths: RawPath[]): Promise<Set<RawPath>> {
+  const set = new Set<RawPath>();
+  await forEachInSlices(paths, (path) => set.add(path));
+  return set;
 }
 
 /**
@@ -64,16 +71,16 @@ export class Snapshots {
 
   async #take(): Promise<Snapshot> {
     const { git } = this.store;
-    const tracked = await this.#list('--cached');
-    const untracked = await this.#list('--others');
-    const indexed = new Set(await git.fields(['ls-files', '-z']));
-    const stale = await git.fields(['diff-files', '--name-only', '-z']);
-    const isNew = (path: RawPath): boolean => !indexed.has(path);
-    const { kept, unkept } = await sift(
-      this.repository.root,
-      stale.concat(tracked.filter(isNew)),
-      untracked.filter(isNew),
-    );
+    const [tracked, untracked, indexed, stale] = await Promise.all([
+      this.#list('--cached'),
+      this.#list('--others'),
+      git.fields(['ls-files', '-z']).then(setOf),
+      git.fields(['diff-files', '--name-only', '-z']),
+    ]);
+    const newAmong = (paths: RawPath[]): Promise<RawPath[]> =>
+      flatMapInSlices(paths, (path) => (indexed.has(path) ? [] : [path]));
+    const known = stale.concat(await newAmong(tracked));
+    const { kept, unkept } = await sift(this.repository.root, known, await newAmong(untracked));
 
     const gone = stale.filter((path) => !kept.has(path));
     await this.#updateIndex(gone, '--force-remove');
@@ -83,7 +90,7 @@ export class Snapshots {
       else this.#permissions.set(path, mode & 0o777);
     }
     const tree = await git.text(['write-tree']);
-    return { tree, listed: new Set(tracked.concat(untracked)), unkept, permissions: new Map(this.#permissions) };
+    return { tree, listed: await setOf(tracked.concat(untracked)), unkept, permissions: new Map(this.#permissions) };
   }
 
   async #updateIndex(paths: RawPath[], ...flags: string[]): Promise<void> {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { splitRemoteFolder } from '../../shared/remote-folder.ts';
+import { forEachInSlices } from '../platform/breathe.ts';
 import type { Resources } from '../platform/resources.ts';
 import { onlyStdio } from '../processes/stdio.ts';
 
@@ -27,15 +28,16 @@ export class FolderFiles {
 
   async find(cwd: string, typed: string): Promise<string[]> {
     const query = typed.toLowerCase();
-    const matches: [number, string][] = [];
-    for (const path of await this.#listing(cwd)) {
+    // The best so far, in order. Sorting all that match a single letter would take longer than a keystroke.
+    const best: { path: string; rank: number }[] = [];
+    await forEachInSlices(await this.#listing(cwd), (path) => {
       const folded = path.toLowerCase();
-      if (folded.includes(query)) matches.push([rank(folded, query), path]);
-    }
-    return matches
-      .sort(([a], [b]) => a - b)
-      .slice(0, MAX_MATCHES)
-      .map(([, path]) => path);
+      if (!folded.includes(query)) return;
+      const match = { path, rank: rank(folded, query) };
+      best.splice(best.findLastIndex((other) => other.rank <= match.rank) + 1, 0, match);
+      best.length = Math.min(best.length, MAX_MATCHES);
+    });
+    return best.map(({ path }) => path);
   }
 
   /** Kept while the user types. */

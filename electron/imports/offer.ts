@@ -7,6 +7,7 @@ import type { Entry } from '../../shared/profile.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import { completeProvider } from '../gateways/adoption.ts';
 import { signInSchema } from '../gateways/gateway-store.ts';
+import { flatMapInSlices } from '../platform/breathe.ts';
 import { validate } from '../platform/validate.ts';
 import { TO_THE_AGENT } from '../profiles/entries.ts';
 import { sortArguments } from '../profiles/pi-arguments.ts';
@@ -34,7 +35,6 @@ export interface Offer extends Omit<Bundle, 'gateways' | 'profile'> {
 }
 
 const IN_LITERALS = keychainReference('offer/secret@offer');
-const WORK_SLICE_MS = 15;
 
 export const tokenOf = (secret: string): string => secret.replace(/^(Bearer|Basic|Token) +/i, '');
 /** What a template has where its key is to go, such as `<api_key>`. */
@@ -230,18 +230,12 @@ function inPlainSpelling(file: BundleFile): BundleFile {
   return { ...file, bytes };
 }
 
-async function cleanFiles(files: BundleFile[], clean: (text: string, path: string) => string): Promise<BundleFile[]> {
-  const cleaned: BundleFile[] = [];
-  let pausedAt = Date.now();
-  for (const file of files) {
+function cleanFiles(files: BundleFile[], clean: (text: string, path: string) => string): Promise<BundleFile[]> {
+  return flatMapInSlices(files, (file) => {
     // Both keep every other byte as it is.
     const encoding = file.bytes.toString('hex', 0, 2) === 'fffe' && file.bytes.length % 2 === 0 ? 'utf16le' : 'latin1';
-    cleaned.push({ ...file, bytes: Buffer.from(clean(file.bytes.toString(encoding), file.path), encoding) });
-    if (Date.now() - pausedAt < WORK_SLICE_MS) continue;
-    await setImmediate();
-    pausedAt = Date.now();
-  }
-  return cleaned;
+    return [{ ...file, bytes: Buffer.from(clean(file.bytes.toString(encoding), file.path), encoding) }];
+  });
 }
 
 /** Checks and mends a bundle, and takes its secrets out of all the rest. */

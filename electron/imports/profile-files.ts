@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { breathe } from '../platform/breathe.ts';
 import { RESOURCE_LISTS } from './bundle.ts';
 import { digestOf } from './pieces.ts';
 import type { Share } from './records.ts';
@@ -31,6 +32,7 @@ export async function mergeFiles(
   const merged: MergedFiles = { writes: [], digests: {}, edited: new Set(), notes: [] };
   const known = new Map(Object.entries(share.files));
   for (const name of new Set([...known.keys(), ...files.keys()])) {
+    await breathe();
     const path = join(profileFolder, share.folder, name);
     if (!share.folder && !isResource(name)) {
       merged.notes.push(`${name} is in none of the folders ${RESOURCE_LISTS.join(', ')}, so it is left out.`);

@@ -17,6 +17,7 @@ import { explainLack } from '../installs/features.ts';
 import type { Installs } from '../installs/installs.ts';
 import { chooseLoginFile, type LoginFile, signedInProviders } from '../logins/login-file.ts';
 import type { Packages } from '../packages/packages.ts';
+import { breathe } from '../platform/breathe.ts';
 import { realFolder, revisionOf } from '../platform/paths.ts';
 import type { Resources } from '../platform/resources.ts';
 import { brokeredGateways, mayUseLogins } from '../profiles/models.ts';
@@ -113,6 +114,7 @@ export class Planner {
 
   /** Only what the user asked for may download, run a key's command or bring back a prompt that they refused. */
   async plan(choice: Choice, askedByUser: boolean): Promise<Launch> {
+    await breathe();
     const profile = this.#parts.profiles.get(choice.profile);
     refuseLocalLimits(profile);
     requireContract(profile, this.#parts.home);
@@ -166,6 +168,7 @@ export class Planner {
     const additions = await this.#additions(profile, surveyed, trusted);
     if (logins.shared) additions.links['auth.json'] = logins.shared;
     const folder = await folderEnvironments.read(cwd, trusted?.tools ?? [], base);
+    await breathe();
     const agreed = [...outside.own, ...(trusted ? [trusted] : [])].map((subject) => trust.agreedDigest(subject));
     const inputs: LaunchInputs = {
       ...{ profile, install, additions, cwd, agentDir },
@@ -182,6 +185,7 @@ export class Planner {
     const usesLogin = !model || gateways.find(splitModel(model).gateway)?.signIn;
     notices.push(...guardNotices(plan), ...sandboxNotices(plan), ...failoverNotices(profile, trusted?.id));
     notices.push(...folder.notices, ...(usesLogin && logins.reason ? [logins.reason] : []));
+    await breathe(); // Starting pi comes next, and several launches may be due at once.
     return { profile, model, plan, notices: [...notices, ...profileNotices(stored, install, plan)] };
   }
 

@@ -1,15 +1,13 @@
 import { hash } from 'node:crypto';
 import { accessSync, constants, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { DEPENDENCIES } from '../../shared/trust.ts';
 import { ParsedFiles } from '../home/files.ts';
+import { breathe } from '../platform/breathe.ts';
 import { revisionOf } from '../platform/paths.ts';
 import { resolveImports, specifiersIn, withDependencies } from './imports.ts';
 
 const MAX_FILES = 30_000;
-/** Between these the main process gets on with other work. */
-const FILES_AT_A_TIME = 200;
 const MAX_SHOWN_BYTES = 300_000;
 const MAX_READ_BYTES = 20_000_000;
 
@@ -143,7 +141,8 @@ export async function readCode(base: string, paths: string[], dependencyFolders:
     for (const root of folders) {
       for (const [path, { size, ctimeMs }] of filesUnder([root], walked, (folder) => basename(folder) !== '.git')) {
         if (isData(path)) continue;
-        if (revisions.push(`${path} ${size} ${ctimeMs}`) % FILES_AT_A_TIME === 0) await setImmediate();
+        revisions.push(`${path} ${size} ${ctimeMs}`);
+        await breathe();
       }
     }
   }

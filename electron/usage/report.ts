@@ -1,5 +1,5 @@
-import { setImmediate } from 'node:timers/promises';
 import type { UsageReport } from '../../shared/usage.ts';
+import { breathe } from '../platform/breathe.ts';
 import type { LedgerFiles } from './ledger-files.ts';
 import { Tally } from './tally.ts';
 
@@ -22,7 +22,7 @@ export async function reportOn(files: LedgerFiles, length: number, now: Date = n
       days.get(start)?.include(part);
       if (days.has(start)) whole.include(part);
     }
-    await setImmediate(); // A year of files that were read before would otherwise make one long task.
+    await breathe(); // A year of files that were read before would otherwise make one long task.
   }
   return { ...whole.breakdown, days: [...days].map(([start, { total }]) => ({ name: nameOfDay(start), ...total })) };
 }

@@ -1,16 +1,15 @@
-import { setImmediate } from 'node:timers/promises';
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
 import { URL_PLACEHOLDER } from '../../../shared/gateway-url.ts';
 import { problemOf } from '../../../shared/problem.ts';
 import { completeProvider } from '../../gateways/adoption.ts';
 import { OVERRIDE_FIELDS } from '../../gateways/provider.ts';
+import { breathe } from '../../platform/breathe.ts';
 import { asNumber, countValues, fieldsOf } from './documents.ts';
 import { LIMITS, requireCount } from './limits.ts';
 import type { Reading } from './reading.ts';
 
 /** What the checker needs around a part that is checked alone. */
 const SURROUNDINGS = { baseUrl: 'https://part.invalid', models: [] };
-const PARTS_BETWEEN_PAUSES = 50;
 
 function withNumbers(model: unknown): unknown {
   if (!isFields(model)) return model;
@@ -27,7 +26,6 @@ function withNumbers(model: unknown): unknown {
  */
 export class ProviderMender {
   readonly #reading: Reading;
-  #parts = 0;
   #models = 0;
   #faults = 0;
 
@@ -128,12 +126,11 @@ export class ProviderMender {
   }
 
   async #check(origin: string, part: Fields, index = 0): Promise<Fields> {
-    if (++this.#parts % PARTS_BETWEEN_PAUSES === 0) await setImmediate();
+    await breathe();
     requireCount('values in one model or provider', countValues(part), LIMITS.values);
     const place = { section: 'gateways' } as const;
     const { provider, problems } = this.#reading.checker.check({ ...SURROUNDINGS, ...part }, { path: origin, place });
     for (const { message } of problems) this.#note(message.replaceAll('“models[0]', `“models[${index}]`));
-    if (problems.length > 0) await setImmediate();
     return { ...provider };
   }
 
