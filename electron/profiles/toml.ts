@@ -7,13 +7,18 @@ export type TomlTable = Record<string, unknown>;
 
 const LAYOUT = { inlineTableStart: 2 };
 
+/** The library quotes what it could not read, which may be a secret that lacks its quotes. */
+function withoutValues(fault: string): string {
+  return fault.replace(/, found .*/, '').replace(/(?<![Kk]ey:?) ".{4,}"/, '');
+}
+
 export function parseToml(path: string, text: string, place: Place): TomlTable {
   let document: TomlTable;
   try {
     document = parse(text);
   } catch (error) {
     const { line } = error as { line?: number };
-    const fault = messageOf(error).trim().split('\n').at(-1);
+    const fault = withoutValues(messageOf(error).trim().split('\n').at(-1) ?? '');
     throw new PierError({
       code: 'invalid',
       message: `${path}${line ? `, line ${line}` : ''}: ${fault}`,
