@@ -10,9 +10,16 @@ const VERBS = new Map([
   ['ls', 'List'],
 ]);
 
-/** Spells out the control and direction characters with which text could hide or reorder part of itself. */
+/** The control and direction characters with which text could hide or reorder part of itself. */
+const HIDDEN = /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu;
+
 export function revealHidden(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, (char) => `\\u{${char.charCodeAt(0).toString(16)}}`);
+  return text.replace(HIDDEN, (char) => `\\u{${char.charCodeAt(0).toString(16)}}`);
+}
+
+/** For a label, which has no room to spell them out. */
+export function withoutHidden(text: string): string {
+  return text.replace(HIDDEN, '');
 }
 
 /** What a call does and to what, uncut: the whole command or the whole path. */

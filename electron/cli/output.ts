@@ -12,8 +12,10 @@ export function print(text: string): void {
   write(process.stdout, text);
 }
 
+/** JSON leaves the control characters past the first 32 as they are, and a terminal obeys those too. */
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value)}\n`);
+  const json = JSON.stringify(value).replace(/\p{Cc}/gu, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
+  process.stdout.write(`${json}\n`);
 }
 
 /** Progress and remarks, which are no part of the result. */

@@ -1,10 +1,12 @@
 import { createInterface } from 'node:readline/promises';
+import { revealHidden } from '../../shared/tool-text.ts';
 
 /** What is typed in the first `skipMs` is thrown away. */
 export async function readLine(
   question: string,
   options: { echo: boolean; signal?: AbortSignal; skipMs?: number },
 ): Promise<string> {
+  const shown = revealHidden(question); // It may name something of a bundle's or a project's.
   const terminal = createInterface({
     input: process.stdin,
     output: options.echo ? process.stderr : undefined,
@@ -19,8 +21,8 @@ export async function readLine(
       terminal.on('close', () => resolve(''));
       setTimeout(() => {
         terminal.write(null, { ctrl: true, name: 'u' });
-        if (!options.echo) process.stderr.write(question);
-        terminal.question(question, { signal: options.signal }).then(resolve, () => resolve(''));
+        if (!options.echo) process.stderr.write(shown);
+        terminal.question(shown, { signal: options.signal }).then(resolve, () => resolve(''));
       }, options.skipMs ?? 0);
     });
   } finally {

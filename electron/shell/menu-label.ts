@@ -1,6 +1,7 @@
 import { headline } from '../../shared/conversation.ts';
+import { withoutHidden } from '../../shared/tool-text.ts';
 
 /** In a label, `&` marks the next letter as a shortcut. */
 export function menuLabel(text: string, length = 48): string {
-  return headline(text, length).replaceAll('&', '&&');
+  return withoutHidden(headline(text, length)).replaceAll('\t', ' ').replaceAll('&', '&&');
 }

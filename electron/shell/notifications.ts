@@ -2,7 +2,7 @@ import { Notification } from 'electron';
 import { headline } from '../../shared/conversation.ts';
 import type { PierEvent } from '../../shared/events.ts';
 import { receiptLine } from '../../shared/receipts.ts';
-import { describeCall, revealHidden } from '../../shared/tool-text.ts';
+import { describeCall, revealHidden, withoutHidden } from '../../shared/tool-text.ts';
 import { lastReplyText, lastTurn } from '../../shared/transcript.ts';
 import type { Conversation } from '../conversations/conversation.ts';
 import type { Conversations } from '../conversations/conversations.ts';
@@ -12,7 +12,10 @@ export function notify(title: string, text: string, onClick: () => void): Notifi
   // Linux notification servers read the body as markup.
   const body =
     process.platform === 'linux' ? text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;') : text;
-  const notification = new Notification({ title, body }).on('click', onClick);
+  const notification = new Notification({ title: withoutHidden(title), body: withoutHidden(body) }).on(
+    'click',
+    onClick,
+  );
   notification.show();
   return notification;
 }
