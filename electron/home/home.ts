@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, realpathSync } from 'node:fs';
+import { chmodSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { expandTilde } from '../platform/paths.ts';
@@ -17,6 +17,17 @@ export function makePrivateFolder(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
+/** One that was made by hand or restored from a backup may be open. A sticky one, such as /tmp, is meant to be. */
+function closeToOthers(folder: string): void {
+  const { mode, uid } = statSync(folder);
+  if (uid !== process.getuid?.() || mode & 0o1000 || !(mode & 0o077)) return;
+  try {
+    chmodSync(folder, mode & 0o700);
+  } catch {
+    // A read-only disk, or one that has no modes.
+  }
+}
+
 /** Pier's data folder: the one place that knows its layout. */
 export class Home {
   readonly path: string;
@@ -26,6 +37,7 @@ export class Home {
   constructor(path: string = process.env.PIER_HOME || join(appDataFolder(), 'Pier')) {
     const absolute = resolve(expandTilde(path));
     makePrivateFolder(absolute);
+    closeToOthers(absolute);
     this.path = realpathSync.native(absolute);
     this.id = createHash('sha256').update(this.path).digest('hex').slice(0, 16);
   }
