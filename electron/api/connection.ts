@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { contract, type MethodName, type ParsedInputOf, type ResultOf, type UpdateOf } from '../../shared/contract.ts';
 import { PierError, problemOf } from '../../shared/problem.ts';
 import type { ServerMessage } from '../../shared/wire.ts';
+import { describeFailure } from '../diagnostics/faults.ts';
 import type { Log } from '../home/log.ts';
 import { validate } from '../platform/validate.ts';
 
@@ -65,8 +66,12 @@ export class Connection {
       });
       this.#send({ id, kind: 'result', value });
     } catch (error) {
+      const problem = problemOf(error);
+      const isSlip = problem.code === 'invalid' && problem.field !== undefined;
       if (!(error instanceof PierError)) this.#log(error);
-      this.#send({ id, kind: 'problem', problem: problemOf(error) });
+      // A slip in a form is no fault, and neither is work that its caller gave up.
+      else if (!isSlip && !canceller.signal.aborted) this.#log(describeFailure(method, problem));
+      this.#send({ id, kind: 'problem', problem });
     } finally {
       this.#calls.delete(id);
     }

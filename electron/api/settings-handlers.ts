@@ -2,6 +2,7 @@ import type { settingsMethods } from '../../shared/methods/settings.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Core } from '../core.ts';
+import { diagnosticsReport } from '../diagnostics/report.ts';
 import { placeCommand } from '../launchers/path-command.ts';
 import { isWithin } from '../platform/paths.ts';
 import type { Handlers } from './connection.ts';
@@ -35,6 +36,7 @@ export function settingsHandlers(core: Core, desktop: Desktop): Pick<Handlers, k
     'settings.checkForUpdate': () => core.updates?.check(),
     'settings.setStartsAtLogin': ({ isOn }) => desktop.setStartsAtLogin(isOn),
     'settings.placeCommand': () => placeCommand(core),
+    'diagnostics.report': () => diagnosticsReport(core, desktop.problem),
     'desktop.showFile'({ path }): void {
       if (!isWithin(core.home.path, path))
         throw new PierError({ code: 'forbidden', message: 'That file is not Pier’s.', hint: 'Open it yourself.' });

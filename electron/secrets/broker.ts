@@ -29,6 +29,7 @@ import { Services } from './services.ts';
 import { describeUpstreamFault, ForeignRedirect, type SendUpstream } from './upstream.ts';
 
 const MAX_REQUEST_MB = 128;
+export const LEASE_PREFIX = 'pier-lease-';
 
 /** The pi process behind a lease. Its sub-agents and shell commands inherit the lease. */
 export interface Leaseholder {
@@ -106,7 +107,7 @@ export class Broker {
   }
 
   lease(holder: Leaseholder): Lease {
-    const token = `pier-lease-${randomBytes(24).toString('hex')}`;
+    const token = `${LEASE_PREFIX}${randomBytes(24).toString('hex')}`;
     const ended = new AbortController();
     this.#tenancies.set(token, { holder, ended: ended.signal, reached: new Set(), passes: new Passes() });
     return {

@@ -1,4 +1,4 @@
-const MASK = '[redacted]';
+export const MASK = '[redacted]';
 
 /** Shorter than this, a stand-in such as "x" would garble every message. */
 const MIN_LENGTH = 4;

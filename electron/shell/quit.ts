@@ -26,6 +26,7 @@ export function handleQuitting(core: Core, canAsk: boolean, beforeExit: () => vo
     void closeCore(core)
       .catch(core.log)
       .then(() => {
+        core.log('Quit.');
         beforeExit();
         app.exit();
       });

@@ -1,11 +1,10 @@
 import { isCredentialName, isPlainSetting, namesSecret, TOKEN_PREFIX } from '../../shared/credentials.ts';
-import { redact } from '../secrets/redact.ts';
+import { MASK, redact } from '../secrets/redact.ts';
 import { SCRIPT_NAME } from './code-files.ts';
 
 // A review must not hide code. So what is masked is one word, with no room for a call, an expansion or a second command,
 // or else a quoted string that is surely a string.
 
-const MASK = '[redacted]';
 const PROGRAM_NAME = /\.([cm]?[jt]sx?|py|rb)$/i;
 const VARIABLES_NAME = /\.env(rc)?(\.[\w.-]+)?$|\.toml$/i;
 

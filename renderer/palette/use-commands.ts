@@ -1,4 +1,15 @@
-import { CornerDownRight, type LucideIcon, Plus, Power, Scan, SquarePen, SunMoon, ZoomIn, ZoomOut } from 'lucide-react';
+import {
+  ClipboardCopy,
+  CornerDownRight,
+  type LucideIcon,
+  Plus,
+  Power,
+  Scan,
+  SquarePen,
+  SunMoon,
+  ZoomIn,
+  ZoomOut,
+} from 'lucide-react';
 import { useMemo } from 'react';
 import type { ConversationSummary } from '../../shared/conversation.ts';
 import { describeSource } from '../../shared/install.ts';
@@ -8,6 +19,7 @@ import { titleOf } from '../installs/install-detail.tsx';
 import { SECTION_ICONS } from '../manager/sections.ts';
 import { startConversation } from '../manager/start-conversation.ts';
 import { goTo, NEW, pier, useTopic } from '../pier.ts';
+import { copyDiagnostics } from '../settings/diagnostics-field.tsx';
 import { setZoom, stepZoom, useZoom } from '../settings/zoom.ts';
 import { capitalized, folderName } from '../ui/format.ts';
 import { SHORTCUTS } from '../ui/shortcuts.ts';
@@ -77,6 +89,12 @@ export function useCommands(quit: () => void): Command[] {
     { label: 'Zoom in', icon: ZoomIn, chord: SHORTCUTS.zoomIn, run: () => stepZoom(zoom, 1) },
     { label: 'Zoom out', icon: ZoomOut, chord: SHORTCUTS.zoomOut, run: () => stepZoom(zoom, -1) },
     { label: 'Reset the zoom', icon: Scan, chord: SHORTCUTS.resetZoom, run: () => setZoom(100) },
+    {
+      label: 'Copy diagnostics',
+      detail: 'For a bug report',
+      icon: ClipboardCopy,
+      run: () => copyDiagnostics().then(() => goTo({ section: 'settings' })),
+    },
     { label: 'Quit Pier', icon: Power, run: quit },
     ...profiles.map(({ name }) => leadingTo({ section: 'profiles', id: name }, name, 'Profile')),
     ...gateways.map(({ id }) => leadingTo({ section: 'gateways', id }, id, 'Gateway')),

@@ -3,6 +3,7 @@ import { DetailBody, PageHeader } from '../manager/panes.tsx';
 import { pier, useTopic } from '../pier.ts';
 import { TrustedList } from '../trust/trusted-list.tsx';
 import { CommandField } from './command-field.tsx';
+import { DiagnosticsField } from './diagnostics-field.tsx';
 import { HotkeyField } from './hotkey-field.tsx';
 import { SwitchRow } from './setting-row.tsx';
 import { ThemeField } from './theme-field.tsx';
@@ -43,6 +44,7 @@ export function SettingsView(): ReactNode {
         <CommandField />
         <VoiceField voice={settings.voice} />
         <TrustedList />
+        <DiagnosticsField />
         <dl className="grid grid-cols-[7rem_1fr] gap-y-2 border-t border-line pt-5">
           {Object.entries(facts).map(([name, value]) => (
             <Fragment key={name}>
