@@ -40,7 +40,7 @@ import { Schedules } from './schedules/schedules.ts';
 import { schedulesFolder } from './schedules/store.ts';
 import { Broker } from './secrets/broker.ts';
 import { Keychain } from './secrets/keychain.ts';
-import { redact } from './secrets/redact.ts';
+import { scrub } from './secrets/scrub.ts';
 import { Secrets } from './secrets/secrets.ts';
 import type { SendUpstream } from './secrets/upstream.ts';
 import { Subjects } from './subjects/subjects.ts';
@@ -128,7 +128,7 @@ async function startFoundation(home: Home, resources: Resources, send: SendUpstr
   const environment = new UserEnvironment();
   const keychain = new Keychain(home.id);
   const secrets = new Secrets(home, keychain, environment, mark);
-  const log = openLog(home, (text) => redact(text, secrets.known));
+  const log = openLog(home, (text) => scrub(text, secrets.known));
   const settings = openSettings(home);
   const recents = openRecents(home);
   const trash = new Trash(home);

@@ -6,12 +6,15 @@ import { HEADLESS } from './api/desktop.ts';
 import { createHandlers } from './api/handlers.ts';
 import { serveSocket } from './api/socket-server.ts';
 import { startCore } from './core.ts';
+import { logEvents } from './diagnostics/log-events.ts';
 import { Home } from './home/home.ts';
 import { BACKGROUND_FLAG, hasDisplay } from './platform/electron-flags.ts';
 import { locateResources } from './platform/resources.ts';
+import { logCrashes } from './shell/crashes.ts';
 import { ElectronDesktop } from './shell/desktop.ts';
 import { serveWindows } from './shell/ipc.ts';
 import { Links, registerLinkScheme } from './shell/links.ts';
+import { lockDown } from './shell/lockdown.ts';
 import { HOME_SWITCH, wasOpenedAtLogin } from './shell/login-item.ts';
 import { createNetUpstream } from './shell/net-upstream.ts';
 import { registerPageScheme } from './shell/pages.ts';
@@ -38,6 +41,7 @@ async function main(): Promise<void> {
   app.commandLine.appendSwitch('enable-features', 'GlobalShortcutsPortal'); // Wayland's only way to a hotkey.
   app.commandLine.appendSwitch('enable-speech-dispatcher'); // Linux's voices. It is not reached until one is asked for.
   registerPageScheme();
+  lockDown();
 
   const resources = locateResources(dirname(__dirname));
   const [core] = await Promise.all([
@@ -45,6 +49,8 @@ async function main(): Promise<void> {
     app.whenReady(),
   ]);
   process.on('uncaughtException', core.log).on('unhandledRejection', core.log);
+  logEvents(core);
+  logCrashes(core.log);
 
   const desktop = hasDisplay() ? new ElectronDesktop(core, resources) : HEADLESS;
   const quit = handleQuitting(core, hasDisplay(), () => {

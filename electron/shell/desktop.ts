@@ -81,6 +81,7 @@ export class ElectronDesktop implements Desktop {
       openImport: () => this.openManager(importPlace()),
       openLink: (url) => this.openLink(url),
       placeCommand: () => void this.#placeCommand(core),
+      hotkeyProblem: () => this.problem,
     });
     notifyOfTurns(core.conversations, openQuick);
     notifyOfSchedules(core.schedules, (place) => this.openManager(place));

@@ -19,7 +19,6 @@ export function createNetUpstream(): SendUpstream {
     if (free) return free;
     // With no "persist:" in its name, a partition stays in memory.
     const lane = { session: session.fromPartition(`${pool}-${lanes.length}`, { cache: false }), streams: 0 };
-    lane.session.setSpellCheckerEnabled(false);
     lanes.push(lane);
     return lane;
   };

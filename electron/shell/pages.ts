@@ -17,9 +17,19 @@ import { addContextMenu } from './context-menu.ts';
 const SCHEME = 'pier-app';
 export const PAGE_ORIGIN = `${SCHEME}://pier`;
 
-const POLICY =
-  "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'";
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self' data:",
+  // These do not fall back to default-src.
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
 const CONTENT_TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
+
+const isPageUrl = (url = ''): boolean => url.startsWith(`${PAGE_ORIGIN}/`);
 
 /** Must run before Electron is ready. */
 export function registerPageScheme(): void {
@@ -31,7 +41,7 @@ export function registerPageScheme(): void {
 /** Pier's own pages get the microphone while voice is on. Nothing else is ever granted. */
 function answerPermissions(isVoiceOn: () => boolean): void {
   const grants = (permission: string, url: string | undefined, media: (string | undefined)[]): boolean =>
-    permission === 'media' && `${media}` === 'audio' && Boolean(url?.startsWith(`${PAGE_ORIGIN}/`)) && isVoiceOn();
+    permission === 'media' && `${media}` === 'audio' && isPageUrl(url) && isVoiceOn();
   session.defaultSession.setPermissionRequestHandler((_contents, permission, answer, details) => {
     const isGranted = grants(permission, details.requestingUrl, ('mediaTypes' in details && details.mediaTypes) || []);
     if (!isGranted || process.platform !== 'darwin') answer(isGranted);
@@ -45,17 +55,15 @@ function answerPermissions(isVoiceOn: () => boolean): void {
 export function servePages({ pages }: Resources, isVoiceOn: () => boolean): void {
   protocol.handle(SCHEME, async ({ url }) => {
     const path = join(pages, new URL(url).pathname);
-    const content = isWithin(pages, path) ? await readFile(path).catch(() => undefined) : undefined;
+    const content = isPageUrl(url) && isWithin(pages, path) ? await readFile(path).catch(() => undefined) : undefined;
     const headers = {
-      'content-type': `${CONTENT_TYPES[extname(path)]}; charset=utf-8`,
+      'content-type': `${CONTENT_TYPES[extname(path)] ?? 'text/plain'}; charset=utf-8`,
+      'x-content-type-options': 'nosniff',
       'content-security-policy': POLICY,
     };
-    return new Response(content, content ? { headers } : { status: 404 });
+    return new Response(content, { headers, status: content ? 200 : 404 });
   });
   answerPermissions(isVoiceOn);
-  // Left on, it downloads a dictionary.
-  session.defaultSession.setSpellCheckerEnabled(false);
-  session.defaultSession.setSpellCheckerLanguages([]);
 }
 
 /** A hidden, sandboxed window that can show nothing but its page. */
@@ -73,7 +81,6 @@ export function createPageWindow(
   });
   const { webContents } = window;
   addContextMenu(webContents);
-  webContents.on('will-navigate', (event) => event.preventDefault());
   webContents.setWindowOpenHandler(({ url }) => {
     if (isSafeLink(url)) void shell.openExternal(url);
     return { action: 'deny' };

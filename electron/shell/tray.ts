@@ -2,12 +2,13 @@ import { basename, join } from 'node:path';
 import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron';
 import type { Approval } from '../../shared/approval.ts';
 import type { ConversationSummary } from '../../shared/conversation.ts';
-import type { Place } from '../../shared/problem.ts';
+import type { Place, Problem } from '../../shared/problem.ts';
 import type { Release } from '../../shared/settings.ts';
 import { describeCall } from '../../shared/tool-text.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Core } from '../core.ts';
 import { coalesced } from '../platform/async.ts';
+import { diagnosticsItem } from './diagnostics-menu.ts';
 import { menuLabel } from './menu-label.ts';
 import { scheduleItems } from './schedule-menu.ts';
 import { taskItems } from './task-menu.ts';
@@ -28,6 +29,7 @@ export interface TrayActions {
   openImport(): void;
   placeCommand(): void;
   openLink(url: string): void;
+  hotkeyProblem(): Problem | undefined;
 }
 
 /** A menu has room only for the start of a command and the end of a path. */
@@ -74,6 +76,7 @@ function menuFor({ newer, hotkey, profiles, profile, tasks, turns }: Shown, core
     { label: 'Manager', click: () => actions.openManager() },
     { label: 'Import…', click: () => actions.openImport() },
     { label: 'Put “pier” on the PATH', click: () => actions.placeCommand() },
+    diagnosticsItem(core, actions.hotkeyProblem),
     { label: 'Quit Pier', click: () => app.quit() },
   ];
   return Menu.buildFromTemplate(template);

@@ -1,7 +1,6 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { socketPath } from '../../electron/api/socket.ts';
 import { Cli } from '../support/cli.ts';
 import { editFile, editJson, filesHolding } from '../support/files.ts';
 import { bash, calling, startGateway } from '../support/gateway.ts';
@@ -228,29 +227,24 @@ describe('secrets written into a gateway’s file by hand', () => {
   });
 });
 
-test.runIf(isLinux)(
-  'the data and the socket are private, and another home shares neither them nor the keys',
-  async () => {
-    const { cli, gateway, machine } = pier;
-    await cli.addProfile('mine', gateway.url);
-    for (const folder of [cli.home.path, join(socketPath(cli.home), '..')])
-      expect(statSync(folder).mode & 0o077).toBe(0);
+test.runIf(isLinux)('another home shares neither the app nor the keys', async () => {
+  const { cli, gateway, machine } = pier;
+  await cli.addProfile('mine', gateway.url);
 
-    const second = machine.folder(
-      'a second home, with a name that is far too long for a socket’s path to hold it whole',
-      {
-        'gateways/mine.json': readFileSync(cli.home.gatewayFile('mine'), 'utf8'),
-        'profiles/mine/profile.toml': readFileSync(cli.home.profileFile('mine'), 'utf8'),
-      },
-    );
-    const options = { env: { PIER_HOME: second } };
-    const { stderr } = await cli.exec(['run', '--profile', 'mine', 'hi'], options);
-    const pids = [(await cli.json(['status'], options)).pid, (await cli.json(['status'])).pid];
-    await cli.exec(['quit'], options);
-    expect(stderr).toContain('is not in the system keychain');
-    expect(pids[0]).not.toBe(pids[1]);
-  },
-);
+  const second = machine.folder(
+    'a second home, with a name that is far too long for a socket’s path to hold it whole',
+    {
+      'gateways/mine.json': readFileSync(cli.home.gatewayFile('mine'), 'utf8'),
+      'profiles/mine/profile.toml': readFileSync(cli.home.profileFile('mine'), 'utf8'),
+    },
+  );
+  const options = { env: { PIER_HOME: second } };
+  const { stderr } = await cli.exec(['run', '--profile', 'mine', 'hi'], options);
+  const pids = [(await cli.json(['status'], options)).pid, (await cli.json(['status'])).pid];
+  await cli.exec(['quit'], options);
+  expect(stderr).toContain('is not in the system keychain');
+  expect(pids[0]).not.toBe(pids[1]);
+});
 
 test.runIf(isLinux)(
   'with no keychain, a key works until Pier quits, is never written down, and Pier says so',

@@ -234,7 +234,7 @@ test.runIf(isLinux)(
     await pier.app.inMain(({ dialog }) => {
       dialog.showOpenDialog = async () => ({ filePaths: [`${process.env.HOME}/picked`] });
     });
-    await useTrayMenu(pier.machine, 'Up', 'Up', 'Up', 'Return');
+    await useTrayMenu(pier.machine, 'Up', 'Up', 'Up', 'Up', 'Return');
     await manager.click('Choose a file…');
     await manager.click('Import');
     await see(manager.page.getByRole('alert')).toContainText('did not accept its key (401)');

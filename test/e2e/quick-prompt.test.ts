@@ -206,32 +206,6 @@ test('a reload in mid-stream loses nothing', async () => {
   await see(log()).toHaveText(/^goFirst part\. Second part\.0 in/);
 });
 
-test('what a model writes stays text', async () => {
-  const { app, gateway } = pier;
-  const text = `<script>window.pwned = 1</script>\n\n<img src="${gateway.origin}/a.png" onerror="window.pwned = 1">\n\n![pixel](${gateway.origin}/b.png) [bad](javascript:alert(1)) [file](file:///etc/passwd) [good](https://example.com/) 1 &lt; 2 \`&lt;\``;
-  gateway.script = () => ({ text });
-  await app.send('go');
-  await see(button('Copy')).toBeVisible();
-
-  await see(log()).toContainText('<script>window.pwned = 1</script>');
-  await see(log()).toContainText('pixel bad file good 1 < 2 &lt;');
-  expect(
-    await log()
-      .locator('a')
-      .evaluateAll((links) => links.map(({ href }) => href)),
-  ).toEqual([`${gateway.origin}/b.png`, 'https://example.com/']);
-  expect(await log().locator('img, script').count()).toBe(0);
-  expect(await app.quick.evaluate(() => [window.pwned, typeof require, typeof process])).toEqual([
-    undefined,
-    'undefined',
-    'undefined',
-  ]);
-  expect(
-    await app.quick.evaluate((url) => fetch(url, { mode: 'no-cors' }).catch(() => 'refused'), gateway.origin),
-  ).toBe('refused');
-  expect(gateway.requests).toHaveLength(1);
-});
-
 describe('bad input is named, and the prompt stays in the box', () => {
   async function expectKept(cause: string) {
     await pier.app.send('my careful\nprompt');

@@ -79,7 +79,7 @@ describe.runIf(isLinux)('on a real desktop', () => {
     expect(JSON.parse(stdout).home).toBe(app.cli.home.path);
 
     machine.folder('user', { '.profile': 'PATH="$HOME/.local/bin:$PATH"\n' });
-    await useTrayMenu(machine, 'Up', 'Up', 'Return');
+    await useTrayMenu(machine, 'Up', 'Up', 'Up', 'Return');
     await expect.poll(() => machine.notifications).toContain('pier is on the PATH');
   });
 
