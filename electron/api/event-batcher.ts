@@ -1,7 +1,7 @@
 import type { PierEvent } from '../../shared/events.ts';
 
-/** About two frames. A timer and not an animation frame, which a hidden window never gets. */
-const INTERVAL_MS = 30;
+/** Text still flows, and drawing it is most of a turn's cost. A timer and not an animation frame, which a hidden window never gets. */
+const INTERVAL_MS = 60;
 
 /** Sends the first event after a pause at once, and those that follow it in batches. */
 export class EventBatcher {

@@ -58,7 +58,8 @@ export function TranscriptView({ conversation }: { conversation: ConversationSna
       aria-label="Conversation"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it must be scrollable from the keyboard
       tabIndex={0}
-      className="min-h-0 flex-auto overflow-y-auto -outline-offset-2"
+      // Without the gutter, each change is laid out at two widths, and so none of the earlier layout is kept.
+      className="min-h-0 flex-auto overflow-y-auto -outline-offset-2 [scrollbar-gutter:stable]"
     >
       <div>
         {/* The earlier pages of a file that was read anew may be another branch's. */}
