@@ -22,7 +22,7 @@ export class HistoryDesk {
   }
 
   async list(limit = Number.POSITIVE_INFINITY): Promise<ConversationSummary[]> {
-    await this.#core.history.refresh();
+    await this.#core.history.catchUp();
     return this.#core.history.list(this.#open(), limit);
   }
 

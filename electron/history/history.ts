@@ -73,7 +73,7 @@ export class History {
   }
 
   async search(query: string): Promise<Found[]> {
-    await this.refresh();
+    await this.catchUp();
     return this.thread.run('search', query);
   }
 
@@ -110,6 +110,11 @@ export class History {
   /** Looks at every folder. It never fails, and leaves the list as it was if the index does. */
   refresh(): Promise<void> {
     return this.#updateList(async () => this.thread.run('scan', await this.#sources()));
+  }
+
+  /** As `refresh`, but relies on the index's watch of the folders where it can. */
+  catchUp(): Promise<void> {
+    return this.#updateList(async () => this.thread.run('catchUp', await this.#sources()));
   }
 
   /** No pi may have the file. Returns the token that undoes it. */

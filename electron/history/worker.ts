@@ -21,6 +21,7 @@ const indexer = new Indexer(workerData, report);
 /** All that reads a session file whole, and so could block the main process. */
 const jobs = {
   scan: indexer.scan.bind(indexer),
+  catchUp: indexer.catchUp.bind(indexer),
   lookAt: indexer.lookAt.bind(indexer),
   search: indexer.search.bind(indexer),
   describeTree,

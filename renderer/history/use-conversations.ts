@@ -5,6 +5,7 @@ import type { Problem } from '../../shared/problem.ts';
 import { pier, useTopic } from '../pier.ts';
 import { useAnswer } from '../ui/use-answer.ts';
 
+/** Only for a query with no word of three letters, which the index cannot narrow down. */
 const TYPING_PAUSE_MS = 120;
 
 /** Changes with the input, and with the recent conversations, so that an answer is asked for again. */
@@ -31,7 +32,7 @@ export function useListed(): { listed: ConversationSummary[] | undefined; showMo
 export function useSearch(typed: string): { found?: Found[]; problem?: Problem } {
   const [query, setQuery] = useState('');
   useEffect(() => {
-    const timer = setTimeout(setQuery, TYPING_PAUSE_MS, typed.trim());
+    const timer = setTimeout(setQuery, /\S{3}/.test(typed) ? 0 : TYPING_PAUSE_MS, typed.trim());
     return () => clearTimeout(timer);
   }, [typed]);
   const { value: found, problem } = useAnswer(

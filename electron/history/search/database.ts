@@ -9,6 +9,8 @@ import type { Reading } from './reading.ts';
 /** Raise it with any change to the tables, the readings, the passages or the folding. */
 const VERSION = 1;
 const MAX_TRIGRAMS = 24;
+/** A word in more passages than this is met among the newest files sooner than all its files are looked up. */
+const MAX_NARROWED = 2000;
 /** Wiping one passage's trigrams in place takes about as long as writing those of this many anew. */
 const WIPE_COST = 1500;
 
@@ -111,19 +113,18 @@ export class Database {
   /** For a folded word, gives what finds the best passage of a file that holds it. */
   finder(word: string): { mayHold(path: string): boolean; passageIn(path: string): string | undefined } {
     const query = trigramQuery(word);
-    const candidates = this.#sql(
-      'SELECT id, path FROM passages WHERE id IN (SELECT rowid FROM trigrams WHERE trigrams MATCH ?)',
-    );
-    const rows = query ? candidates.all(query) : undefined;
-    const paths = new Set(rows?.map(({ path }) => path));
-    const ids = new Set(rows?.map(({ id }) => id));
+    const matching = this.#sql('SELECT json_group_array(rowid) AS ids FROM trigrams WHERE trigrams MATCH ?');
+    const list = query && String(matching.get(query)?.ids);
+    const ids = list ? new Set(JSON.parse(list)) : undefined;
+    const files = this.#sql('SELECT path FROM passages WHERE id IN (SELECT value FROM json_each(?))');
+    const paths = ids && ids.size <= MAX_NARROWED ? new Set(files.all(list).map(({ path }) => path)) : undefined;
     const passages = this.#sql('SELECT id FROM passages WHERE path = ? ORDER BY is_from_tool, id');
     const holding = this.#sql('SELECT text FROM texts WHERE id = ? AND instr(folded, ?)');
     return {
-      mayHold: (path) => !rows || paths.has(path),
+      mayHold: (path) => !paths || paths.has(path),
       passageIn(path): string | undefined {
         for (const { id = null } of passages.all(path)) {
-          const row = !rows || ids.has(id) ? holding.get(id, word) : undefined;
+          const row = !ids || ids.has(id) ? holding.get(id, word) : undefined;
           if (row) return String(row.text);
         }
         return undefined;

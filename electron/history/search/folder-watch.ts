@@ -14,15 +14,19 @@ const keyOf = (folder: string): string => `${identityOf(folder)} ${folder}`;
 export class FolderWatch {
   readonly #watchers = new Map<string, FSWatcher>();
   readonly #changed = new Set<string | undefined>();
-  readonly #report: () => void;
+  readonly #onChange: (paths?: string[]) => void;
+  readonly #report = coalesced(() => this.flush(), SETTLE_MS);
 
   /** `onChange` gets no paths when it was something other than a session file that changed. */
   constructor(onChange: (paths?: string[]) => void) {
-    this.#report = coalesced(() => {
-      const paths = [...this.#changed];
-      this.#changed.clear();
-      onChange(paths.every((path) => path !== undefined) ? paths : undefined);
-    }, SETTLE_MS);
+    this.#onChange = onChange;
+  }
+
+  /** Reports now what was waiting to settle. */
+  flush(): void {
+    const paths = [...this.#changed];
+    this.#changed.clear();
+    if (paths.length > 0) this.#onChange(paths.every((path) => path !== undefined) ? paths : undefined);
   }
 
   follows(folder: string): boolean {
@@ -38,7 +42,7 @@ export class FolderWatch {
       try {
         if (!this.#watchers.has(key)) this.#watchers.set(key, this.#watch(folder));
       } catch {
-        // The system allows no more watches. Every search and every full listing looks at the disk anyway.
+        // The system allows no more watches. Every search and listing then looks at the disk.
       }
     }
   }

@@ -1,10 +1,18 @@
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Found } from '../../../shared/history.ts';
+import { revisionOf } from '../../platform/paths.ts';
 import { Database } from './database.ts';
 import { FolderWatch } from './folder-watch.ts';
 import { Library, type Listing } from './library.ts';
 import { type Source, withProjectFolders } from './sources.ts';
+
+/** A network drive reports no changes, so the watch is relied on for only this long after a scan. */
+const TRUST_MS = 60_000;
+
+/** Differs once a folder has been added, or a file has come or gone. */
+const outlineOf = (sources: Source[]): string => JSON.stringify(sources.map((each) => [each, revisionOf(each.folder)]));
 
 export interface ListChange {
   listings: Listing[];
@@ -18,6 +26,7 @@ export class Indexer {
   readonly #onChange: (change: ListChange) => void;
   readonly #watch = new FolderWatch((paths) => (paths ? this.lookAt(paths) : this.scan(this.#sources)));
   #sources: Source[] = [];
+  #scanned = { outline: '', at: 0 };
   #database: Database | undefined;
   #library: Library | undefined;
   #reading: Promise<void> | undefined;
@@ -30,6 +39,16 @@ export class Indexer {
   scan(sources: Source[]): void {
     this.#sources = sources;
     this.#use((library, isNew) => isNew || this.#scan(library));
+  }
+
+  /** As `scan`, but where the watch has seen all that changed, it spares a look at every file. */
+  async catchUp(sources: Source[]): Promise<void> {
+    await setImmediate(); // A change that came before the question may be next in line.
+    const all = sources.flatMap(withProjectFolders);
+    const isWatched = all.every(({ folder }) => !existsSync(folder) || this.#watch.follows(folder));
+    const isRecent = Math.abs(Date.now() - this.#scanned.at) < TRUST_MS;
+    if (this.#library && isWatched && isRecent && this.#scanned.outline === outlineOf(all)) this.#watch.flush();
+    else this.scan(sources);
   }
 
   lookAt(paths: string[]): void {
@@ -50,6 +69,7 @@ export class Indexer {
   #scan(library: Library): void {
     const sources = this.#sources.flatMap(withProjectFolders);
     this.#watch.follow(sources.map(({ folder }) => folder));
+    this.#scanned = { outline: outlineOf(sources), at: Date.now() };
     library.scan(sources);
   }
 

@@ -25,6 +25,13 @@ interface Known extends SessionFile {
   choices: Choices;
 }
 
+interface Searchable {
+  path: string;
+  summary: ConversationSummary;
+  /** Folded. */
+  title: string;
+}
+
 function summaryOf({ id, source, reading, choices, updatedAt }: Known): ConversationSummary | undefined {
   const { cwd, name, prompt } = reading;
   if (!cwd || (choices.title || prompt) === undefined) return undefined;
@@ -56,6 +63,8 @@ export class Library {
   /** Their text is still to be removed. */
   readonly #stale: string[] = [];
   #sources: Source[] = [];
+  /** Kept until the next change. */
+  #newestFirst: Searchable[] | undefined;
 
   constructor(database: Database) {
     this.#database = database;
@@ -119,19 +128,17 @@ export class Library {
     const words = wordsOf(query).sort((a, b) => b.length - a.length);
     if (words.length === 0) return [];
     const finders = words.map((word) => ({ word, ...this.#database.finder(word) }));
-    const candidates = [...this.#known.values()].flatMap((known) => {
-      const summary = known.source.isTemporary ? undefined : summaryOf(known);
-      if (!summary) return [];
-      const title = fold(summary.title);
-      const needed = finders.filter(({ word }) => !title.includes(word));
-      return needed.every(({ mayHold }) => mayHold(known.path)) ? [{ path: known.path, summary, needed }] : [];
-    });
-    candidates.sort(
-      (a, b) => Math.sign(a.needed.length) - Math.sign(b.needed.length) || b.summary.updatedAt - a.summary.updatedAt,
-    );
+    type Candidate = [Searchable, needed: typeof finders];
+    const byTitle: Candidate[] = [];
+    const byText: Candidate[] = [];
+    for (const searchable of this.#searchables()) {
+      const needed = finders.filter(({ word }) => !searchable.title.includes(word));
+      if (needed.every(({ mayHold }) => mayHold(searchable.path)))
+        (needed.length === 0 ? byTitle : byText).push([searchable, needed]);
+    }
 
     const found: Found[] = [];
-    for (const { path, summary, needed } of candidates) {
+    for (const [{ path, summary }, needed] of [...byTitle, ...byText]) {
       if (found.length === MAX_FOUND) break;
       if (!needed.every(({ passageIn }) => passageIn(path))) continue;
       const passage = (needed[0] ?? finders[0])?.passageIn(path) ?? summary.title;
@@ -140,8 +147,19 @@ export class Library {
     return found;
   }
 
+  #searchables(): Searchable[] {
+    this.#newestFirst ??= [...this.#known.values()]
+      .flatMap((known) => {
+        const summary = known.source.isTemporary ? undefined : summaryOf(known);
+        return summary ? { path: known.path, summary, title: fold(summary.title) } : [];
+      })
+      .sort((a, b) => b.summary.updatedAt - a.summary.updatedAt);
+    return this.#newestFirst;
+  }
+
   /** Removals go together, since many cost little more than a few. */
   #change(work: () => void): void {
+    this.#newestFirst = undefined;
     this.#database.transaction(() => {
       work();
       if (this.#stale.length > 0) this.#database.remove(this.#stale.splice(0));
