@@ -27,7 +27,7 @@ import { voiceMethods } from './methods/voice.ts';
 import { nameSchema } from './name.ts';
 import { PLACE_ACTIONS, SECTIONS } from './problem.ts';
 import { secondsSchema } from './profile.ts';
-import { promptSchema, promptTextSchema } from './prompt.ts';
+import { promptSchema, promptTextSchema } from './prompt-schema.ts';
 import { subjectSchema } from './rotation.ts';
 import type { Topic, Topics } from './topics.ts';
 

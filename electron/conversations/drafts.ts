@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { QUICK_BOX } from '../../shared/conversation.ts';
-import { draftSchema, isBlank, type Prompt, textPrompt } from '../../shared/prompt.ts';
+import { isBlank, type Prompt, textPrompt } from '../../shared/prompt.ts';
+import { draftSchema } from '../../shared/prompt-schema.ts';
 import type { Foundation } from '../core.ts';
 import { listFolder, readText, writeText } from '../home/files.ts';
 import { coalesced, Serial } from '../platform/async.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { nameSchema } from '../name.ts';
 import { modelSchema, secondsSchema } from '../profile.ts';
-import { promptTextSchema } from '../prompt.ts';
+import { promptTextSchema } from '../prompt-schema.ts';
 import { actionSchema, schemaTextSchema } from '../tasks.ts';
 import { method } from './method.ts';
 
