@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import tailwind from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { build, type InlineConfig, mergeConfig } from 'vite';
+import { build, type InlineConfig, mergeConfig, type Plugin } from 'vite';
 import { writeCatalogue } from './catalogue.ts';
 import { renderIcons } from './icons/render.ts';
 import { dist, root } from './paths.ts';
@@ -26,9 +26,19 @@ function nodeProgram(entry: string, output: string): InlineConfig {
 }
 
 /** What only some features import is left in files of its own, which start-up does not read. */
-const main: InlineConfig = mergeConfig(nodeProgram('electron/main.ts', 'main.cjs'), {
-  build: { rolldownOptions: { output: { codeSplitting: true, chunkFileNames: 'main-[name].cjs' } } },
-});
+function splitProgram(entry: string, name: string): InlineConfig {
+  return mergeConfig(nodeProgram(entry, `${name}.cjs`), {
+    build: { rolldownOptions: { output: { codeSplitting: true, chunkFileNames: `${name}-[name].cjs` } } },
+  });
+}
+
+/** commander loads child_process for commands that are programs of their own, and `pier` has none. */
+const withoutSubprograms: Plugin = {
+  name: 'without-subprograms',
+  enforce: 'pre',
+  resolveId: (id, importer) => (id === 'node:child_process' && importer?.includes('/commander/') ? '\0nothing' : null),
+  load: (id) => (id === '\0nothing' ? 'export default {}' : null),
+};
 
 const installer: InlineConfig = mergeConfig(nodeProgram('electron/installs/npm/installer.ts', 'installer.cjs'), {
   build: { minify: true },
@@ -53,9 +63,9 @@ const pages: InlineConfig = {
 export async function bundle(): Promise<void> {
   rmSync(dist, { recursive: true, force: true });
   const configs = [
-    main,
+    splitProgram('electron/main.ts', 'main'),
     nodeProgram('electron/preload.ts', 'preload.cjs'),
-    nodeProgram('electron/cli/main.ts', 'pier.cjs'),
+    mergeConfig(splitProgram('electron/cli/main.ts', 'pier'), { plugins: [withoutSubprograms] }),
     nodeProgram('electron/processes/reaper.ts', 'reaper.cjs'),
     nodeProgram('electron/remote/relay/main.ts', 'relay.cjs'),
     nodeProgram('electron/history/worker.ts', 'history-worker.cjs'),

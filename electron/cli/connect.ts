@@ -1,16 +1,10 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createConnection } from 'node:net';
-import { setTimeout } from 'node:timers/promises';
 import { Client } from '../../shared/client.ts';
-import { messageOf, PierError } from '../../shared/problem.ts';
 import type { ServerMessage } from '../../shared/wire.ts';
 import { requireProof } from '../api/pipe-proof.ts';
 import { readMessages, socketPath, writeMessage } from '../api/socket.ts';
 import { Home } from '../home/home.ts';
-import { startApp, startLog, withheldFromApp } from './start-app.ts';
-
-const START_TIMEOUT_MS = 60_000;
 
 export interface Link {
   client: Client;
@@ -43,33 +37,6 @@ export async function tryConnect(home: Home = new Home()): Promise<Link | undefi
 /** A link to the app, which is started in the background if need be. */
 export async function connect(): Promise<Client> {
   const home = new Home();
-  const deadline = Date.now() + START_TIMEOUT_MS;
-  let failure: string | undefined;
-  let isStarting = false;
-  for (;;) {
-    const link = await tryConnect(home);
-    if (link && isStarting) await link.client.call('app.adoptVariables', { variables: withheldFromApp() });
-    if (link) return link.client;
-    if (failure || Date.now() > deadline) {
-      throw new PierError({
-        code: 'crashed',
-        message: `Pier did not start (${failure ?? 'it took over a minute'}).`,
-        hint: `Its output is in ${startLog(home)}.`,
-        details: readFileSync(startLog(home), 'utf8').slice(-1000).trim(),
-      });
-    }
-    if (!isStarting) {
-      isStarting = true;
-      startApp(home)
-        .on('error', (error) => {
-          failure = messageOf(error);
-        })
-        .on('exit', (code, signal) => {
-          // A clean exit means that another Pier holds the lock. It is either about to answer or about to quit.
-          if (code === 0) void setTimeout(1000).then(() => (isStarting = false));
-          else failure = signal ?? `exit code ${code}`;
-        });
-    }
-    await setTimeout(15);
-  }
+  const reach = async (): Promise<Client | undefined> => (await tryConnect(home))?.client;
+  return (await reach()) ?? (await import('./await-app.ts')).startAndReach(home, reach);
 }

@@ -1,4 +1,5 @@
 import { fstatSync } from 'node:fs';
+import { isatty } from 'node:tty';
 import { PierError } from '../../shared/problem.ts';
 import { note } from './output.ts';
 import { readLine } from './read-line.ts';
@@ -6,7 +7,7 @@ import { readLine } from './read-line.ts';
 const MAX_STDIN_BYTES = 16 * 1024 * 1024;
 
 export function hasTerminal(): boolean {
-  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+  return isatty(0) && isatty(2);
 }
 
 export function hasPipedInput(): boolean {

@@ -1,34 +1,16 @@
 #!/usr/bin/env node
-import { Argument, Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { problemOf } from '../../shared/problem.ts';
-import { openManager, quit, status, toggleQuick } from './app-commands.ts';
-import { addDiagnosticsCommand } from './diagnostics-command.ts';
-import { addDoctorCommand } from './doctor-command.ts';
-import { addExportCommand } from './export-command.ts';
-import { addGatewayCommands } from './gateway-commands.ts';
-import { addImportCommand } from './import-command.ts';
-import { addInstallCommands } from './install-commands.ts';
-import { LISTS, list } from './list.ts';
 import { jsonOption, permissionsOption, timeoutOption } from './options.ts';
 import { exitCodeFor, noteProblem } from './output.ts';
-import { addPiCommand } from './pi-command.ts';
-import { addProbeCommand } from './probe-command.ts';
-import { addProfileCommands } from './profile-commands.ts';
-import { addProposalCommand } from './proposal-command.ts';
 import { run } from './run.ts';
-import { addScheduleCommands } from './schedule-commands.ts';
-import { addSearchCommand } from './search-command.ts';
-import { addTaskCommand } from './task-command.ts';
-import { addTrustCommand } from './trust-command.ts';
 
 const program = new Command('pier')
   .description('Runs the pi coding agent through Pier. With no command, opens the manager.')
   .version(manifest.version)
   .showHelpAfterError('(add --help to see the usage)')
   .exitOverride();
-
-program.command('quick').description('show or hide the quick prompt').action(toggleQuick);
 
 program
   .command('run')
@@ -44,40 +26,13 @@ program
   .addOption(new Option('--stream', 'print every event as a line of JSON').conflicts('json'))
   .action(run);
 
-addGatewayCommands(program);
-addProfileCommands(program);
-addTrustCommand(program);
-addPiCommand(program);
-addDoctorCommand(program);
-addDiagnosticsCommand(program);
-addInstallCommands(program);
-addSearchCommand(program);
-addScheduleCommands(program);
-addProposalCommand(program);
-addTaskCommand(program);
-addProbeCommand(program);
-addExportCommand(program);
-addImportCommand(program);
-
-program
-  .command('list')
-  .description(`list ${LISTS.join(', ')}`)
-  .addArgument(new Argument('<what>').choices(LISTS))
-  .addOption(jsonOption())
-  .action(list);
-
-program
-  .command('status')
-  .description('show the app, its keychain and its pi processes')
-  .option('--no-start', 'fail if Pier is not running, rather than start it')
-  .addOption(jsonOption())
-  .action(status);
-
-program.command('quit').description('stop Pier and all that it started').action(quit);
-
 async function main(): Promise<void> {
+  const [command] = process.argv.slice(2);
   try {
-    await (process.argv.length > 2 ? program.parseAsync(process.argv, { from: 'node' }) : openManager());
+    // A turn does not wait for the code of the other commands.
+    if (command !== 'run') (await import('./commands.ts')).addCommands(program);
+    if (command === undefined) await (await import('./app-commands.ts')).openManager();
+    else await program.parseAsync(process.argv, { from: 'node' });
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;

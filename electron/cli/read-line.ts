@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises';
 import { revealHidden } from '../../shared/tool-text.ts';
 
 /** What is typed in the first `skipMs` is thrown away. */
@@ -7,6 +6,7 @@ export async function readLine(
   options: { echo: boolean; signal?: AbortSignal; skipMs?: number },
 ): Promise<string> {
   const shown = revealHidden(question); // It may name something of a bundle's or a project's.
+  const { createInterface } = await import('node:readline/promises'); // Most runs ask nothing.
   const terminal = createInterface({
     input: process.stdin,
     output: options.echo ? process.stderr : undefined,

@@ -134,6 +134,11 @@ export class Home {
     return join(this.path, 'chromium');
   }
 
+  /** V8's compiled form of Pier's own code. Not in a shared temporary folder, where others could plant theirs. */
+  get codeCache(): string {
+    return join(this.chromium, 'compiled');
+  }
+
   get gateways(): string {
     return join(this.path, 'gateways');
   }

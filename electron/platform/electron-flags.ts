@@ -13,5 +13,8 @@ export function runtimeFlags(): string[] {
 /** Starts Pier in the tray without showing the manager. */
 export const BACKGROUND_FLAG = '--background';
 
+/** Stands for PIER_HOME, which a login item cannot set. */
+export const HOME_SWITCH = 'pier-home';
+
 /** Meant for the user's Node. With the first Electron starts no app, and it refuses some of the second's options. */
 export const NODE_VARIABLES = ['ELECTRON_RUN_AS_NODE', 'NODE_OPTIONS'];

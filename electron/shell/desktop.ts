@@ -18,13 +18,12 @@ import type { Desktop } from '../api/desktop.ts';
 import type { Core } from '../core.ts';
 import { placeCommand } from '../launchers/path-command.ts';
 import { coalesced } from '../platform/async.ts';
-import type { Resources } from '../platform/resources.ts';
 import { Signal } from '../platform/signal.ts';
 import { Hotkey } from './hotkey.ts';
 import { LoginItem } from './login-item.ts';
 import { ManagerWindow } from './manager-window.ts';
 import { notify, notifyOfTurns } from './notifications.ts';
-import { servePages } from './pages.ts';
+import { answerPermissions, pageColour } from './pages.ts';
 import { QuickWindow } from './quick-window.ts';
 import { notifyOfSchedules } from './schedule-menu.ts';
 import { createTray } from './tray.ts';
@@ -44,30 +43,27 @@ export class ElectronDesktop implements Desktop {
   /** Since Electron 43, a dialog that is given no folder always opens in Downloads. */
   #browsed = homedir();
 
-  constructor(core: Core, resources: Resources) {
+  constructor(core: Core, quickWindow: BrowserWindow) {
+    const { resources } = core;
     // On macOS, copy, paste and Cmd+W work only through menu items.
-    Menu.setApplicationMenu(
-      process.platform === 'darwin'
-        ? Menu.buildFromTemplate([
-            { role: 'appMenu' },
-            { role: 'fileMenu' },
-            { role: 'editMenu' },
-            { role: 'windowMenu' },
-          ])
-        : null,
-    );
+    if (process.platform === 'darwin') {
+      const roles = ['appMenu', 'fileMenu', 'editMenu', 'windowMenu'] as const;
+      Menu.setApplicationMenu(Menu.buildFromTemplate(roles.map((role) => ({ role }))));
+    }
     app.dock?.hide();
-    servePages(resources, () => core.settings.read().value.voice.isOn);
+    answerPermissions(() => core.settings.read().value.voice.isOn);
     const followSettings = (): void => {
       const { hotkey, theme } = core.settings.read().value;
       this.#hotkey.follow(hotkey);
       if (nativeTheme.themeSource !== theme) nativeTheme.themeSource = theme;
+      quickWindow.setBackgroundColor(pageColour());
     };
     core.settings.changed.subscribe(followSettings);
-    followSettings(); // Before any window, whose first colour depends on the theme.
+    followSettings();
     followZoom(core.settings);
-    this.#quickWindow = new QuickWindow(resources, core.quick);
-    this.#managerWindow = new ManagerWindow(resources);
+    this.#quickWindow = new QuickWindow(quickWindow, core.quick);
+    // The list of conversations is read while the page loads.
+    this.#managerWindow = new ManagerWindow(resources, () => void core.conversations.list());
     this.#loginItem = new LoginItem(core.home, resources.root);
 
     const openQuick = (conversation?: string): void => {
@@ -94,7 +90,8 @@ export class ElectronDesktop implements Desktop {
       for (const store of [core.gateways, core.profiles, core.settings]) store.changed.emit();
     });
     core.profiles.changed.subscribe(coalesced(() => core.quick.prepare()));
-    core.quick.prepare();
+    // A starting pi would take a core from the page.
+    quickWindow.webContents.once('did-stop-loading', () => core.quick.prepare());
   }
 
   get problem(): Problem | undefined {

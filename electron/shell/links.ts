@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { app } from 'electron';
 import { execa } from 'execa';
-import { isPierLink, LINK_SCHEME } from '../../shared/import-offer.ts';
+import { LINK_SCHEME } from '../../shared/import-offer.ts';
 import type { Core } from '../core.ts';
 import { readText, writeText } from '../home/files.ts';
 import { quoted } from '../launchers/autostart.ts';
@@ -12,28 +12,6 @@ import { onlyStdio } from '../processes/stdio.ts';
 
 const DESKTOP_ENTRY = 'pier-links.desktop';
 const MEDIA_TYPE = `x-scheme-handler/${LINK_SCHEME}`;
-
-/** The `pier://` links that reach this Pier. One that comes before there are windows waits for them. */
-export class Links {
-  /** Windows and Linux start the program with the link as an argument. */
-  waiting = process.argv.findLast(isPierLink);
-  #open = (link: string): void => {
-    this.waiting = link;
-  };
-
-  /** Must run before Electron is ready, which is when macOS sends the link that started Pier. */
-  constructor() {
-    app.on('open-url', (event, link) => {
-      event.preventDefault();
-      this.#open(link);
-    });
-  }
-
-  openWith(open: (link: string) => void): void {
-    this.#open = open;
-    if (this.waiting) open(this.waiting);
-  }
-}
 
 /** A checkout, or a second data folder, must not take the links away from the user's own Pier. */
 export async function registerLinkScheme({ home, mark }: Core): Promise<void> {

@@ -3,10 +3,7 @@ import { app } from 'electron';
 import { PierError } from '../../shared/problem.ts';
 import type { Home } from '../home/home.ts';
 import { Autostart } from '../launchers/autostart.ts';
-import { BACKGROUND_FLAG, runtimeFlags } from '../platform/electron-flags.ts';
-
-/** Stands for PIER_HOME, which a login item cannot set. */
-export const HOME_SWITCH = 'pier-home';
+import { BACKGROUND_FLAG, HOME_SWITCH, runtimeFlags } from '../platform/electron-flags.ts';
 
 /** macOS gives a login item no arguments, and says this instead. */
 export function wasOpenedAtLogin(): boolean {

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { app, type BrowserWindow } from 'electron';
 import type { Resources } from '../platform/resources.ts';
 import { createPageWindow } from './pages.ts';
@@ -5,9 +6,11 @@ import { createPageWindow } from './pages.ts';
 /** Made when asked for and destroyed when closed, so that an idle Pier does not pay for it. */
 export class ManagerWindow {
   readonly #resources: Resources;
+  readonly #onOpening: () => void;
   #window: BrowserWindow | undefined;
 
-  constructor(resources: Resources) {
+  constructor(resources: Resources, onOpening: () => void) {
+    this.#onOpening = onOpening;
     this.#resources = resources;
   }
 
@@ -18,7 +21,9 @@ export class ManagerWindow {
       this.#window.show();
       return;
     }
+    this.#onOpening();
     const window = createPageWindow(this.#resources, 'manager', {
+      icon: join(this.#resources.icons, 'app.png'),
       width: 1080,
       height: 720,
       minWidth: 820,

@@ -39,7 +39,7 @@ export function registerPageScheme(): void {
 }
 
 /** Pier's own pages get the microphone while voice is on. Nothing else is ever granted. */
-function answerPermissions(isVoiceOn: () => boolean): void {
+export function answerPermissions(isVoiceOn: () => boolean): void {
   const grants = (permission: string, url: string | undefined, media: (string | undefined)[]): boolean =>
     permission === 'media' && `${media}` === 'audio' && isPageUrl(url) && isVoiceOn();
   session.defaultSession.setPermissionRequestHandler((_contents, permission, answer, details) => {
@@ -52,8 +52,10 @@ function answerPermissions(isVoiceOn: () => boolean): void {
   );
 }
 
-export function servePages({ pages }: Resources, isVoiceOn: () => boolean): void {
+/** A page is held back until Pier has started, since nothing would hear its first calls. */
+export function servePages({ pages }: Resources, started: Promise<void>): void {
   protocol.handle(SCHEME, async ({ url }) => {
+    await started;
     const path = join(pages, new URL(url).pathname);
     const content = isPageUrl(url) && isWithin(pages, path) ? await readFile(path).catch(() => undefined) : undefined;
     const headers = {
@@ -63,7 +65,11 @@ export function servePages({ pages }: Resources, isVoiceOn: () => boolean): void
     };
     return new Response(content, { headers, status: content ? 200 : 404 });
   });
-  answerPermissions(isVoiceOn);
+}
+
+/** What a window shows until its page is drawn. */
+export function pageColour(): string {
+  return nativeTheme.shouldUseDarkColors ? '#18191b' : '#ffffff';
 }
 
 /** A hidden, sandboxed window that can show nothing but its page. */
@@ -75,8 +81,7 @@ export function createPageWindow(
   const window = new BrowserWindow({
     ...options,
     show: false,
-    icon: join(resources.icons, 'app.png'),
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#18191b' : '#ffffff',
+    backgroundColor: pageColour(),
     webPreferences: { preload: resources.preload, sandbox: true, contextIsolation: true, spellcheck: false },
   });
   const { webContents } = window;

@@ -8,6 +8,22 @@ const EMPTY_HEIGHT = 98;
 /** Where the top edge sits, as a share of the screen's height. The window grows downwards from there. */
 const TOP = 0.18;
 
+export function createQuickWindow(resources: Resources): BrowserWindow {
+  return createPageWindow(resources, 'quick', {
+    width: WIDTH,
+    height: EMPTY_HEIGHT,
+    frame: false,
+    resizable: false,
+    minimizable: false,
+    maximizable: false,
+    fullscreenable: false,
+    alwaysOnTop: true,
+    skipTaskbar: true,
+    // A panel takes the keyboard without activating Pier, and shows over full-screen apps.
+    ...(process.platform === 'darwin' && { type: 'panel' }),
+  });
+}
+
 /** Made at start-up and only ever hidden, so that the hotkey has nothing to wait for. */
 export class QuickWindow {
   readonly window: BrowserWindow;
@@ -15,21 +31,9 @@ export class QuickWindow {
   staysOnBlur = false;
   readonly #quick: QuickPrompt;
 
-  constructor(resources: Resources, quick: QuickPrompt) {
+  constructor(window: BrowserWindow, quick: QuickPrompt) {
     this.#quick = quick;
-    this.window = createPageWindow(resources, 'quick', {
-      width: WIDTH,
-      height: EMPTY_HEIGHT,
-      frame: false,
-      resizable: false,
-      minimizable: false,
-      maximizable: false,
-      fullscreenable: false,
-      alwaysOnTop: true,
-      skipTaskbar: true,
-      // A panel takes the keyboard without activating Pier, and shows over full-screen apps.
-      ...(process.platform === 'darwin' && { type: 'panel' }),
-    });
+    this.window = window;
     this.window.on('blur', () => this.staysOnBlur || this.hide());
     this.window.on('close', (event) => {
       event.preventDefault();

@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import type { Client } from '../../shared/client.ts';
+import { messageOf, PierError } from '../../shared/problem.ts';
+import type { Home } from '../home/home.ts';
+import { startApp, startLog, withheldFromApp } from './start-app.ts';
+
+const START_TIMEOUT_MS = 60_000;
+
+export async function startAndReach(home: Home, reach: () => Promise<Client | undefined>): Promise<Client> {
+  const deadline = Date.now() + START_TIMEOUT_MS;
+  let failure: string | undefined;
+  let isStarting = false;
+  for (;;) {
+    const client = await reach();
+    if (client && isStarting) await client.call('app.adoptVariables', { variables: withheldFromApp() });
+    if (client) return client;
+    if (failure || Date.now() > deadline) {
+      throw new PierError({
+        code: 'crashed',
+        message: `Pier did not start (${failure ?? 'it took over a minute'}).`,
+        hint: `Its output is in ${startLog(home)}.`,
+        details: readFileSync(startLog(home), 'utf8').slice(-1000).trim(),
+      });
+    }
+    if (!isStarting) {
+      isStarting = true;
+      startApp(home)
+        .on('error', (error) => {
+          failure = messageOf(error);
+        })
+        .on('exit', (code, signal) => {
+          // A clean exit means that another Pier holds the lock. It is either about to answer or about to quit.
+          if (code === 0) void setTimeout(1000).then(() => (isStarting = false));
+          else failure = signal ?? `exit code ${code}`;
+        });
+    }
+    await setTimeout(15);
+  }
+}
