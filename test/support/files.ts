@@ -11,7 +11,7 @@ export function filesHolding(folder: string, text: string) {
     );
 }
 
-function readIfThere(path: string) {
+export function readIfThere(path: string) {
   try {
     return readFileSync(path);
   } catch (error) {

@@ -1,3 +1,5 @@
 import * as fc from 'fast-check';
 
-fc.configureGlobal({ seed: 20270102, numRuns: 200 });
+export const SEED = Number(process.env.PIER_TEST_SEED ?? 20270102);
+
+fc.configureGlobal({ seed: SEED, numRuns: 200 });
