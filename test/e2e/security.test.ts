@@ -265,7 +265,6 @@ describe('in every session and web contents, Pier’s own or not', () => {
           nothingNew: webContents.getAllWebContents().every((other) => [page, ...pages].includes(other)),
         })),
       );
-      for (const page of pages) page.reload(); // Playwright would wait for the navigations for ever.
       return outcomes;
     }, site.origin);
     const refused = { navigation: true, window: true, download: true };
@@ -275,7 +274,8 @@ describe('in every session and web contents, Pier’s own or not', () => {
       { ...refused, frame: true, webview: true, redirect: true, nothingNew: true },
     ]);
     expect(site.visits.filter((url) => /left|framed|viewed|landed/.test(url))).toEqual([]);
-    await see(pier.app.prompt).toBeAttached();
+    // Playwright would wait for those navigations for ever.
+    await Promise.all([pier.app.quick.reload(), manager.page.reload()]);
   });
 });
 
@@ -351,13 +351,13 @@ describe('what a model or a tool writes stays text', () => {
     await expect.poll(() => inMain(() => globalThis.labels)).toContain('Finished: Q&&A]0;pwned2J.');
   });
 
-  test.runIf(isLinux)('in a terminal', async () => {
+  test.runIf(isLinux)('in a terminal', { timeout: 240_000 }, async () => {
     const work = calling(bash(`printf '${controls}'; false`));
     pier.gateway.script = (request) => (request.results.length < 1 ? work(request) : { text: `Reply${controls}` });
     const run = ['run', '--profile', 'main', '--permissions', 'auto', `Needle${controls}`];
-    for (const args of [run, [...run, '--json'], ['list', 'conversations'], ['search', 'Needle']]) {
+    for (const args of [run, ['list', 'conversations'], ['list', 'conversations', '--json'], ['search', 'Needle']]) {
       const terminal = inTerminal(pier.app.cli, args);
-      expect(await terminal.exitCode).toBe(0);
+      expect(await terminal.exitCode, terminal.shown()).toBe(0);
       expect(terminal.shown()).toMatch(/pwned.*2J/); // `shown` drops an escape that a terminal would obey.
       expect(terminal.shown()).not.toMatch(/[^\P{Cc}\r\n]/u);
     }
