@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { chmodSync, existsSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { chmod, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { whenNotInUse } from './windows.ts';
 
 // write-file-atomic would put a file in place that a full disk cut short, and its leftovers look like anyone's files.
 
@@ -27,7 +28,7 @@ async function replace(path: string, content: string | Buffer, mode: number): Pr
   try {
     await writeFile(neighbour, content, { mode, flush: true });
     await chmod(neighbour, mode); // The umask may have taken some of it away.
-    await rename(neighbour, target);
+    await whenNotInUse(() => rename(neighbour, target));
   } catch (error) {
     await rm(neighbour, { force: true });
     throw error;

@@ -21,6 +21,11 @@ function lockSession(session: Session): void {
  * `pages.ts` makes the exceptions. Must run before Electron is ready.
  */
 export function lockDown(): void {
+  // Since Electron 44, any server that asks `net` would get the first of the user's certificates, and so their name.
+  app.on('select-client-certificate', (event, _page, _url, _certificates, choose) => {
+    refuse(event);
+    choose();
+  });
   app.on('session-created', lockSession);
   app.on('web-contents-created', (_event, contents) => lockContents(contents));
 }
