@@ -1,26 +1,20 @@
+import { join } from 'node:path';
+import { toolchain } from './paths.ts';
 import { handOver } from './run.ts';
+import { installApart } from './setup/install-apart.ts';
 
-const BENCHMARKS = [
-  'sentences',
-  'first-request',
-  'long-conversation',
-  'search',
-  'models-table',
-  'usage-year',
-  'schedules',
-  'remote',
-];
+const BENCHMARKS = ['peers', 'features', 'schedules', 'remote', 'sentences'];
 
-/** Runs the benchmarks that are named, or all of them. */
-export async function bench(args: string[]): Promise<number> {
-  const named = BENCHMARKS.filter((name) => args.includes(name));
-  const rounds = args.filter((word) => !named.includes(word));
-  for (const name of named.length > 0 ? named : BENCHMARKS) {
+export const piWebPrefix = join(toolchain, 'pi-web');
+
+/** Runs all the benchmarks, or the one that is named, with the names of its parts. */
+export async function bench([named, ...parts]: string[]): Promise<number> {
+  if (named && !BENCHMARKS.includes(named))
+    throw new Error(`There is no benchmark “${named}”. The benchmarks are: ${BENCHMARKS.join(', ')}.`);
+  for (const name of named ? [named] : BENCHMARKS) {
+    if (name === 'peers') await installApart(piWebPrefix, '@agegr/pi-web', '0.9.3');
     console.log(`\n## ${name}\n`);
-    const code = await handOver(process.execPath, [
-      `test/bench/${name}.ts`,
-      ...(name === 'first-request' ? rounds : []),
-    ]);
+    const code = await handOver(process.execPath, [`test/bench/${name}.ts`, ...parts]);
     if (code !== 0) return code;
   }
   return 0;

@@ -11,9 +11,10 @@ export class Session {
   leaf: string | null = null;
   #model: { provider: string; modelId: string };
   #unwritten: string[] = [];
-  #time = Date.UTC(2026, 0, 1);
+  #time: number;
 
-  constructor(cwd: string, model = 'work/m1') {
+  constructor(cwd: string, model = 'work/m1', startedAt = Date.UTC(2026, 0, 1)) {
+    this.#time = startedAt;
     const [provider, modelId] = model.split('/');
     this.#model = { provider, modelId };
     this.line(JSON.stringify({ type: 'session', version: 3, id: randomUUID(), timestamp: this.#now(), cwd }));
