@@ -32,7 +32,9 @@ function newsOf(conversation: Conversation, event: PierEvent): { lead: string; t
   const turn = lastTurn(conversation.transcript.items);
   const receipts = turn.flatMap((item) => (item.kind === 'receipt' ? [`✓ ${receiptLine(item)}`] : []));
   const targets = turn.flatMap((item) => (item.kind === 'proposal' ? [revealHidden(headline(item.target))] : []));
-  const words = event.problem?.message ?? lastReplyText(conversation.transcript.items);
+  const words = event.problem
+    ? `${event.problem.message} ${event.problem.hint}`
+    : lastReplyText(conversation.transcript.items);
   // The title tells a receipt from a reply that imitates one.
   const outcome = targets.length > 0 ? 'Proposal waiting' : receipts.length > 0 ? 'Receipt' : 'Done';
   return {

@@ -18,10 +18,10 @@ type TrayState = 'idle' | 'working' | 'needs-you';
 const TOOLTIPS: Record<TrayState, string> = {
   idle: 'Pier',
   working: 'Pier is working',
-  'needs-you': 'Pier needs your approval',
+  'needs-you': 'Pier needs you',
 };
 
-const TURN_LABELS = { 'needs-you': 'Needs you', working: 'Working', unread: 'Finished', idle: '' };
+const TURN_LABELS = { 'needs-you': 'Needs you', working: 'Working', unread: 'Unread', idle: '' };
 
 export interface TrayActions {
   openQuick(conversation?: string): void;
@@ -73,7 +73,7 @@ function menuFor({ newer, hotkey, profiles, profile, tasks, turns }: Shown, core
     ...(turnItems.length > 0 ? turnItems : [{ label: 'No running turns', enabled: false }]),
     { type: 'separator' },
     ...(newer ? [{ label: `Get Pier ${menuLabel(newer.version)}…`, click: () => actions.openLink(newer.url) }] : []),
-    { label: 'Manager', click: () => actions.openManager() },
+    { label: 'Open Manager', click: () => actions.openManager() },
     { label: 'Import…', click: () => actions.openImport() },
     { label: 'Put “pier” on the PATH', click: () => actions.placeCommand() },
     diagnosticsItem(core, actions.hotkeyProblem),

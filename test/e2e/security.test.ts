@@ -348,7 +348,7 @@ describe('what a model or a tool writes stays text', () => {
 
     await expect.poll(() => machine.notifications).toContain('&lt;a href="x"&gt;R&amp;D&lt;/a&gt;]0;pwned2J.');
     expect(machine.notifications).toContain('Done: Q&A]0;pwned2J.');
-    await expect.poll(() => inMain(() => globalThis.labels)).toContain('Finished: Q&&A]0;pwned2J.');
+    await expect.poll(() => inMain(() => globalThis.labels)).toContain('Unread: Q&&A]0;pwned2J.');
   });
 
   test.runIf(isLinux)('in a terminal', { timeout: 240_000 }, async () => {
