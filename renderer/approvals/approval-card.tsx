@@ -13,8 +13,6 @@ import { useArmed } from '../ui/use-armed.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { LastingAnswers } from './lasting-answers.tsx';
 
-const GIVE_REASON = 'Mod+Shift+D';
-
 interface Props {
   conversation: string;
   approval: Approval;
@@ -46,10 +44,10 @@ function ApprovalCard({ conversation, approval, othersWaiting }: Props): ReactNo
   };
   useShortcut(SHORTCUTS.allow, allow);
   useShortcut(SHORTCUTS.refuse, refuse);
-  useShortcut(GIVE_REASON, giveReason);
+  useShortcut(SHORTCUTS.giveReason, giveReason);
   useAction('Allow once', allow, SHORTCUTS.allow);
   useAction('Refuse', refuse, SHORTCUTS.refuse);
-  useAction('Refuse with a reason', giveReason, GIVE_REASON);
+  useAction('Refuse with a reason', giveReason, SHORTCUTS.giveReason);
 
   const { verb, subject } = describeCall(approval);
   const { preview, mistakes } = approval;
@@ -58,12 +56,12 @@ function ApprovalCard({ conversation, approval, othersWaiting }: Props): ReactNo
   return (
     <section
       aria-label="Approval"
-      className="mx-auto mb-3 flex max-h-88 min-h-36 w-[calc(100%-2rem)] max-w-184 shrink-[0.01] flex-col divide-y divide-warn/25 overflow-hidden rounded-lg border border-warn/40 bg-warn/5"
+      className="mx-auto mb-3 flex max-h-88 min-h-30 w-[calc(100%-2rem)] max-w-184 flex-col divide-y divide-warn/25 overflow-y-auto narrow:w-[calc(100%-1rem)] narrow:mb-1 rounded-lg border border-warn/40 bg-warn/5"
       onFocus={({ currentTarget, relatedTarget }) => {
         if (relatedTarget && !currentTarget.contains(relatedTarget)) cameFrom.current = relatedTarget;
       }}
     >
-      <header className="flex items-center gap-2 py-2 pr-2 pl-3">
+      <header className="flex items-center gap-2 py-2 pr-2 pl-3 short:py-1">
         <ShieldQuestion className="text-warn" />
         <h2 role="alert" className="mr-auto min-w-0 font-medium wrap-anywhere">
           {approval.fromSubAgent ? 'A sub-agent' : 'pi'} asks to{' '}
@@ -83,7 +81,7 @@ function ApprovalCard({ conversation, approval, othersWaiting }: Props): ReactNo
       <div
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a long command must be scrollable from the keyboard
         tabIndex={0}
-        className="min-h-9 grow space-y-1.5 overflow-y-auto bg-page px-3 py-2 text-xs leading-5 wrap-anywhere -outline-offset-2"
+        className="min-h-9 grow narrow:shrink-0 space-y-1.5 overflow-y-auto bg-page px-3 py-2 text-xs leading-5 wrap-anywhere -outline-offset-2"
       >
         <pre className="whitespace-pre-wrap">{subject}</pre>
         {preview?.remark && <p className="font-medium text-warn">{revealHidden(preview.remark)}</p>}
@@ -111,7 +109,7 @@ function ApprovalCard({ conversation, approval, othersWaiting }: Props): ReactNo
           onChange={({ target }) => setReason(target.value)}
           onKeyDown={onReasonKey}
         />
-        <Kbd chord={reason ? 'Enter' : GIVE_REASON} />
+        <Kbd chord={reason ? 'Enter' : SHORTCUTS.giveReason} />
       </div>
     </section>
   );

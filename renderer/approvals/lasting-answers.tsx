@@ -2,9 +2,7 @@ import { type ReactNode, useId, useState } from 'react';
 import type { Answer, Approval } from '../../shared/approval.ts';
 import { useAction } from '../palette/actions.ts';
 import { Button } from '../ui/button.tsx';
-import { useShortcut } from '../ui/shortcuts.ts';
-
-const FOR_CONVERSATION = 'Mod+Shift+G';
+import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
 
 interface Props {
   approval: Approval;
@@ -20,15 +18,15 @@ export function LastingAnswers({ approval: { offers, savesIn }, answer }: Props)
     answer && (() => answer({ allow: true, keep, offer }));
   const forConversation = keeping('conversation');
   const always = savesIn ? keeping('profile') : undefined;
-  useShortcut(FOR_CONVERSATION, forConversation);
-  useAction('Allow for this conversation', forConversation, FOR_CONVERSATION);
+  useShortcut(SHORTCUTS.allowForConversation, forConversation);
+  useAction('Allow for this conversation', forConversation, SHORTCUTS.allowForConversation);
   useAction(`Always allow ${offers[offer]?.join(', ')}`, always);
 
   return (
     <div className="flex shrink-0 flex-wrap items-center justify-end gap-x-2 gap-y-1 py-1.5 pr-2 pl-3">
       <div className="flex min-w-0 grow items-baseline gap-1">
-        <span id={name} className="text-muted">
-          {offers.length > 0 ? 'Allow' : 'Allow exactly this again'}
+        <span id={name} className="shrink-0 text-muted">
+          {offers.length > 0 ? 'Or allow' : 'Or allow exactly this again'}
         </span>
         {offers.length > 0 && (
           <div role="radiogroup" aria-labelledby={name} className="max-h-22 min-w-0 overflow-y-auto p-1">
@@ -48,7 +46,7 @@ export function LastingAnswers({ approval: { offers, savesIn }, answer }: Props)
         )}
       </div>
       <div className="flex gap-2">
-        <Button chord={FOR_CONVERSATION} disabled={!forConversation} onClick={forConversation}>
+        <Button chord={SHORTCUTS.allowForConversation} disabled={!forConversation} onClick={forConversation}>
           For this conversation
         </Button>
         {savesIn && (

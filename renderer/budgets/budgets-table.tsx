@@ -25,18 +25,18 @@ export function BudgetsTable(): ReactNode {
       </thead>
       <tbody className="divide-y divide-line">
         {rows.map(({ profile, budget, today }) => (
-          <tr key={profile}>
+          <tr key={profile} className="*:py-2 *:align-top">
             <th scope="row" className="text-left font-normal">
               <button
                 type="button"
-                className="max-w-full truncate rounded hover:underline"
+                className="rounded text-left wrap-anywhere hover:underline"
                 onClick={() => goTo({ section: 'profiles', id: `${profile}/Limits` })}
               >
                 {profile}
               </button>
             </th>
             {DAILY.map(({ name, measure }) => (
-              <td key={name} className="py-2 pl-4 text-xs text-muted">
+              <td key={name} className="pl-4 text-xs text-muted">
                 {budget[name] ? <DailyUse measure={measure} used={today[measure]} limit={budget[name]} /> : 'No limit'}
               </td>
             ))}

@@ -13,7 +13,7 @@ export function DailyUse({ measure, used, limit }: Props): ReactNode {
   const tone = isReached ? 'bg-bad' : hasReached(used, NEAR * limit) ? 'bg-warn' : 'bg-accent';
   const amount = measure === 'tokens' ? used.toLocaleString('en') : describeAmount(measure, used);
   return (
-    <div className="space-y-1">
+    <div className="space-y-1 in-[td]:pt-1.5">
       <div className="h-1.5 overflow-hidden rounded-full bg-selected">
         <div className={`h-full rounded-full ${tone}`} style={{ width: `${Math.min(used / limit, 1) * 100}%` }} />
       </div>

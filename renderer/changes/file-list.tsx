@@ -39,7 +39,7 @@ function kindOf({ before, after, lines, isUnkept }: ChangedFile): string {
   return lines ? '' : 'Binary';
 }
 
-function Remark({ children }: { children: ReactNode }): ReactNode {
+function InPlaceOfDiff({ children }: { children: ReactNode }): ReactNode {
   return <p className="px-3 py-2 text-xs text-muted">{children}</p>;
 }
 
@@ -47,8 +47,8 @@ function Patch({ source, file: { before, after } }: { source: ChangeSource; file
   const ask = (): Promise<string> => pier.call('changes.patch', { source, before: before?.id, after: after?.id });
   const { value: patch, problem } = useAnswer(ask, `${before?.id} ${after?.id}`);
   if (problem) return <ProblemCard problem={problem} />;
-  if (patch === undefined) return <Remark>Reading…</Remark>;
-  return patch ? <DiffView patch={patch} /> : <Remark>No line differs.</Remark>;
+  if (patch === undefined) return <InPlaceOfDiff>Reading…</InPlaceOfDiff>;
+  return patch ? <DiffView patch={patch} /> : <InPlaceOfDiff>No line differs.</InPlaceOfDiff>;
 }
 
 interface RowProps {
@@ -145,7 +145,7 @@ export function FileRows({ source, list: { root, files, total }, first, unfolded
           {file.lines ? (
             <Patch source={source} file={file} />
           ) : (
-            <Remark>{file.isUnkept ? UNKEPT : 'A binary file has no diff.'}</Remark>
+            <InPlaceOfDiff>{file.isUnkept ? UNKEPT : 'A binary file has no diff.'}</InPlaceOfDiff>
           )}
         </FileRow>
       ))}

@@ -66,7 +66,7 @@ export function TurnChanges({ conversation, cwd, turn, edited }: Props): ReactNo
     <div role="group" aria-label="Changed files" className="shrink-0 overflow-hidden rounded-lg border border-line">
       <div className="flex h-9 items-center gap-2 border-b border-line bg-panel pr-1 pl-2.5">
         <FileDiff className="text-muted" />
-        <span className="font-medium">
+        <span className="truncate font-medium">
           {isReverted ? `Reverted ${counted(count - leftAlone, 'file')}` : `Changed ${counted(count, 'file')}`}
         </span>
         {list && !isReverted && <LineCounts {...list.total} />}

@@ -38,7 +38,7 @@ function WholeDiff({ worktree, isRunning }: { worktree: WorktreeView; isRunning:
   );
 }
 
-export function WorktreeBar({ cwd, isRunning }: { conversation: string; cwd: string; isRunning: boolean }): ReactNode {
+export function WorktreeBar({ cwd, isRunning }: { cwd: string; isRunning: boolean }): ReactNode {
   const [shown, setShown] = useState<'diff' | 'removal'>();
   // A turn may switch its branch, and a dialog may remove it.
   const { value: worktree } = useAnswer(() => pier.call('worktrees.find', { cwd }), `${cwd} ${isRunning} ${shown}`);
@@ -65,12 +65,12 @@ export function WorktreeBar({ cwd, isRunning }: { conversation: string; cwd: str
   return (
     <>
       <Button
-        className="max-w-56 shrink-0 px-2! text-xs"
+        className="max-w-56 shrink-0 px-2! text-xs max-lg:max-w-36"
         title="Show all that this worktree has changed"
         onClick={() => setShown('diff')}
       >
         <GitBranch className="text-muted" /> <span className="sr-only">Worktree</span>{' '}
-        <span className="truncate">{worktree.branch}</span>
+        <span className="truncate narrow:sr-only">{worktree.branch}</span>
       </Button>
       {(shown === 'diff' || problem) && (
         <Dialog isWide title={`Worktree ${worktree.branch}`} onClose={close}>

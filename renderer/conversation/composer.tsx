@@ -4,10 +4,11 @@ import { textPrompt } from '../../shared/prompt.ts';
 import { useAction } from '../palette/actions.ts';
 import { pier } from '../pier.ts';
 import { Chips, PICKER_TITLES } from '../prompt/chips.tsx';
-import { PromptBox, type Sender } from '../prompt/prompt-box.tsx';
+import { Picker } from '../prompt/picker.tsx';
+import { PromptBox } from '../prompt/prompt-box.tsx';
+import type { Sender } from '../prompt/send-draft.ts';
 import { usePicking } from '../prompt/use-picking.ts';
 import { VoiceSlot } from '../prompt/voice-slot.tsx';
-import { Picker } from '../quick/picker.tsx';
 import { chordLabel } from '../ui/kbd.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
@@ -31,8 +32,8 @@ export function Composer({ conversation }: { conversation: ConversationSnapshot 
   const box = useRef<HTMLTextAreaElement>(null);
   const send: Sender['send'] = (prompt, steers) =>
     pier.call('conversations.prompt', { conversation: id, prompt, steers });
-  const host = { target, conversation, pick: picking.pick, close: () => window.close() };
-  const sender: Sender = { box: id, host, attempt, send };
+  const surface = { target, conversation, pick: picking.pick, close: () => window.close() };
+  const sender: Sender = { box: id, surface, attempt, send };
 
   useReturnedPrompts(id, conversation);
   useShortcut(SHORTCUTS.back, field && (() => picking.open(undefined)));
@@ -43,9 +44,9 @@ export function Composer({ conversation }: { conversation: ConversationSnapshot 
   }, [field, transcript.approvals.length, transcript.questions.length]);
 
   return (
-    <div className="mx-auto w-full max-w-3xl shrink-0 space-y-2 px-4">
+    <div className={`mx-auto flex w-full max-w-3xl flex-col gap-2 px-4 narrow:px-2 ${field ? 'min-h-40' : 'shrink-0'}`}>
       {attempt.problem && <ProblemCard problem={attempt.problem} />}
-      <div className="rounded-lg border border-edge bg-raised focus-within:border-accent">
+      <div className="flex min-h-0 flex-col rounded-lg border border-edge bg-raised focus-within:border-accent">
         {field ? (
           <Picker
             key={field}
@@ -54,7 +55,7 @@ export function Composer({ conversation }: { conversation: ConversationSnapshot 
             onClose={() => picking.open(undefined)}
           />
         ) : (
-          <div className="flex px-3 pt-2.5">
+          <div className="flex px-3 pt-2.5 short:pt-1.5">
             <PromptBox
               ref={box}
               opensUp
@@ -64,7 +65,7 @@ export function Composer({ conversation }: { conversation: ConversationSnapshot 
             />
           </div>
         )}
-        <div className="flex h-9 items-center px-1 text-xs">
+        <div className="flex h-9 shrink-0 items-center short:h-8 px-1 text-xs">
           <Chips fields={[...CHOICES]} target={target} picking={picking} />
           <div className="ml-auto flex shrink-0 pl-2">
             <TurnActions conversation={conversation} />

@@ -1,4 +1,4 @@
-import { Server, SquareTerminal } from 'lucide-react';
+import { Folder, Server, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ConversationSummary } from '../../shared/conversation.ts';
 import { describeFolder, splitRemoteFolder } from '../../shared/remote-folder.ts';
@@ -9,6 +9,7 @@ import { DetailHeader } from '../manager/panes.tsx';
 import { goTo } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { folderName } from '../ui/format.ts';
+import { Loading } from '../ui/loading.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { Remark } from '../ui/remark.tsx';
 import { Composer } from './composer.tsx';
@@ -27,17 +28,18 @@ export function ConversationDetail({ summary }: { summary: ConversationSummary }
     <>
       <DetailHeader title={title}>
         <ScriptedBadge profile={profile} />
-        <WorktreeBar conversation={id} cwd={cwd} isRunning={Boolean(transcript?.running)} />
-        {isRemote && (
-          <span className="flex min-w-0 items-center gap-1.5 text-xs text-muted" title={describeFolder(cwd)}>
-            <Server /> <span className="truncate">{folderName(cwd)}</span>
-          </span>
-        )}
+        <WorktreeBar cwd={cwd} isRunning={Boolean(transcript?.running)} />
+        <span
+          className={`flex max-w-48 min-w-0 items-center gap-1.5 px-1 text-xs text-muted ${isRemote ? '' : 'max-lg:hidden'}`}
+          title={describeFolder(cwd)}
+        >
+          {isRemote ? <Server /> : <Folder />} <span className="truncate">{folderName(cwd)}</span>
+        </span>
         {!isFromTerminal && !isRemote && (
           <Button
             look="quiet"
             aria-label="Continue in terminal"
-            title="Continue in terminal"
+            title="Continue in terminal: gives you a command to copy"
             onClick={() => goTo({ section: 'conversations', id, action: 'terminal' })}
           >
             <SquareTerminal />
@@ -50,7 +52,12 @@ export function ConversationDetail({ summary }: { summary: ConversationSummary }
           <ProblemCard problem={problem} />
         </div>
       )}
-      {conversation && <TranscriptView conversation={conversation} />}
+      {!conversation && !problem && <Loading>Reading the conversation…</Loading>}
+      {conversation && (
+        <div className="flex min-h-0 shrink-100000 grow flex-col">
+          <TranscriptView conversation={conversation} />
+        </div>
+      )}
       {isFromTerminal && <ContinueInPier summary={summary} />}
       {conversation && !isFromTerminal && (
         <>

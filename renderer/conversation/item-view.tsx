@@ -129,6 +129,7 @@ export const ItemView = memo(({ item, ...where }: Where & { item: Item }): React
             <button
               type="button"
               className="ml-2 font-medium text-accent"
+              title="Gives you a command to copy"
               onClick={() => goTo({ section: 'conversations', id: conversation, action: 'terminal' })}
             >
               Continue in terminal

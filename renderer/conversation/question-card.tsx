@@ -3,10 +3,9 @@ import { type FormEvent, type ReactNode, useId, useState } from 'react';
 import type { Answer, Question } from '../../shared/extension-ui.ts';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
+import { CONTROL } from '../ui/form.tsx';
 import { useArmed } from '../ui/use-armed.ts';
 import { Countdown } from './countdown.tsx';
-
-const FIELD = 'w-full rounded-md border border-edge bg-raised px-2 py-1 -outline-offset-1';
 
 /** pi cannot colour a button, and its answer must be the option as it was given. */
 function plain(option: string): string {
@@ -34,7 +33,7 @@ export function QuestionCard({ conversation, question }: { conversation: string;
   return (
     <form
       aria-label="Question"
-      className="max-h-64 space-y-2 overflow-y-auto rounded-lg border border-accent/40 bg-accent/5 p-3"
+      className="max-h-64 narrow:max-h-44 space-y-2 overflow-y-auto rounded-lg border border-accent/40 bg-accent/5 p-3"
       onSubmit={submit}
     >
       <div role="alert" className="flex gap-2 wrap-anywhere whitespace-pre-wrap select-text">
@@ -46,8 +45,10 @@ export function QuestionCard({ conversation, question }: { conversation: string;
           {message}
         </div>
       </div>
-      {kind === 'input' && <input {...field} className={FIELD} />}
-      {kind === 'editor' && <textarea {...field} rows={4} className={`${FIELD} block resize-none font-mono text-xs`} />}
+      {kind === 'input' && <input {...field} className={CONTROL} />}
+      {kind === 'editor' && (
+        <textarea {...field} rows={4} className={`${CONTROL} block resize-none font-mono text-xs`} />
+      )}
       <div className="flex flex-wrap items-center justify-end gap-2">
         {until && (
           <span className="mr-auto text-xs text-muted">

@@ -2,13 +2,14 @@ import type { ReactNode } from 'react';
 import { splitModel } from '../../shared/models.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Tally, Transcript } from '../../shared/transcript.ts';
+import { compact } from '../usage/figures.ts';
 import { useModelFacts } from './use-model-facts.ts';
 
 /** pi's own, for a model that states none. */
 const DEFAULT_CONTEXT = 128_000;
 
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
-const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumSignificantDigits: 3 });
+/** Finer than a total's, since a turn often costs about a cent. */
+const TURN_COST = new Intl.NumberFormat(undefined, { style: 'currency', currency: 'USD', maximumSignificantDigits: 3 });
 
 /** The Tour's counts are made up. */
 function isScripted(model: string): boolean {
@@ -25,8 +26,7 @@ export function Spending({ tally: { usage, model = '' } }: { tally: Tally }): Re
       className="text-xs text-muted tabular-nums"
       title={`${model}; ${usage.cacheRead.toLocaleString()} tokens from the cache`}
     >
-      {compact.format(read)} in · {compact.format(usage.output)} out ·{' '}
-      {isPriced ? dollars.format(usage.cost) : 'cost unknown'}
+      {compact(read)} in · {compact(usage.output)} out · {isPriced ? TURN_COST.format(usage.cost) : 'cost unknown'}
     </span>
   );
 }

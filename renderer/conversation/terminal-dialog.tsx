@@ -20,11 +20,14 @@ export function TerminalDialog({ conversation }: { conversation: string }): Reac
   return (
     <Dialog title="Continue in terminal" onClose={close}>
       <DialogBody>
-        <p>Run this in any terminal. Pier lets go of the conversation, and takes it back when you leave pi.</p>
+        <p>Copy this command and run it in a terminal. Pier does not open one for you.</p>
         <pre className="rounded-md border border-line bg-panel px-3 py-2 text-xs wrap-anywhere whitespace-pre-wrap">
           {command}
         </pre>
-        <p className="text-muted">If the command is not found, put it on the PATH under Settings.</p>
+        <p className="text-muted">
+          It opens this conversation in pi, and Pier takes it back when you leave. If the command is not found, put it
+          on the PATH under Settings.
+        </p>
       </DialogBody>
       <DialogActions>
         <Button
@@ -32,7 +35,7 @@ export function TerminalDialog({ conversation }: { conversation: string }): Reac
           look="primary"
           onClick={() => void pier.call('desktop.copy', { text: command }).then(() => setCopied(true))}
         >
-          {isCopied ? 'Copied' : 'Copy command'}
+          {isCopied ? 'Copied. Paste it in a terminal' : 'Copy command'}
         </Button>
       </DialogActions>
     </Dialog>

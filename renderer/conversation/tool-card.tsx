@@ -4,6 +4,7 @@ import { headline } from '../../shared/conversation.ts';
 import { describeCall, revealHidden } from '../../shared/tool-text.ts';
 import type { ToolItem } from '../../shared/transcript.ts';
 import { DiffView } from '../ui/diff-view.tsx';
+import { duration } from '../usage/figures.ts';
 import { Images } from './images.tsx';
 import { LongText } from './long-text.tsx';
 
@@ -17,11 +18,6 @@ const FRAME = 'mx-1.5 my-1 max-h-80 overflow-y-auto rounded-md border border-lin
 const LIVE_LINES = 6;
 /** A longer diff starts folded. */
 const SHORT_PATCH = 3000;
-
-function duration(ms: number): string {
-  if (ms < 1000) return `${Math.round(ms)} ms`;
-  return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(ms / 60_000)} min ${Math.floor(ms / 1000) % 60} s`;
-}
 
 /** pi keeps no record of what a write replaced, so all of it shows as added. The turn's changes have the rest. */
 function patchOf({ tool, input, patch, state }: ToolItem): string | undefined {

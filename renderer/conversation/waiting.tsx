@@ -38,12 +38,14 @@ export function Waiting({ conversation, box }: { conversation: ConversationSnaps
 export function StatusLine({ transcript }: { transcript: Transcript }): ReactNode {
   const status = textsAt(transcript, 'title', 'status').join(' · ');
   return (
-    <div className="mx-auto w-full max-w-3xl shrink-0 px-4 py-1">
+    <div className="mx-auto w-full max-w-3xl shrink-0 px-4 py-1.5 short:py-0.5">
       <Widgets texts={textsAt(transcript, 'below')} />
-      <div className="flex h-4 justify-between gap-3 px-1 text-xs text-muted">
-        <span className="truncate" title={status}>
-          {status}
-        </span>
+      <div className="flex h-4 justify-end gap-3 px-1 text-xs text-muted empty:hidden">
+        {status && (
+          <span className="mr-auto truncate" title={status}>
+            {status}
+          </span>
+        )}
         <ContextUsed transcript={transcript} />
       </div>
     </div>

@@ -23,11 +23,11 @@ export function ContinueInPier({ summary }: { summary: ConversationSummary }): R
   useAction('Continue in Pier', adopt);
   if (!names) return null;
   return (
-    <>
+    <div className="mx-auto w-full max-w-3xl shrink-0 space-y-2 px-4 pb-3 narrow:p-2">
       {problem && <ProblemCard problem={problem} />}
       <div className="flex flex-wrap items-center justify-end gap-2 rounded-lg border border-line bg-panel py-2 pr-2 pl-3">
         <SquareTerminal className="text-muted" />
-        <p className="min-w-40 flex-1 text-muted">From your terminal pi. Pier carries on in a copy.</p>
+        <p className="min-w-40 flex-1 text-muted">From pi in your terminal. Pier carries on in a copy.</p>
         {profile ? (
           <>
             <select
@@ -48,6 +48,6 @@ export function ContinueInPier({ summary }: { summary: ConversationSummary }): R
           <Button onClick={() => goTo({ section: 'profiles', id: NEW })}>Add a profile first</Button>
         )}
       </div>
-    </>
+    </div>
   );
 }

@@ -2,11 +2,11 @@ import { Download, GitBranch, GitFork, Pencil, Pin, PinOff, Trash2 } from 'lucid
 import { type ReactNode, useState } from 'react';
 import { type ConversationSummary, headline } from '../../shared/conversation.ts';
 import { goTo, pier } from '../pier.ts';
+import { FailureDialog } from '../ui/failure-dialog.tsx';
+import { Menu, MenuItem } from '../ui/menu.tsx';
 import { offerUndo } from '../ui/undo.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { ExportDialog } from './export-dialog.tsx';
-import { FailureDialog } from './failure-dialog.tsx';
-import { Menu, MenuItem } from './menu.tsx';
 import { RenameDialog } from './rename-dialog.tsx';
 import { TreeDialog } from './tree-dialog.tsx';
 import { usePlaceAction } from './use-place-action.ts';

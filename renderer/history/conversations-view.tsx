@@ -1,11 +1,11 @@
 import { MessagesSquare, Pin } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { ConversationSummary } from '../../shared/conversation.ts';
 import { type Found, MAX_FOUND, splitAtMarks } from '../../shared/history.ts';
 import { ConversationDetail } from '../conversation/conversation-detail.tsx';
 import { ListDetail, type Row } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
-import { useTopic } from '../pier.ts';
+import { goTo, useTopic } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
@@ -13,6 +13,7 @@ import { folderName, shortMoment } from '../ui/format.ts';
 import { chordLabel } from '../ui/kbd.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { Welcome } from '../welcome/welcome.tsx';
+import { setQuery, useQuery } from './query.ts';
 import { SearchField } from './search-field.tsx';
 import { useListed, useSearch, useSelected } from './use-conversations.ts';
 
@@ -27,7 +28,7 @@ function NothingSelected({ hasAny }: { hasAny: boolean }): ReactNode {
   const settings = useTopic('settings');
   const gateways = useTopic('gateways');
   if (!settings || !gateways) return null;
-  const hotkey = `Press ${chordLabel(settings.hotkey).replaceAll(' ', '+')} anywhere to ask pi.`;
+  const hotkey = `Press ${chordLabel(settings.hotkey)} anywhere to ask pi.`;
   // A gateway that is only for voice leaves the user with nothing to ask yet.
   if (gateways.every(({ models, problems }) => models.length + problems.length === 0))
     return <Welcome hotkey={hotkey} />;
@@ -40,6 +41,18 @@ function NothingSelected({ hasAny }: { hasAny: boolean }): ReactNode {
       <Button look="primary" onClick={() => void startConversation()}>
         Open the quick prompt
       </Button>
+    </EmptyState>
+  );
+}
+
+function Gone(): ReactNode {
+  return (
+    <EmptyState
+      icon={<MessagesSquare />}
+      title="That conversation is gone"
+      text="It was deleted, or its file was moved."
+    >
+      <Button onClick={() => goTo({ section: 'conversations' })}>Show the others</Button>
     </EmptyState>
   );
 }
@@ -66,7 +79,8 @@ function rowOf(summary: ConversationSummary | Found): Row {
   return {
     id,
     title,
-    detail: [...(isFromTerminal ? ['Terminal', folderName(cwd)] : [profile]), shortMoment(updatedAt)].join(' · '),
+    detail: isFromTerminal ? `Terminal · ${folderName(cwd)}` : profile,
+    time: shortMoment(updatedAt),
     mark: MARKS[state] ?? pin,
     excerpt: 'snippet' in summary && <Excerpt snippet={summary.snippet} />,
   };
@@ -85,11 +99,12 @@ function SearchOutcome({ found, problem }: ReturnType<typeof useSearch>): ReactN
 }
 
 export function ConversationsView({ id }: { id?: string }): ReactNode {
-  const [query, setQuery] = useState('');
+  const query = useQuery();
+  useEffect(() => () => setQuery(''), []);
   const isSearching = /\S/.test(query);
   const { listed, showMore } = useListed();
   const search = useSearch(query);
-  const selected = useSelected(id);
+  const { selected, isGone } = useSelected(id);
   const rows = isSearching ? (search.found ?? []) : listed;
   const more = showMore && (
     <Button look="quiet" onClick={showMore}>
@@ -107,6 +122,8 @@ export function ConversationsView({ id }: { id?: string }): ReactNode {
     >
       {selected ? (
         <ConversationDetail key={selected.id} summary={selected} />
+      ) : isGone ? (
+        <Gone />
       ) : (
         <NothingSelected hasAny={Boolean(listed?.length)} />
       )}

@@ -2,9 +2,9 @@ import { GitFork } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
+import { FailureDialog } from '../ui/failure-dialog.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { carryOn } from './carry-on.ts';
-import { FailureDialog } from './failure-dialog.tsx';
 
 const LABELS = { user: 'Fork from this prompt', assistant: 'Fork from this reply' };
 

@@ -28,7 +28,7 @@ export function SearchField({ query, onChange }: { query: string; onChange(query
   useAction('Search conversations', reach, SHORTCUTS.search);
   usePlaceAction({ search: focus });
   return (
-    <search className="relative mx-2 mt-2">
+    <search className="relative m-2">
       <Search className="pointer-events-none absolute top-2.25 left-2 text-muted" />
       <input
         ref={field}

@@ -43,11 +43,14 @@ export function useSearch(typed: string): { found?: Found[]; problem?: Problem }
 }
 
 /** An older conversation is asked for by its id. Once it is shown it is in use, and so in the topic. */
-export function useSelected(id: string | undefined): ConversationSummary | undefined {
+export function useSelected(id: string | undefined): { selected?: ConversationSummary; isGone: boolean } {
   const listed = useTopic('conversations')?.find((summary) => summary.id === id);
-  const { value: asked } = useAnswer(
+  const { value: asked, problem } = useAnswer(
     async () => (id && !listed ? pier.call('history.summary', { conversation: id }) : undefined),
     useSubject(id),
   );
-  return listed ?? (asked?.id === id ? asked : undefined);
+  return {
+    selected: listed ?? (asked?.id === id ? asked : undefined),
+    isGone: id !== undefined && problem?.code === 'not_found',
+  };
 }

@@ -1,15 +1,18 @@
 import { ArrowLeft, Plus } from 'lucide-react';
-import { createContext, type KeyboardEvent, type ReactNode, use, useEffect, useRef } from 'react';
+import { createContext, type KeyboardEvent, type ReactNode, use, useLayoutEffect, useRef } from 'react';
 import type { Place } from '../../shared/problem.ts';
 import { goTo, NEW, pier, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { capitalized } from '../ui/format.ts';
 import { Loading } from '../ui/loading.tsx';
+import { reveal } from '../ui/reveal.ts';
 
 export interface Row {
   id: string;
   title: string;
   detail: string;
+  /** At the end of the detail's line, where a long detail cannot push it out. */
+  time?: string;
   /** At the end of the title's line. */
   mark?: ReactNode;
   /** Between the title and the detail. */
@@ -62,8 +65,10 @@ export function ListDetail({
   const isInDetail = useTopic('place')?.id !== undefined;
   const panes = useRef<HTMLDivElement>(null);
   // The focus cannot stay in the pane that a narrow window has just hidden.
-  useEffect(() => {
-    if (document.activeElement?.checkVisibility()) return;
+  useLayoutEffect(() => {
+    const isOnePane = [...(panes.current?.children ?? [])].some((pane) => !pane.checkVisibility());
+    const focused = document.activeElement;
+    if (!isOnePane || (focused !== document.body && focused?.checkVisibility())) return;
     panes.current?.querySelector<HTMLElement>(isInDetail ? '[data-back]' : '[data-row][tabindex="0"]')?.focus();
   }, [isInDetail]);
   if (!rows) return <Loading>Loading {section}…</Loading>;
@@ -87,10 +92,11 @@ export function ListDetail({
             )}
           </header>
           {filter}
-          <div className="space-y-0.5 overflow-y-auto p-2">
-            {rows.map(({ id, title, detail, mark, excerpt }) => (
+          <div className="scroll-py-2 space-y-0.5 overflow-y-auto p-2 [search+&]:pt-0">
+            {rows.map(({ id, title, detail, time, mark, excerpt }) => (
               <button
                 key={id}
+                ref={id === selected ? reveal : undefined}
                 type="button"
                 data-row
                 aria-current={id === selected || undefined}
@@ -106,7 +112,10 @@ export function ListDetail({
                   {mark}
                 </span>
                 {excerpt}
-                <span className="block truncate text-xs text-muted">{detail}</span>
+                <span className="flex justify-between gap-2 text-xs text-muted">
+                  <span className="truncate">{detail}</span>
+                  {time && <span className="shrink-0">{time}</span>}
+                </span>
               </button>
             ))}
             {footer}
@@ -127,7 +136,7 @@ export function DetailHeader({ title, children }: { title: string; children?: Re
   const section = use(ListedIn);
   return (
     <header
-      className={`${HEADER} gap-x-2 pr-3 pl-6 narrow:flex-wrap narrow:justify-end narrow:gap-1 narrow:px-2 narrow:py-0.75`}
+      className={`${HEADER} gap-x-2 pr-3 pl-6 narrow:flex-wrap narrow:justify-end narrow:gap-0.5 narrow:px-2 narrow:py-0.75`}
     >
       {section && (
         <Button

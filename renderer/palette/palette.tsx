@@ -4,20 +4,15 @@ import { createPortal, flushSync } from 'react-dom';
 import { counted } from '../../shared/text.ts';
 import { pier, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
-import { Dialog, DialogActions, DialogBody } from '../ui/dialog.tsx';
-import { Kbd } from '../ui/kbd.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
+import { Dialog, DialogActions, DialogBody, showModal } from '../ui/dialog.tsx';
+import { FailureDialog } from '../ui/failure-dialog.tsx';
+import { chordLabel, Kbd } from '../ui/kbd.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { CommandList } from './command-list.tsx';
 import { type Command, useCommands } from './use-commands.ts';
 
 const quit = (): void => void pier.call('app.quit', {});
-
-function showModal(dialog: HTMLDialogElement): () => void {
-  dialog.showModal();
-  return () => dialog.close();
-}
 
 interface Props {
   onChoose(command: Command): void;
@@ -31,7 +26,7 @@ function PaletteDialog({ onChoose, onQuit, onClose }: Props): ReactNode {
       ref={showModal}
       aria-label="Command palette"
       closedby="any"
-      className="mx-auto mt-[12vh] flex max-h-[min(28rem,76vh)] w-[calc(100%-3rem)] max-w-xl flex-col rounded-xl border border-edge bg-page text-ink shadow-2xl shadow-[#0003] backdrop:bg-[#0006]"
+      className="mx-auto mt-[12vh] flex max-h-[76vh] short:mt-[2vh] short:max-h-[96vh] w-[calc(100%-3rem)] max-w-2xl flex-col rounded-xl border border-edge bg-page text-ink shadow-2xl shadow-[#0003] backdrop:bg-[#0006]"
       onCancel={onClose}
       onKeyDown={(event) => event.key === 'Escape' && event.stopPropagation()} // It is not for the page beneath.
     >
@@ -44,19 +39,19 @@ function PaletteDialog({ onChoose, onQuit, onClose }: Props): ReactNode {
 /** The command palette, with the button that opens it. */
 export function Palette(): ReactNode {
   const [shown, setShown] = useState<'palette' | 'quit'>();
-  const { problem, run, clear } = useAttempt();
+  const attempt = useAttempt();
   const runningTurns = useTopic('status')?.runningTurns ?? 0;
   const close = (): void => setShown(undefined);
   const choose = (command: Command): void => {
     flushSync(close); // The focus goes back first, so that the command can move it.
-    run(async () => command.run());
+    attempt.run(async () => command.run());
   };
   useShortcut(SHORTCUTS.palette, () => setShown(shown ? undefined : 'palette'));
   return (
     <>
       <Button
         look="quiet"
-        title="Commands"
+        title={`Commands (${chordLabel(SHORTCUTS.palette)})`}
         className="mt-auto w-full gap-2! font-medium"
         onClick={() => setShown('palette')}
       >
@@ -81,13 +76,7 @@ export function Palette(): ReactNode {
           </DialogActions>
         </Dialog>
       )}
-      {problem && (
-        <Dialog title="That did not work" onClose={clear}>
-          <DialogBody>
-            <ProblemCard problem={problem} />
-          </DialogBody>
-        </Dialog>
-      )}
+      <FailureDialog title="That did not work" attempt={attempt} />
     </>
   );
 }

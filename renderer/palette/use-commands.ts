@@ -42,7 +42,7 @@ function leadingTo(place: Place, label: string, detail?: string): Command {
 
 const EVERYWHERE: Command[] = [
   { label: 'New conversation', icon: SquarePen, chord: SHORTCUTS.newConversation, run: () => startConversation() },
-  ...SECTIONS.map((section) => leadingTo({ section }, capitalized(section), 'Section')),
+  ...SECTIONS.map((section) => leadingTo({ section }, capitalized(section), 'Page')),
   leadingTo({ section: 'profiles', id: NEW }, 'New profile', 'Add a profile'),
   leadingTo({ section: 'gateways', id: NEW }, 'New gateway', 'Add a gateway'),
   leadingTo({ section: 'bundles', id: NEW }, 'Import a bundle', 'A zip, a folder, a URL or JSON'),

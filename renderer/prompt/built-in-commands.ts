@@ -5,7 +5,7 @@ import { startConversation } from '../manager/start-conversation.ts';
 import { goTo, pier } from '../pier.ts';
 
 /** The window in which a prompt is typed. */
-export interface Host {
+export interface Surface {
   target: Target;
   conversation?: ConversationSnapshot;
   /** Opens a picker, or chooses outright what the words name. */
@@ -17,16 +17,16 @@ interface BuiltIn {
   /** One with none is not offered. */
   description?: string;
   /** One with none is left to the main process. */
-  run?(host: Host, words: string): unknown;
+  run?(surface: Surface, words: string): unknown;
 }
 
-function conversationOf({ conversation }: Host): ConversationSnapshot {
+function conversationOf({ conversation }: Surface): ConversationSnapshot {
   if (conversation) return conversation;
   throw new PierError({ code: 'invalid', message: 'That command needs a conversation.', hint: 'Send a prompt first.' });
 }
 
-const opens = (action: Place['action']) => (host: Host) =>
-  goTo({ section: 'conversations', id: conversationOf(host).id, action });
+const opens = (action: Place['action']) => (surface: Surface) =>
+  goTo({ section: 'conversations', id: conversationOf(surface).id, action });
 const shows = (section: Place['section']) => () => goTo({ section });
 
 const TERMINAL_ONLY: BuiltIn = {
@@ -40,11 +40,11 @@ const TERMINAL_ONLY: BuiltIn = {
 export const BUILT_IN_COMMANDS = new Map<string, BuiltIn>(
   Object.entries({
     new: { description: 'Start a new conversation', run: () => startConversation() },
-    model: { description: 'Choose the model', run: (host, words) => host.pick('model', words) },
-    thinking: { description: 'Choose the thinking level', run: (host, words) => host.pick('thinking', words) },
+    model: { description: 'Choose the model', run: (surface, words) => surface.pick('model', words) },
+    thinking: { description: 'Choose the thinking level', run: (surface, words) => surface.pick('thinking', words) },
     permissions: {
       description: 'Choose what runs without asking',
-      run: (host, words) => host.pick('permissions', words),
+      run: (surface, words) => surface.pick('permissions', words),
     },
     compact: { description: 'Summarize the conversation to make room' },
     reload: { description: 'Read skills and context files again' },
@@ -53,14 +53,14 @@ export const BUILT_IN_COMMANDS = new Map<string, BuiltIn>(
     clone: { run: opens('fork') },
     name: { description: 'Rename the conversation', run: opens('rename') },
     export: { description: 'Save as HTML or Markdown', run: opens('export') },
-    terminal: { description: 'Continue in a terminal', run: opens('terminal') },
+    terminal: { description: 'Get the command that continues this in a terminal', run: opens('terminal') },
     resume: {
       description: 'Find another conversation',
       run: () => goTo({ section: 'conversations', action: 'search' }),
     },
     copy: {
       description: 'Copy the last reply',
-      run: (host) => pier.call('desktop.copy', { text: lastReplyText(conversationOf(host).transcript.items) }),
+      run: (surface) => pier.call('desktop.copy', { text: lastReplyText(conversationOf(surface).transcript.items) }),
     },
     session: { description: 'Show usage', run: shows('usage') },
     settings: { description: 'Open the settings', run: shows('settings') },
@@ -69,7 +69,7 @@ export const BUILT_IN_COMMANDS = new Map<string, BuiltIn>(
     logout: { run: shows('gateways') },
     changelog: { run: shows('installs') },
     'scoped-models': { run: ({ target }) => goTo({ section: 'profiles', id: target.profile }) },
-    quit: { run: (host) => host.close() },
+    quit: { run: (surface) => surface.close() },
     hotkeys: TERMINAL_ONLY,
     import: TERMINAL_ONLY,
     share: TERMINAL_ONLY,
@@ -78,8 +78,8 @@ export const BUILT_IN_COMMANDS = new Map<string, BuiltIn>(
 );
 
 /** What to do in place of sending this text. */
-export function builtInFor(text: string, host: Host): (() => Promise<unknown>) | undefined {
+export function builtInFor(text: string, surface: Surface): (() => Promise<unknown>) | undefined {
   const [, name = '', words = ''] = /^\/(\S+)\s*(.*)$/s.exec(text.trim()) ?? [];
   const run = BUILT_IN_COMMANDS.get(name)?.run;
-  return run && (async () => run(host, words));
+  return run && (async () => run(surface, words));
 }

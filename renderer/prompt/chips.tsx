@@ -21,16 +21,18 @@ const FIELDS: Record<keyof Target, { name: string; icon: LucideIcon; chord: stri
 interface Props {
   target: Target;
   picking: Picking;
-  showsChords?: boolean;
 }
 
-function Chip({
-  field,
-  label,
-  target,
-  picking,
-  showsChords,
-}: Props & { field: keyof Target; label: string }): ReactNode {
+interface ChipProps extends Props {
+  field: keyof Target;
+  label: string;
+  showsChord: boolean;
+}
+
+/** With more letters than this in the labels, the keys beside them would cut them short. */
+const ROOM_FOR_LABELS = 36;
+
+function Chip({ field, label, target, picking, showsChord }: ChipProps): ReactNode {
   const { name, icon: Icon, chord } = FIELDS[field];
   const isOpen = picking.field === field;
   const toggle = (): void => picking.open(isOpen ? undefined : field);
@@ -41,8 +43,8 @@ function Chip({
       look="quiet"
       className={`min-w-0 aria-expanded:bg-selected ${label.length < 8 ? 'shrink-0' : ''}`}
       aria-expanded={isOpen}
-      title={`${target[field] ?? name} (${chordLabel(chord)})`}
-      chord={showsChords && field !== 'thinking' ? chord : undefined}
+      title={`${name}: ${target[field] || label} (${chordLabel(chord)})`}
+      chord={showsChord && field !== 'thinking' ? chord : undefined}
       onClick={toggle}
     >
       <Icon className={field === 'permissions' && target.permissions === 'auto' ? 'text-warn' : ''} />
@@ -56,17 +58,22 @@ function Chip({
 export function Chips({
   fields,
   scratchFolder,
+  mayShowChords = false,
   ...props
-}: Props & { fields: (keyof Target)[]; scratchFolder?: string }): ReactNode {
+}: Props & { fields: (keyof Target)[]; scratchFolder?: string; mayShowChords?: boolean }): ReactNode {
   const { target, picking } = props;
   const labels = {
     profile: target.profile,
-    model: splitModel(target.model).id || 'pi’s default',
+    model: splitModel(target.model).id.split('/').at(-1) || 'pi’s default',
     thinking: picking.thinkingLabel,
     cwd: target.cwd === scratchFolder && !splitRemoteFolder(target.cwd) ? 'Scratch' : folderName(target.cwd),
     permissions: capitalized(target.permissions),
   };
-  return fields.map((field) => labels[field] && <Chip key={field} field={field} label={labels[field]} {...props} />);
+  const showsChord = mayShowChords && Object.values(labels).join('').length <= ROOM_FOR_LABELS;
+  return fields.map(
+    (field) =>
+      labels[field] && <Chip key={field} field={field} label={labels[field]} showsChord={showsChord} {...props} />,
+  );
 }
 
 export const PICKER_TITLES: Record<keyof Target, string> = {

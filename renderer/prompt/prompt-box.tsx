@@ -1,23 +1,15 @@
 import { type KeyboardEvent, type ReactNode, type Ref, useId, useState } from 'react';
-import { asTyped, isBlank, joinPrompts, type Prompt } from '../../shared/prompt.ts';
-import { changeDraft, draftOf, editDraft, useDraft } from '../conversation/drafts.ts';
+import { asTyped, joinPrompts } from '../../shared/prompt.ts';
+import { changeDraft, editDraft, useDraft } from '../conversation/drafts.ts';
 import { useModelFacts } from '../conversation/use-model-facts.ts';
-import type { Attempt } from '../ui/use-attempt.ts';
-import { readAttachments, requireRoomForAttachments } from './attach.ts';
+import { OptionList, rowAfter } from '../ui/option-list.tsx';
+import { readAttachments } from './attach.ts';
 import { Attachments } from './attachments.tsx';
-import { builtInFor, type Host } from './built-in-commands.ts';
-import { CompletionList } from './completion-list.tsx';
+import type { Surface } from './built-in-commands.ts';
 import { type DroppedBundle, findBundle, ImportOrAttach, isOnlyForImport, openReview } from './dropped-bundle.tsx';
+import { type Sender, sendDraft } from './send-draft.ts';
 import { type Completion, useCompletions } from './use-completions.ts';
 import { useDroppedFiles } from './use-dropped-files.ts';
-
-export interface Sender {
-  /** Whose draft it sends. */
-  box: string;
-  host: Host;
-  attempt: Attempt;
-  send(prompt: Prompt, steers: boolean): Promise<void>;
-}
 
 interface Props extends Sender {
   placeholder: string;
@@ -29,26 +21,8 @@ interface Props extends Sender {
   ref?: Ref<HTMLTextAreaElement>;
 }
 
-/** The text leaves the box only once Pier has it, and what was typed meanwhile stays. */
-export function sendDraft({ box, host, attempt, send }: Sender, steers = false): void {
-  const sent = draftOf(box);
-  if (isBlank(sent)) return;
-  const builtIn = builtInFor(sent.text, host);
-  attempt.run(async () => {
-    if (!builtIn) requireRoomForAttachments(sent);
-    await (builtIn ? builtIn() : send(sent, steers));
-    changeDraft(box, ({ text, images, files }) => ({
-      text: text.startsWith(sent.text) ? text.slice(sent.text.length) : text,
-      ...(!builtIn && {
-        images: images.filter((image) => !sent.images.some(({ data }) => data === image.data)),
-        files: files.filter((file) => !sent.files.some(({ name }) => name === file.name)),
-      }),
-    }));
-  });
-}
-
 /** Newest first, each once. */
-function earlierPrompts({ conversation }: Host): string[] {
+function earlierPrompts({ conversation }: Surface): string[] {
   const prompts = (conversation?.transcript.items ?? []).flatMap((item) => {
     if (item.kind === 'user') return asTyped(item.text).text || [];
     return item.kind === 'tool' && item.byUser ? `${item.byUser === 'private' ? '!!' : '!'}${item.input.command}` : [];
@@ -57,13 +31,13 @@ function earlierPrompts({ conversation }: Host): string[] {
 }
 
 export function PromptBox({ placeholder, className, opensUp, onRecall, ref, ...sender }: Props): ReactNode {
-  const { box, host, attempt } = sender;
+  const { box, surface, attempt } = sender;
   const draft = useDraft(box);
   const listId = useId();
-  const model = useModelFacts(host.target.model);
+  const model = useModelFacts(surface.target.model);
   /** The text when it was last typed in, so that recalled or restored text opens no list. */
   const [typed, setTyped] = useState({ text: '', cursor: 0, moved: 0 });
-  const completions = useCompletions(typed.text === draft.text ? typed.text.slice(0, typed.cursor) : '', host);
+  const completions = useCompletions(typed.text === draft.text ? typed.text.slice(0, typed.cursor) : '', surface);
   const active = Math.min(typed.moved, completions.length - 1);
   const dismiss = (): void => setTyped({ text: '', cursor: 0, moved: 0 });
 
@@ -96,9 +70,9 @@ export function PromptBox({ placeholder, className, opensUp, onRecall, ref, ...s
   /** Each returns whether it used the key. */
   const keyInList = (key: string): boolean => {
     const chosen = completions[active];
-    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+    const moved = rowAfter(key, active, completions.length);
     if (!chosen || (key === 'Enter' && chosen.completed.trim() === draft.text)) return false;
-    if (step) setTyped({ ...typed, moved: (active + step + completions.length) % completions.length });
+    if (moved !== undefined) setTyped({ ...typed, moved });
     else if (key === 'Tab' || key === 'Enter') complete(chosen);
     else if (key === 'Escape') dismiss();
     else return false;
@@ -107,7 +81,7 @@ export function PromptBox({ placeholder, className, opensUp, onRecall, ref, ...s
   const keyInHistory = (key: string, { selectionStart, value }: HTMLTextAreaElement): boolean => {
     const step = { ArrowUp: 1, ArrowDown: -1 }[key];
     if (!step || (step > 0 ? value.slice(0, selectionStart) : value.slice(selectionStart)).includes('\n')) return false;
-    const prompts = ['', ...earlierPrompts(host)];
+    const prompts = ['', ...earlierPrompts(surface)];
     const recalled = prompts.includes(value) ? prompts[prompts.indexOf(value) + step] : undefined;
     if (recalled !== undefined) editDraft(box, () => recalled);
     else if (step > 0 && !value) onRecall?.();
@@ -133,7 +107,7 @@ export function PromptBox({ placeholder, className, opensUp, onRecall, ref, ...s
         rows={1}
         value={draft.text}
         placeholder={placeholder}
-        className={`field-sizing-content w-full resize-none outline-none ${draft.text.startsWith('!') ? 'font-mono' : ''} ${className}`}
+        className={`field-sizing-content w-full resize-none outline-none placeholder:truncate ${draft.text.startsWith('!') ? 'font-mono' : ''} ${className}`}
         onKeyDown={onKeyDown}
         onBlur={dismiss}
         onChange={({ target: { value, selectionStart } }) => {
@@ -149,7 +123,23 @@ export function PromptBox({ placeholder, className, opensUp, onRecall, ref, ...s
         />
       )}
       <Attachments box={box} draft={draft} />
-      {isListed && <CompletionList id={listId} completions={completions} active={active} onChoose={complete} />}
+      {isListed && (
+        <OptionList
+          id={listId}
+          label="Completions"
+          rows={completions}
+          active={active}
+          className="-mx-2 max-h-48 short:max-h-21"
+          onChoose={complete}
+        >
+          {({ label, detail }) => (
+            <>
+              <span className="min-w-24 truncate font-mono text-xs">{label}</span>
+              <span className="min-w-0 flex-1 truncate text-muted">{detail}</span>
+            </>
+          )}
+        </OptionList>
+      )}
     </div>
   );
 }

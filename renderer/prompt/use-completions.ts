@@ -2,7 +2,7 @@ import { pier } from '../pier.ts';
 import { search } from '../quick/search.ts';
 import { useAnswer } from '../ui/use-answer.ts';
 import { mention } from './attach.ts';
-import { BUILT_IN_COMMANDS, type Host } from './built-in-commands.ts';
+import { BUILT_IN_COMMANDS, type Surface } from './built-in-commands.ts';
 
 export interface Completion {
   label: string;
@@ -12,7 +12,7 @@ export interface Completion {
 }
 
 /** What can follow the `/` that starts a prompt, or the `@` before the cursor. */
-export function useCompletions(beforeCursor: string, { conversation, target }: Host): Completion[] {
+export function useCompletions(beforeCursor: string, { conversation, target }: Surface): Completion[] {
   const command = /^\/([^\s/]*)$/.exec(beforeCursor)?.[1];
   const file = /(?:^|\s)@([^\s@]{0,200})$/.exec(beforeCursor.slice(-202))?.[1];
   const isCommand = command !== undefined;

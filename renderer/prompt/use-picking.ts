@@ -8,7 +8,7 @@ import { useModelFacts } from '../conversation/use-model-facts.ts';
 import { pier, useTopic } from '../pier.ts';
 import { type Option, search } from '../quick/search.ts';
 import { capitalized } from '../ui/format.ts';
-import type { Host } from './built-in-commands.ts';
+import type { Surface } from './built-in-commands.ts';
 
 export interface Picking {
   /** Whose picker is open. */
@@ -17,7 +17,7 @@ export interface Picking {
   options: Record<keyof Choices, () => Option[]>;
   /** Nothing for a model that does not think. */
   thinkingLabel: string | undefined;
-  pick: Host['pick'];
+  pick: Surface['pick'];
 }
 
 /** The profile's cycling list comes first. */

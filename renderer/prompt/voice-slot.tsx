@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useTopic } from '../pier.ts';
-import type { Sender } from './prompt-box.tsx';
+import type { Sender } from './send-draft.ts';
 
 const VoiceControls = lazy(async () => ({ default: (await import('../voice/voice-controls.tsx')).VoiceControls }));
 

@@ -14,7 +14,8 @@ import { useConversation } from '../conversation/use-conversation.ts';
 import { StatusLine, Waiting } from '../conversation/waiting.tsx';
 import { goTo, pier } from '../pier.ts';
 import { Chips } from '../prompt/chips.tsx';
-import { PromptBox, type Sender, sendDraft } from '../prompt/prompt-box.tsx';
+import { PromptBox } from '../prompt/prompt-box.tsx';
+import { type Sender, sendDraft } from '../prompt/send-draft.ts';
 import { usePicking } from '../prompt/use-picking.ts';
 import { VoiceSlot } from '../prompt/voice-slot.tsx';
 import { useZoom } from '../settings/zoom.ts';
@@ -74,13 +75,14 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
   const problem = attempt.problem ?? unreadable;
   const sender: Sender = {
     box: QUICK_BOX,
-    host: { target, conversation, pick: picking.pick, close: hide },
+    surface: { target, conversation, pick: picking.pick, close: hide },
     attempt,
     send: (prompt, steers) =>
       id
         ? pier.call('conversations.prompt', { conversation: id, prompt, steers })
         : pier.call('quick.start', { prompt }),
   };
+  const toManager = id ? 'Open in the manager' : 'Open the manager';
   const closePicker = (): void => {
     attempt.clear();
     picking.open(undefined);
@@ -108,17 +110,15 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
               {...sender}
             />
             <ScriptedBadge profile={target.profile} />
-            {id && (
-              <Button
-                look="quiet"
-                className="-my-0.5 -mr-2"
-                aria-label="Open in the manager"
-                title={`Open in the manager (${chordLabel(SHORTCUTS.manager)})`}
-                onClick={() => void handOver(id)}
-              >
-                <Maximize2 />
-              </Button>
-            )}
+            <Button
+              look="quiet"
+              className="-my-0.5 -mr-2"
+              aria-label={toManager}
+              title={`${toManager} (${chordLabel(SHORTCUTS.manager)})`}
+              onClick={() => void handOver(id)}
+            >
+              <Maximize2 />
+            </Button>
           </div>
           {!id && <WorktreeOffer quick={quick} />}
           {problem && (
@@ -130,7 +130,7 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
       )}
       {conversation && (
         <>
-          <div hidden={Boolean(picking.field)} className="flex min-h-0 flex-col border-t border-line">
+          <div hidden={Boolean(picking.field)} className="flex min-h-0 shrink-100000 flex-col border-t border-line">
             <TranscriptView key={id} conversation={conversation} />
           </div>
           <Waiting conversation={conversation} box={QUICK_BOX} />
@@ -144,7 +144,7 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
           target={target}
           picking={picking}
           scratchFolder={quick.scratchFolder}
-          showsChords={!id}
+          mayShowChords={!id}
         />
         <div className="ml-auto flex shrink-0 pl-2">
           {conversation && <TurnActions conversation={conversation} />}

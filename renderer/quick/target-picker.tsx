@@ -6,9 +6,9 @@ import type { QuickState } from '../../shared/topics.ts';
 import { pier, useTopic } from '../pier.ts';
 import { describeProfile } from '../profiles/describe-profile.ts';
 import { PICKER_TITLES } from '../prompt/chips.tsx';
+import { Picker } from '../prompt/picker.tsx';
 import type { Picking } from '../prompt/use-picking.ts';
 import { folderName, withTilde } from '../ui/format.ts';
-import { Picker } from './picker.tsx';
 import type { Option } from './search.ts';
 
 function chooseFolder(cwd: string | undefined): Promise<void> {
@@ -40,13 +40,17 @@ function optionsFor({ field, target, quick, picking }: Props, profiles: ProfileV
         isCurrent: profile.name === target.profile,
         choose: () => pier.call('quick.choose', { profile: profile.name }),
       }));
-    case 'cwd':
+    case 'cwd': {
+      // A profile's own folder may not be among the recent ones, and Enter alone must keep it.
+      const isListed = target.cwd === quick.scratchFolder || quick.folders.some(({ path }) => path === target.cwd);
       return [
+        ...(isListed ? [] : [folder(target.cwd, folderName(target.cwd), withTilde(target.cwd, quick.userHome))]),
         ...quick.folders.map(({ path, profile }) =>
           folder(path, folderName(path), `${withTilde(path, quick.userHome)} · ${profile}`),
         ),
         folder(quick.scratchFolder, 'Scratch', 'A folder of Pier’s own, away from your files'),
       ];
+    }
     default:
       return picking.options[field]();
   }

@@ -37,7 +37,7 @@ export function HotkeyField({ hotkey }: { hotkey: string }): ReactNode {
   };
 
   return (
-    <SettingRow label="Hotkey" help="Shows the quick prompt from any app. Click it to change it." problem={problem}>
+    <SettingRow label="Hotkey" help="Shows the quick prompt from any app. Click to change." problem={problem}>
       {() => (
         <Button
           aria-label={`Hotkey: ${chordLabel(hotkey)}`}

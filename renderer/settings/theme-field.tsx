@@ -1,18 +1,13 @@
-import { type ReactNode, useState } from 'react';
-import { type Problem, problemOf } from '../../shared/problem.ts';
+import type { ReactNode } from 'react';
 import { type Settings, THEMES } from '../../shared/settings.ts';
 import { pier } from '../pier.ts';
 import { capitalized } from '../ui/format.ts';
+import { useAttempt } from '../ui/use-attempt.ts';
 import { SettingRow } from './setting-row.tsx';
 
 export function ThemeField({ theme }: Pick<Settings, 'theme'>): ReactNode {
-  const [problem, setProblem] = useState<Problem>();
-  // Unlike an attempt, this drops no choice that an arrow key makes while the last is being saved.
-  const choose = (theme: Settings['theme']): void =>
-    void pier
-      .call('settings.set', { theme })
-      .then(() => undefined, problemOf)
-      .then(setProblem);
+  const { problem, runAlongside } = useAttempt();
+  const choose = (theme: Settings['theme']): void => runAlongside(() => pier.call('settings.set', { theme }));
   return (
     <SettingRow label="Theme" help="For the manager and the quick prompt." problem={problem}>
       {(names) => (

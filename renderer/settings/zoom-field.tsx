@@ -7,7 +7,7 @@ import { useAttempt } from '../ui/use-attempt.ts';
 import { SettingRow } from './setting-row.tsx';
 import { setZoom } from './zoom.ts';
 
-const HELP = `Also with ${chordLabel(SHORTCUTS.zoomIn)} and ${chordLabel(SHORTCUTS.zoomOut)}, in either window.`;
+const HELP = `${chordLabel(SHORTCUTS.zoomIn)} and ${chordLabel(SHORTCUTS.zoomOut)} change it in either window.`;
 
 export function ZoomField({ zoom }: Pick<Settings, 'zoom'>): ReactNode {
   const { problem, runAlongside } = useAttempt();

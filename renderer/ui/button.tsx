@@ -21,7 +21,11 @@ export function Button({ look = 'plain', chord, className = '', children, ...res
       {...rest}
     >
       {children}
-      {chord && <Kbd chord={chord} />}
+      {chord && (
+        <span className="contents narrow:hidden">
+          <Kbd chord={chord} />
+        </span>
+      )}
     </button>
   );
 }

@@ -11,7 +11,7 @@ interface Props {
 }
 
 /** Closing it, rather than only removing it, is what gives the focus back to where it was. */
-function showModal(dialog: HTMLDialogElement): () => void {
+export function showModal(dialog: HTMLDialogElement): () => void {
   dialog.showModal();
   // React has already tried `autoFocus`, while the dialog was still closed.
   const first = dialog.querySelector<HTMLElement>('[data-first], input:not([type=checkbox], [type=radio]), textarea');

@@ -14,7 +14,7 @@ export function EmptyState({ icon, title, text, children }: Props): ReactNode {
         {icon}
       </div>
       <h2 className="text-base font-semibold">{title}</h2>
-      <p className="text-muted">{text}</p>
+      <p className="text-balance text-muted">{text}</p>
       <div className="mt-2 flex flex-wrap justify-center gap-2">{children}</div>
     </div>
   );

@@ -10,7 +10,7 @@ import { useAttempt } from './use-attempt.ts';
 import { discardEdits, TabForm, useIsUnsaved } from './use-edits.ts';
 
 export const CONTROL =
-  'w-full min-w-0 rounded-md border border-edge bg-raised px-2.5 py-1.25 leading-5 text-ellipsis [&:is(select)]:pr-7 -outline-offset-1 aria-invalid:border-bad aria-invalid:outline-bad';
+  'w-full min-w-0 rounded-md border border-edge bg-raised px-2.5 py-1.25 leading-5 text-ellipsis disabled:opacity-60 [&:is(select)]:pr-7 -outline-offset-1 aria-invalid:border-bad aria-invalid:outline-bad';
 
 /** The offsets undo the padding of `DetailBody`. */
 const STICKY = 'sticky -bottom-6 z-5 -mx-1 border-t border-line bg-page px-1';
@@ -60,9 +60,9 @@ export function Form({ fields, submitLabel, isSilent, onSubmit, children }: Form
       <TabForm value="">
         <FormProblem value={problem}>{children}</FormProblem>
       </TabForm>
-      <div className={`space-y-3 py-2 ${isSticky ? STICKY : 'border-t border-transparent'}`}>
+      <div className={`space-y-3 py-2 in-[dialog]:pb-0 ${isSticky ? STICKY : 'border-t border-transparent'}`}>
         {problem && !fields.includes(problem.field ?? '') && <ProblemCard problem={inPlainWords(problem)} here />}
-        <div className="flex items-center gap-2">
+        <div className="flex items-center gap-2 in-[dialog]:flex-row-reverse">
           <Button ref={submit} type="submit" look="primary" className="scroll-mb-4" aria-busy={isBusy}>
             {submitLabel}
           </Button>

@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import type { Place } from '../../shared/problem.ts';
 import { goTo, pier } from '../pier.ts';
 import { Button } from './button.tsx';
+import { takeFocus } from './take-focus.ts';
 import { useAttempt } from './use-attempt.ts';
 
 interface Deleted {
@@ -21,8 +22,6 @@ export function offerUndo(deleted: Deleted): void {
   useDeleted.setState((state) => ({ deleted: [...state.deleted, deleted] }));
 }
 
-const focus = (button: HTMLElement | null): void => button?.focus();
-
 function UndoOffer({ deleted: { text, token, place } }: { deleted: Deleted }): ReactNode {
   const { problem, run } = useAttempt();
   const dismiss = (): void =>
@@ -38,7 +37,7 @@ function UndoOffer({ deleted: { text, token, place } }: { deleted: Deleted }): R
         {problem ? `${problem.message} ${problem.hint}` : text}
       </p>
       {/* The button that had the focus has gone with what it deleted. */}
-      <Button ref={focus} onClick={() => run(undo)}>
+      <Button ref={takeFocus} onClick={() => run(undo)}>
         Undo
       </Button>
       <Button look="quiet" aria-label="Dismiss" onClick={dismiss}>
@@ -51,7 +50,7 @@ function UndoOffer({ deleted: { text, token, place } }: { deleted: Deleted }): R
 export function UndoOffers(): ReactNode {
   const { deleted } = useDeleted();
   return (
-    <div className="fixed right-4 bottom-16 ml-4 z-10 flex flex-col items-end gap-2">
+    <div className="fixed right-4 bottom-16 ml-14 short:bottom-2 z-10 flex flex-col items-end gap-2">
       {deleted.slice(-3).map((entry) => (
         <UndoOffer key={entry.token} deleted={entry} />
       ))}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { NamedTotals } from '../../shared/usage.ts';
-import { COST, fullDay, type Measure, shortDay } from './figures.ts';
+import { fullDay, shortDay } from './figures.ts';
+import { COST, type Measure } from './measures.ts';
 
 /** A round number at or above the highest bar, whose half is round too. */
 function ceilingFor(highest: number): number {

@@ -1,5 +1,3 @@
-import { type Totals, tokensOf } from '../../shared/usage.ts';
-
 const COMPACT = new Intl.NumberFormat(undefined, { notation: 'compact', maximumSignificantDigits: 3 });
 const DOLLARS = new Intl.NumberFormat(undefined, { style: 'currency', currency: 'USD' });
 const SMALL_CHANGE = new Intl.NumberFormat(undefined, {
@@ -22,34 +20,7 @@ export function dollars(amount: number): string {
 }
 
 export function duration(ms: number): string {
-  return ms < 1000 ? `${ms} ms` : `${(ms / 1000).toLocaleString(undefined, { maximumFractionDigits: 1 })} s`;
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 60_000) return `${(ms / 1000).toLocaleString(undefined, { maximumFractionDigits: 1 })} s`;
+  return `${Math.floor(ms / 60_000)} min ${Math.floor(ms / 1000) % 60} s`;
 }
-
-export function counted(amount: number, noun: string): string {
-  return `${amount.toLocaleString()} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
-/** One of the two things that are charted. */
-export interface Measure {
-  title: string;
-  of(totals: Totals): number;
-  format(amount: number): string;
-  describe(totals: Totals): string;
-}
-
-export const TOKENS: Measure = {
-  title: 'Tokens',
-  of: tokensOf,
-  format: compact,
-  describe: (totals) => compact(tokensOf(totals)),
-};
-
-export const COST: Measure = {
-  title: 'Cost',
-  of: ({ cost }) => cost ?? 0,
-  format: dollars,
-  describe({ cost, unpriced, requests }): string {
-    if (cost === null && requests > 0) return 'unknown';
-    return `${dollars(cost ?? 0)}${unpriced > 0 ? ' + unknown' : ''}`;
-  },
-};

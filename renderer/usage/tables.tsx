@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { GatewayHealth, NamedTotals } from '../../shared/usage.ts';
-import { COST, compact, duration, percent, TOKENS } from './figures.ts';
+import { compact, duration, percent } from './figures.ts';
+import { COST, TOKENS } from './measures.ts';
 
 interface Column<Row> {
   title: string;
@@ -21,12 +22,18 @@ function Table<Row extends { name: string }>(props: TableProps<Row> & { columns:
   const { caption, heading, rows, columns, nameOf = String } = props;
   const highest = columns.map(({ amount }) => (amount ? Math.max(...rows.map(amount)) : 0));
   return (
-    <table aria-label={caption} className="w-full table-fixed tabular-nums select-text">
+    <table
+      aria-label={caption}
+      className="w-full table-fixed narrow:table-auto narrow:text-xs tabular-nums select-text"
+    >
       <thead>
         <tr className="border-b border-line text-xs text-muted [&>th]:pb-1.5">
           <th className="text-left text-sm font-medium text-ink">{heading}</th>
           {columns.map(({ title, amount }) => (
-            <th key={title} className={`pl-4 text-right font-normal ${amount ? 'w-[20%] last:w-[30%]' : 'w-[13%]'}`}>
+            <th
+              key={title}
+              className={`pl-4 text-right font-normal narrow:pl-2 ${amount ? 'not-narrow:w-[20%] not-narrow:last:w-[30%]' : 'not-narrow:w-[13%]'}`}
+            >
               {title}
             </th>
           ))}
@@ -35,14 +42,14 @@ function Table<Row extends { name: string }>(props: TableProps<Row> & { columns:
       <tbody className="divide-y divide-line">
         {rows.map((row) => (
           <tr key={row.name} className="h-8">
-            <th scope="row" title={nameOf(row.name)} className="truncate text-left font-normal">
+            <th scope="row" className="py-1 text-left font-normal wrap-anywhere narrow:min-w-16">
               {nameOf(row.name)}
             </th>
             {columns.map(({ title, text, amount }, index) => (
-              <td key={title} className="pl-4 text-right whitespace-nowrap">
+              <td key={title} className="pl-4 text-right whitespace-nowrap narrow:pl-2">
                 {text(row)}
                 {amount && (
-                  <span className="ml-2 inline-block h-1.5 w-16 overflow-hidden rounded-full bg-selected align-middle">
+                  <span className="ml-2 inline-block h-1.5 w-16 overflow-hidden rounded-full bg-selected align-middle narrow:hidden">
                     <span
                       className="block h-full rounded-full bg-accent"
                       style={{ width: `${(amount(row) / (highest[index] || 1)) * 100}%` }}

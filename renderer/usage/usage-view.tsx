@@ -1,7 +1,7 @@
 import { ChartColumn } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
-import { type Problem, problemOf } from '../../shared/problem.ts';
+import { counted } from '../../shared/text.ts';
 import type { Totals, UsageReport } from '../../shared/usage.ts';
 import { BudgetsTable } from '../budgets/budgets-table.tsx';
 import { PageHeader } from '../manager/panes.tsx';
@@ -11,8 +11,10 @@ import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { Loading } from '../ui/loading.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
+import { useFollowed } from '../ui/use-followed.ts';
 import { DayChart } from './day-chart.tsx';
-import { COST, compact, counted, fullDay, TOKENS } from './figures.ts';
+import { compact, fullDay } from './figures.ts';
+import { COST, TOKENS } from './measures.ts';
 import { GatewaysTable, TotalsTable } from './tables.tsx';
 
 const PERIODS = new Map([
@@ -26,21 +28,6 @@ const PERIODS = new Map([
 /** Outside the page, so that a look at another does not reset it. */
 const usePeriod = create(() => ({ days: 30 }));
 
-function useReport(days: number): { report?: UsageReport; problem?: Problem; retry(): void } {
-  const [state, setState] = useState<{ report?: UsageReport; problem?: Problem }>({});
-  const [attempt, setAttempt] = useState(0);
-  useEffect(() => {
-    const canceller = new AbortController();
-    const { signal } = canceller;
-    setState({});
-    pier
-      .call('usage.watch', { days }, { signal, onUpdate: (report) => signal.aborted || setState({ report }) })
-      .catch((error) => signal.aborted || setState({ problem: problemOf(error) }));
-    return () => canceller.abort();
-  }, [days, attempt]);
-  return { ...state, retry: () => setAttempt(attempt + 1) };
-}
-
 function PeriodButton({ days, label }: { days: number; label: string }): ReactNode {
   const choose = (): void => usePeriod.setState({ days });
   useAction(`Show usage: ${label}`, choose);
@@ -48,7 +35,7 @@ function PeriodButton({ days, label }: { days: number; label: string }): ReactNo
     <Button
       look="quiet"
       aria-pressed={usePeriod((period) => period.days === days)}
-      className="font-medium aria-pressed:bg-selected aria-pressed:text-ink"
+      className="font-medium narrow:px-1.25 narrow:text-xs aria-pressed:bg-selected aria-pressed:text-ink"
       onClick={choose}
     >
       {label}
@@ -74,7 +61,7 @@ function Summary({ total }: { total: Totals }): ReactNode {
     },
   ];
   return (
-    <dl className="grid grid-cols-2 gap-4 select-text">
+    <dl className="grid grid-cols-2 gap-4 narrow:grid-cols-1 select-text">
       {figures.map(({ title, figure, detail }) => (
         <div key={title}>
           <dt className="text-muted">{title}</dt>
@@ -93,11 +80,11 @@ function Report({ report: { total, days, profiles, models, gateways } }: { repor
   useAction(daysLabel, toggleDays);
   const usedDays = days.filter(({ requests }) => requests > 0).reverse();
   return (
-    <div className="overflow-y-auto p-6">
+    <div className="overflow-y-auto p-6 narrow:p-4">
       <div className="mx-auto max-w-4xl space-y-6">
         <Summary total={total} />
         <div className="space-y-1.5">
-          <div className="grid grid-cols-2 gap-4">
+          <div className="grid grid-cols-2 gap-4 narrow:grid-cols-1">
             <DayChart days={days} measure={TOKENS} />
             <DayChart days={days} measure={COST} />
           </div>
@@ -117,7 +104,11 @@ function Report({ report: { total, days, profiles, models, gateways } }: { repor
 
 export function UsageView(): ReactNode {
   const { days } = usePeriod();
-  const { report, problem, retry } = useReport(days);
+  const {
+    value: report,
+    problem,
+    retry,
+  } = useFollowed<UsageReport>((options) => pier.call('usage.watch', { days }, options), days);
   return (
     <>
       <PageHeader title="Usage">

@@ -6,7 +6,7 @@ import { MAX_RECORDING_SECONDS, type VoiceSettings, withDictation } from '../../
 import { draftOf, editDraft } from '../conversation/drafts.ts';
 import { useAction } from '../palette/actions.ts';
 import { pier } from '../pier.ts';
-import type { Sender } from '../prompt/prompt-box.tsx';
+import type { Sender } from '../prompt/send-draft.ts';
 import { Button } from '../ui/button.tsx';
 import { chordLabel } from '../ui/kbd.tsx';
 import { SHORTCUTS, useShortcut } from '../ui/shortcuts.ts';
@@ -25,9 +25,9 @@ const clock = (seconds: number): string =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`;
 
 /** During a turn the words steer it, and what is typed stays. Words that cannot be sent go into the box. */
-async function deliver(words: string, { sender: { box, host, send }, voice }: Props): Promise<void> {
+async function deliver(words: string, { sender: { box, surface, send }, voice }: Props): Promise<void> {
   const keep = (): void => editDraft(box, (typed) => withDictation(typed, words));
-  const steers = Boolean(host.conversation?.transcript.running);
+  const steers = Boolean(surface.conversation?.transcript.running);
   const sends = steers || (voice.sendsAtOnce && isBlank(draftOf(box)));
   if (!sends || document.hidden) return keep();
   await send(textPrompt(words), steers).catch((error) => {
@@ -40,7 +40,7 @@ function Meter({ level, seconds }: Progress): ReactNode {
   return (
     <span className="flex items-center gap-2 pl-1 whitespace-nowrap text-muted tabular-nums">
       <meter aria-label="Microphone level" className="sr-only" value={level} />
-      <span className="h-1.5 w-14 overflow-hidden rounded-full bg-muted/25">
+      <span className="h-1.5 w-14 narrow:w-6 overflow-hidden rounded-full bg-muted/25">
         <span
           className="block h-full origin-left bg-accent transition-transform duration-75"
           style={{ transform: `scaleX(${level})` }}
@@ -53,7 +53,7 @@ function Meter({ level, seconds }: Progress): ReactNode {
 
 export function VoiceControls(props: Props): ReactNode {
   const { sender, voice } = props;
-  const { attempt, host } = sender;
+  const { attempt, surface } = sender;
   // The turn may begin or end while the user talks.
   const latest = useRef(props);
   useEffect(() => {
@@ -64,7 +64,7 @@ export function VoiceControls(props: Props): ReactNode {
   const isOpen = stage.name === 'opening' || stage.name === 'recording';
   const isSpeaking = useSpeech({
     voice,
-    conversation: host.conversation,
+    conversation: surface.conversation,
     isMuted: isOpen,
     onFailure: (error) => attempt.runAlongside(() => Promise.reject(error)),
   });
@@ -90,7 +90,7 @@ export function VoiceControls(props: Props): ReactNode {
   const label = isOpen ? 'Finish dictating' : 'Dictate';
   useShortcut(SHORTCUTS.talk, press);
   // While a turn runs, the same key stops the turn, and with it the speech.
-  useShortcut(SHORTCUTS.stop, isSpeaking && !host.conversation?.transcript.running ? hush : undefined);
+  useShortcut(SHORTCUTS.stop, isSpeaking && !surface.conversation?.transcript.running ? hush : undefined);
   useAction(label, toggle, SHORTCUTS.talk);
   useAction('Transcribe again', retry);
   useAction('Stop speaking', isSpeaking ? hush : undefined);
@@ -127,7 +127,7 @@ export function VoiceControls(props: Props): ReactNode {
         onClick={({ detail: clicks }) => clicks === 0 && toggle()}
       >
         {stage.name === 'transcribing' ? (
-          <LoaderCircle className="animate-spin" />
+          <LoaderCircle className="motion-safe:animate-spin" />
         ) : (
           <Mic className={isOpen ? 'text-bad' : ''} />
         )}

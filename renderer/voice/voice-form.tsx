@@ -59,26 +59,26 @@ export function VoiceForm({ voice }: { voice: VoiceSettings }): ReactNode {
       <KeyOffers onAccepted={reset} />
       <TabForm value={FORM}>
         <Form fields={Object.keys(voice)} submitLabel="Save" onSubmit={save}>
-          <div className="grid grid-cols-2 gap-3">
+          <div className="grid grid-cols-2 gap-3 narrow:grid-cols-1">
             {select('speech', 'Speak replies', SPEECH)}
             {values.speech !== 'off' && select('narration', 'While tools run', NARRATION)}
           </div>
           {values.speech === 'system' && <SystemVoiceField {...bind('systemVoice')} />}
           {values.speech === 'gateway' && (
-            <div className="grid grid-cols-3 gap-3">
+            <div className="grid grid-cols-3 gap-3 narrow:grid-cols-1">
               {select('speechGateway', 'Speech gateway', gatewayOptions)}
               {input('speechModel', 'Speech model', values.speechGateway)}
               {input('speechVoice', 'Its voice', values.speechGateway)}
             </div>
           )}
-          <div className="grid grid-cols-2 gap-3">
+          <div className="grid grid-cols-2 gap-3 narrow:grid-cols-1">
             {select('dictationGateway', 'Dictation gateway', gatewayOptions)}
             {input('dictationModel', 'Dictation model', values.dictationGateway)}
           </div>
           <Tick isOn={values.sendsAtOnce} onChange={(isOn) => set('sendsAtOnce', isOn)}>
             Send what I dictate into an empty box without waiting for Enter
           </Tick>
-          <div className="flex gap-2">
+          <div className="flex flex-wrap gap-2">
             <ActionButton
               action="Save and try the voice"
               disabled={values.speech === 'off'}

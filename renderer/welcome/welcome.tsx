@@ -14,33 +14,36 @@ import { UserPiOffer } from './user-pi-offer.tsx';
 /** The ways to a first working profile. Nothing happens until one is chosen. */
 export function Welcome({ hotkey }: { hotkey: string }): ReactNode {
   return (
-    <div className="flex flex-1 flex-col overflow-y-auto p-6">
-      <div className="m-auto w-full max-w-lg space-y-2.5">
-        <header className="flex flex-col items-center gap-1 pb-3 text-center">
-          <Logo className="mb-1.5 size-9" />
+    <div className="flex flex-1 flex-col overflow-y-auto p-6 narrow:p-3">
+      <div className="m-auto w-full max-w-xl space-y-3">
+        <header className="flex flex-col items-center gap-1 pb-1 text-center">
+          <Logo className="mb-1.5 size-9 short:hidden" />
           <h2 className="text-lg font-semibold">Welcome to Pier</h2>
-          <p className="text-muted">Choose where your models come from. {hotkey}</p>
+          <p className="text-muted">Choose where your models come from, or take the Tour first.</p>
         </header>
-        <UserPiOffer />
-        <OfferCard
-          icon={<Network />}
-          title="A URL and a key"
-          text="A provider’s API, or your company’s proxy."
-          action={<AddGatewayButton />}
-        />
-        <OfferCard
-          icon={<PackageOpen />}
-          title="A bundle"
-          text="A vendor’s download, or configuration that you have."
-          action={<Button onClick={() => goTo(importPlace())}>Import a bundle</Button>}
-        />
-        <Offers />
-        <OfferCard
-          icon={<Compass />}
-          title="Just looking"
-          text="A scripted turn with real pi. It needs no account."
-          action={<Button onClick={() => void startConversation(TOUR)}>Take the Tour</Button>}
-        />
+        <div className="overflow-hidden rounded-lg border border-line *:rounded-none *:border-x-0 *:border-t-0 *:last:border-b-0">
+          <UserPiOffer />
+          <OfferCard
+            icon={<Network />}
+            title="A URL and a key"
+            text="A provider’s API, or your company’s proxy."
+            action={<AddGatewayButton />}
+          />
+          <OfferCard
+            icon={<PackageOpen />}
+            title="A bundle"
+            text="A vendor’s download, or configuration that you have."
+            action={<Button onClick={() => goTo(importPlace())}>Import a bundle</Button>}
+          />
+          <Offers />
+          <OfferCard
+            icon={<Compass />}
+            title="Just looking"
+            text="A scripted turn with real pi. It needs no account."
+            action={<Button onClick={() => void startConversation(TOUR)}>Take the Tour</Button>}
+          />
+        </div>
+        <p className="text-center text-xs text-muted">{hotkey}</p>
       </div>
     </div>
   );

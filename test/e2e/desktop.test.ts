@@ -97,7 +97,7 @@ describe.runIf(isLinux)('on a real desktop', () => {
     await manager.keyboard.press('Control+Shift+K');
     await see(manager.getByRole('alert')).toHaveCount(0);
     await expect.poll(async () => (await new Cli(other).json(['status'])).problems).toEqual([]);
-    await see(manager.getByRole('button', { name: 'Hotkey: Ctrl Shift K' })).toBeVisible();
+    await see(manager.getByRole('button', { name: 'Hotkey: Ctrl+Shift+K' })).toBeVisible();
     expect(readFileSync(app.cli.home.settings, 'utf8')).toContain('Control+Shift+K');
     await machine.xdotool('key', 'ctrl+shift+k');
     await until('the quick prompt', () => app.isQuickShown());

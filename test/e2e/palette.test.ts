@@ -50,6 +50,7 @@ test('reaches pages, entries and actions from the keyboard, and gives the focus 
     await choose(typed, row);
     await expect.poll(() => read('place')).toMatchObject(place);
   }
+  await see(manager.field('Search conversations')).toHaveValue('<b>zebra');
   await manager.page.keyboard.press('Escape');
   await choose('dark', 'Dark theme');
   await expect.poll(() => read('settings')).toMatchObject({ theme: 'dark' });

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { Dialog, DialogBody } from '../ui/dialog.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
-import type { Attempt } from '../ui/use-attempt.ts';
+import { Dialog, DialogBody } from './dialog.tsx';
+import { ProblemCard } from './problem-card.tsx';
+import type { Attempt } from './use-attempt.ts';
 
 /** For a button or a menu, which has no room of its own for a problem. */
 export function FailureDialog({ title, attempt }: { title: string; attempt: Attempt }): ReactNode {
