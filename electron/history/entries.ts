@@ -22,15 +22,15 @@ export interface Batch {
 }
 
 /** Reads forward from a byte offset. It blocks, so whole files are for the worker. A torn line costs only itself. */
-export function* readBatches(path: string, start = 0): Generator<Batch> {
+export function* readBatches(path: string, start = 0, chunkBytes: number = CHUNK_BYTES): Generator<Batch> {
   const splitter = new LineSplitter(MAX_LINE_BYTES, () => {});
   const parse = (line: string): Fields[] => [parseJsonLine(line) ?? []].flat() as Fields[];
   const file = openSync(path, 'r');
   try {
     let position = start;
     for (;;) {
-      const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-      const chunk = buffer.subarray(0, readSync(file, buffer, 0, CHUNK_BYTES, position));
+      const buffer = Buffer.allocUnsafe(chunkBytes);
+      const chunk = buffer.subarray(0, readSync(file, buffer, 0, chunkBytes, position));
       if (chunk.length === 0) break;
       const lines = [...splitter.split(chunk)].flatMap(parse);
       const lastBreak = chunk.lastIndexOf('\n');
@@ -44,8 +44,8 @@ export function* readBatches(path: string, start = 0): Generator<Batch> {
   }
 }
 
-export function* readLines(path: string, start = 0): Generator<Fields> {
-  for (const { lines } of readBatches(path, start)) yield* lines;
+export function* readLines(path: string, chunkBytes?: number): Generator<Fields> {
+  for (const { lines } of readBatches(path, 0, chunkBytes)) yield* lines;
 }
 
 export function isHeader(line: Fields): line is Fields & { cwd: string } {

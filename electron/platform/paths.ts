@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs';
+import { type BigIntStats, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { PierError, type Place } from '../../shared/problem.ts';
@@ -37,11 +37,15 @@ export function realFolder(written: string, place?: Place): string {
   });
 }
 
+export function revisionIn({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string {
+  return `${ino}:${size}:${mtimeNs}:${ctimeNs}`;
+}
+
 /** Changes whenever the file or folder does, without reading it. Empty if it cannot be found. */
 export function revisionOf(path: string): string {
   try {
     const stats = statSync(path, { throwIfNoEntry: false, bigint: true });
-    return stats ? `${stats.ino}:${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}` : '';
+    return stats ? revisionIn(stats) : '';
   } catch {
     return ''; // A parent is a file, or may not be entered.
   }

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ConversationSummary } from '../../../shared/conversation.ts';
 import { type Found, MAX_FOUND } from '../../../shared/history.ts';
-import { revisionOf } from '../../platform/paths.ts';
+import { revisionIn, revisionOf } from '../../platform/paths.ts';
 import { type Choices, openSidecar } from '../sidecar.ts';
 import type { Database } from './database.ts';
 import { fold, wordsOf } from './fold.ts';
@@ -91,11 +91,13 @@ export class Library {
     const present = new Set<string>();
     this.#change(() => {
       for (const source of sources) {
-        for (const name of namesIn(source)) {
+        const names = namesIn(source.folder);
+        const sidecars = new Set(source.sidecars ? namesIn(source.sidecars) : names);
+        for (const name of names) {
           const file = this.#known.get(join(source.folder, name)) ?? sessionFileIn(source, name);
           if (!file) continue;
           present.add(file.path);
-          this.#look(file);
+          this.#look(file, sidecars.has(basename(file.sidecar)));
         }
       }
       for (const path of [...this.#known.keys(), ...this.#stored.keys()]) if (!present.has(path)) this.#forget(path);
@@ -166,18 +168,20 @@ export class Library {
     });
   }
 
-  #look(file: SessionFile): void {
+  #look(file: SessionFile, mayHaveSidecar = true): void {
     const { path, sidecar } = file;
     const before = this.#known.get(path);
-    const revision = revisionOf(path);
-    const sidecarRevision = revisionOf(sidecar);
+    const stats = ifReadable(() => statSync(path, { bigint: true }));
+    if (!stats?.isFile()) return this.#forget(path);
+    const revision = revisionIn(stats);
+    const sidecarRevision = mayHaveSidecar ? revisionOf(sidecar) : '';
     if (before?.revision === revision && before.sidecarRevision === sidecarRevision) return;
 
-    const stats = ifReadable(() => statSync(path));
-    const reading = stats?.isFile() && this.#readingOf(path, revision, stats.size);
-    if (!stats || !reading) return this.#forget(path);
+    const size = Number(stats.size);
+    const reading = this.#readingOf(path, revision, size);
+    if (!reading) return this.#forget(path);
     const choices = sidecarRevision ? openSidecar(sidecar).read().value : {};
-    const facts = { revision, size: stats.size, updatedAt: Math.round(stats.mtimeMs) };
+    const facts = { revision, size, updatedAt: Number(stats.mtimeMs) };
     const known = Object.assign(before ?? { ...file }, { ...facts, reading, sidecarRevision, choices });
     this.#known.set(path, known);
     this.#touched.add(path);

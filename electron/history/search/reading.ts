@@ -8,6 +8,7 @@ import { type Passage, passagesOf } from './passages.ts';
 
 /** A large file is read in steps, between which others get their answers. */
 const STEP_BYTES = 1024 * 1024;
+const OPENING_BYTES = 2048;
 const SEAL_BYTES = 512;
 
 /** What is known of a session file, and how far it has been read. */
@@ -46,7 +47,7 @@ export function sealOf(path: string, offset: number): string {
 /** Only as far as the first prompt, which is enough to list it. */
 export function readOpening(path: string): Reading {
   const reading: Reading = { offset: 0, seal: '' };
-  for (const line of readLines(path)) {
+  for (const line of readLines(path, OPENING_BYTES)) {
     learn(reading, line);
     if (reading.prompt !== undefined) break;
   }

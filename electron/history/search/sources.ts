@@ -48,6 +48,6 @@ export function sessionFileIn(source: Source, name: string): SessionFile | undef
   return nameSchema.safeParse(id).data === id ? { id, path, sidecar: sidecarOf(path), source } : undefined;
 }
 
-export function namesIn({ folder }: Source): string[] {
+export function namesIn(folder: string): string[] {
   return contentOf(folder).map(({ name }) => name);
 }
