@@ -1,9 +1,9 @@
 import { TextSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { searchConversations } from '../history/query.ts';
-import { search } from '../quick/search.ts';
 import { shortMoment } from '../ui/format.ts';
 import { Kbd } from '../ui/kbd.tsx';
+import { search } from '../ui/search.ts';
 import { SearchList } from '../ui/search-list.tsx';
 import type { Command } from './use-commands.ts';
 

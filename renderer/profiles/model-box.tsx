@@ -1,6 +1,6 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useState } from 'react';
-import { MAX_ROWS, search } from '../quick/search.ts';
 import { reveal } from '../ui/reveal.ts';
+import { MAX_ROWS, search } from '../ui/search.ts';
 
 interface Props extends Omit<ComponentProps<'input'>, 'onChange'> {
   models: string[];

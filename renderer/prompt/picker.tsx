@@ -1,7 +1,7 @@
 import { Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { MAX_ROWS, type Option, search } from '../quick/search.ts';
 import { ProblemCard } from '../ui/problem-card.tsx';
+import { MAX_ROWS, type Option, search } from '../ui/search.ts';
 import { SearchList } from '../ui/search-list.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
 

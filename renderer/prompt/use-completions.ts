@@ -1,5 +1,5 @@
 import { pier } from '../pier.ts';
-import { search } from '../quick/search.ts';
+import { search } from '../ui/search.ts';
 import { useAnswer } from '../ui/use-answer.ts';
 import { mention } from './attach.ts';
 import { BUILT_IN_COMMANDS, type Surface } from './built-in-commands.ts';

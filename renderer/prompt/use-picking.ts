@@ -6,8 +6,8 @@ import { PierError } from '../../shared/problem.ts';
 import type { ProfileView } from '../../shared/profile.ts';
 import { useModelFacts } from '../conversation/use-model-facts.ts';
 import { pier, useTopic } from '../pier.ts';
-import { type Option, search } from '../quick/search.ts';
 import { capitalized } from '../ui/format.ts';
+import { type Option, search } from '../ui/search.ts';
 import type { Surface } from './built-in-commands.ts';
 
 export interface Picking {

@@ -9,7 +9,7 @@ import { PICKER_TITLES } from '../prompt/chips.tsx';
 import { Picker } from '../prompt/picker.tsx';
 import type { Picking } from '../prompt/use-picking.ts';
 import { folderName, withTilde } from '../ui/format.ts';
-import type { Option } from './search.ts';
+import type { Option } from '../ui/search.ts';
 
 function chooseFolder(cwd: string | undefined): Promise<void> {
   return pier.call('quick.choose', { cwd });

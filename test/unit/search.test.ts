@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MAX_ROWS, search } from '../../renderer/quick/search.ts';
+import { MAX_ROWS, search } from '../../renderer/ui/search.ts';
 
 test('an exact name beats a prefix, which beats a part of a name or of a description', () => {
   const options = [
