@@ -86,7 +86,10 @@ export class Spares {
       this.#spares.delete(spare);
       void spare.agent.stop();
     }
-    const models = new Map(launches.map((launch) => [this.#find(launch) ?? this.#start(launch), launch.model]));
+    // Two choices may come to one plan, so one that had no spare looks again.
+    const models = new Map(
+      launches.map((launch, index) => [wanted[index] ?? this.#find(launch) ?? this.#start(launch), launch.model]),
+    );
     for (const [{ agent }, model] of models) agent.prime(model).catch(() => {});
   }
 

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { revisionOf } from '../platform/paths.ts';
-import { replaceFile } from '../platform/replace-file.ts';
+import { type Content, replaceFile } from '../platform/replace-file.ts';
 import { makePrivateFolder } from './home.ts';
 
 /** The version of every file format that Pier defines. */
@@ -22,8 +22,20 @@ export function refuseNewerFormat(path: string, format: unknown): void {
   });
 }
 
-/** The format that one of Pier's plain JSON files claims, if it is there. */
+function startOf(path: string): string {
+  const start = Buffer.alloc(64);
+  const file = openSync(path, 'r');
+  try {
+    return start.toString('utf8', 0, readSync(file, start));
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The format that one of Pier's plain JSON files claims, if it is there. Pier puts it first, which spares the rest. */
 function formatOf(path: string): unknown {
+  const first = existsSync(path) && /^\{\s*"format":\s*(\d+),/.exec(startOf(path));
+  if (first) return Number(first[1]);
   return (parseJsonLine(readText(path) ?? '') as { format?: unknown } | undefined)?.format;
 }
 
@@ -45,7 +57,7 @@ export function readText(path: string): string | undefined {
   return existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : undefined;
 }
 
-export async function writeText(path: string, text: string | Buffer): Promise<void> {
+export async function writeText(path: string, text: Content): Promise<void> {
   try {
     makePrivateFolder(dirname(path));
     await replaceFile(path, text, 0o600);

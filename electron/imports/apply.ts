@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { isRemotePackage } from '../../shared/packages.ts';
 import { counted } from '../../shared/text.ts';
 import { keychainAccountsIn } from '../gateways/secret-sites.ts';
+import { FORMAT } from '../home/files.ts';
 import { toolOwner } from '../http-tools/backend.ts';
+import { jsonPieces } from '../platform/json-pieces.ts';
 import { accountsIn } from '../profiles/entries.ts';
 import { profileSchema } from '../profiles/profile-file.ts';
 import type { Agreement } from '../secrets/agreed-references.ts';
@@ -100,7 +102,9 @@ export function workOf(parts: Parts, opened: Opened, plan: Plan): Work {
   const record = { ...plan.record, ...sourceOf(opened, plan, keys) };
   const files = original.map(({ path, bytes, isExecutable }) => ({
     path,
-    base64: bytes.toString('base64'),
+    get base64(): string {
+      return bytes.toString('base64'); // Not before it is written, since all of them come to 130 MB at the limit.
+    },
     isExecutable,
   }));
   const writes: Write[] = [
@@ -113,7 +117,7 @@ export function workOf(parts: Parts, opened: Opened, plan: Plan): Work {
     ]),
     {
       path: records.originalFile(bundle),
-      content: files.length > 0 ? asFile({ variables: placeholders, files }) : undefined,
+      content: files.length > 0 ? jsonPieces({ format: FORMAT, variables: placeholders, files }) : undefined,
     },
     { path: records.file(bundle), content: asFile(record) },
   ];

@@ -1,6 +1,6 @@
-import { hash, randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, realpathSync, renameSync, rmdirSync, rmSync } from 'node:fs';
-import { chmod, copyFile, readFile, rm, writeFile } from 'node:fs/promises';
+import { createHash, hash, randomUUID } from 'node:crypto';
+import { createReadStream, existsSync, readdirSync, realpathSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { chmod, copyFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { PierError } from '../../shared/problem.ts';
@@ -8,9 +8,10 @@ import type { Foundation } from '../core.ts';
 import { keychainAccountsIn } from '../gateways/secret-sites.ts';
 import { isNewerFile, listFolder, readText, writeText } from '../home/files.ts';
 import { makePrivateFolder } from '../home/home.ts';
+import { breathe } from '../platform/breathe.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { isWithin } from '../platform/paths.ts';
-import { isHalfWritten } from '../platform/replace-file.ts';
+import { type Content, isHalfWritten } from '../platform/replace-file.ts';
 import { accountsIn } from '../profiles/entries.ts';
 import { type Agreement, agreementSchema } from '../secrets/agreed-references.ts';
 import { asFile, type Records } from './records.ts';
@@ -18,7 +19,7 @@ import { asFile, type Records } from './records.ts';
 export interface Write {
   path: string;
   /** Left out, the file is removed. */
-  content?: string | Buffer;
+  content?: Content;
   isExecutable?: boolean;
   /** The text that the content was worked out from, or `null` for no file. */
   expected?: string | null;
@@ -53,10 +54,12 @@ const DONE = 'done';
 
 const journalsOf = ({ home }: Parts): string => join(home.bundles, '.undo');
 const stateOf = (path: string): Promise<string> =>
-  readFile(path).then(
-    (bytes) => hash('sha256', bytes),
-    () => '',
-  );
+  createReadStream(path)
+    .reduce((digest, chunk) => digest.update(chunk), createHash('sha256'))
+    .then(
+      (digest) => digest.digest('hex'),
+      () => '',
+    );
 
 /** Changes to files, keys and agreements that happen all or not at all, even if Pier is killed, and can be undone. */
 export class Transaction {
@@ -111,7 +114,7 @@ export class Transaction {
       );
       if (existsSync(join(folder, DONE))) return transaction.close();
       transaction.#removeHalfWritten();
-      return transaction.rollBack();
+      return transaction.rollBack({ atOnce: true });
     });
     await Promise.all(endings);
   }
@@ -122,10 +125,11 @@ export class Transaction {
     return undefined;
   }
 
-  async rollBack(): Promise<void> {
+  async rollBack({ atOnce = false } = {}): Promise<void> {
     const { files, accounts, agreements } = this.#journal;
     rmSync(join(this.#folder, DONE), { force: true });
     for (const [index, { path, existed }] of [...files.entries()].reverse()) {
+      if (!atOnce) await breathe();
       const copy = join(this.#folder, String(index));
       if (!existed) this.#remove(path);
       else if (existsSync(copy)) {
@@ -155,6 +159,7 @@ export class Transaction {
     makePrivateFolder(this.#folder);
     const kept: Journal['files'] = [];
     for (const written of new Set(paths)) {
+      await breathe();
       const existed = existsSync(written);
       const path = existed ? realpathSync.native(written) : written;
       if (existed) await copyFile(path, join(this.#folder, String(files.length + kept.length)));
@@ -166,14 +171,15 @@ export class Transaction {
 
   async #write({ path, content, isExecutable }: Write): Promise<void> {
     if (content === undefined) this.#remove(path);
-    else if (typeof content === 'string' || existsSync(path)) await writeText(path, content);
+    else if (!Buffer.isBuffer(content) || existsSync(path)) await writeText(path, content);
     else {
       // A bundle may have thousands of files. Nothing refers to a new one yet, and the journal takes it away again.
       makePrivateFolder(dirname(path));
       await writeFile(path, content, { mode: 0o600 });
     }
     if (isExecutable) await chmod(path, 0o700);
-    this.#written.set(path, content === undefined ? '' : hash('sha256', content));
+    const isWhole = typeof content === 'string' || Buffer.isBuffer(content);
+    this.#written.set(path, isWhole ? hash('sha256', content) : await stateOf(path));
   }
 
   /** With the folders that this leaves empty, short of those at the top of Pier's data. */

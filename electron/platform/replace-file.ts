@@ -9,6 +9,9 @@ import { whenNotInUse } from './windows.ts';
 const PREFIX = '.pier-saving-';
 const OWN_PREFIX = `${PREFIX}${process.pid}-`;
 
+/** Pieces are written one at a time, so that long content is never whole in memory. */
+export type Content = string | Buffer | Generator<string>;
+
 /** By path, the last write that was asked for. */
 const writes = new Map<string, Promise<void>>();
 
@@ -22,7 +25,7 @@ export function isHalfWritten(name: string): boolean {
   return name.startsWith(PREFIX) && !name.startsWith(OWN_PREFIX);
 }
 
-async function replace(path: string, content: string | Buffer, mode: number): Promise<void> {
+async function replace(path: string, content: Content, mode: number): Promise<void> {
   const target = await realpath(path).catch(() => path);
   const neighbour = neighbourOf(target);
   try {
@@ -36,7 +39,7 @@ async function replace(path: string, content: string | Buffer, mode: number): Pr
 }
 
 /** The file holds the old content or the new, whatever happens. A link is followed, and writes keep their order. */
-export function replaceFile(path: string, content: string | Buffer, mode: number): Promise<void> {
+export function replaceFile(path: string, content: Content, mode: number): Promise<void> {
   const start = (): Promise<void> => replace(path, content, mode);
   const write = (writes.get(path)?.then(start, start) ?? start()).finally(() => {
     if (writes.get(path) === write) writes.delete(path);
