@@ -49,14 +49,17 @@ async function serve(listener: RequestListener) {
   return listenOnLoopback(server);
 }
 
-/** All that an import may change. */
-function snapshot() {
-  const { path } = pier.cli.home;
-  return readdirSync(path, { recursive: true, withFileTypes: true })
-    .map((entry) => ({ entry, file: join(entry.parentPath, entry.name) }))
-    .filter(({ entry, file }) => entry.isFile() && /^.(gateways|profiles|bundles|trust)./.test(file.slice(path.length)))
-    .filter(({ file }) => !/[/\\](agent|sessions|\.undo)[/\\]/.test(file))
-    .map(({ file }) => [file, readFileSync(file, 'utf8')]);
+/** All that an import may change. The folders that come and go in the background are not even entered. */
+function snapshot(folder = pier.cli.home.path): string[][] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    const isWatched =
+      folder === pier.cli.home.path
+        ? /^(gateways|profiles|bundles|trust)/.test(entry.name)
+        : !/^(agent|sessions|\.undo)$/.test(entry.name);
+    if (!isWatched) return [];
+    return entry.isDirectory() ? snapshot(path) : entry.isFile() ? [[path, readFileSync(path, 'utf8')]] : [];
+  });
 }
 
 describe.runIf(isLinux)('pier import', () => {
