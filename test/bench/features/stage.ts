@@ -182,7 +182,7 @@ export class Stage {
   }
 
   async #quit() {
-    await Promise.all([this.app.closed(), this.client.call('app.quit', {}).catch(() => {})]);
     this.#link.close();
+    await this.app.cli.exec(['quit']);
   }
 }
