@@ -4,7 +4,7 @@ import { QUICK_BOX } from '../../shared/conversation.ts';
 import { isBlank, type Prompt, textPrompt } from '../../shared/prompt.ts';
 import { draftSchema } from '../../shared/prompt-schema.ts';
 import type { Foundation } from '../core.ts';
-import { listFolder, readText, writeText } from '../home/files.ts';
+import { FORMAT, isNewerFile, listFolder, readText, refuseNewerFile, writeText } from '../home/files.ts';
 import { coalesced, Serial } from '../platform/async.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 
@@ -15,27 +15,41 @@ type Parts = Pick<Foundation, 'home' | 'log' | 'profiles' | 'conversations' | 'q
 /** What is typed and not yet sent, by prompt box. */
 export class Drafts {
   readonly #parts: Parts;
-  readonly #drafts = new Map<string, Prompt>();
+  /** As they are stored. */
+  readonly #drafts = new Map<string, Prompt & { format: number }>();
+  /** The boxes whose file is a newer Pier's. What is typed in them stays in memory. */
+  readonly #refused = new Set<string>();
+  readonly #waiting: (() => void)[] = [];
   readonly #unsaved = new Set<string>();
   readonly #saves = new Serial();
-  readonly #saveSoon = coalesced(() => void this.#save(), SAVE_AFTER_MS);
+  readonly #saveSoon = coalesced(() => {
+    const waiting = this.#waiting.splice(0);
+    void this.#save().then(() => {
+      for (const resolve of waiting) resolve();
+    });
+  }, SAVE_AFTER_MS);
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
   read(box: string): Prompt {
-    return (
-      this.#drafts.get(box) ??
-      draftSchema.safeParse(parseJsonLine(readText(this.#path(box)) ?? '')).data ??
-      textPrompt('')
-    );
+    const draft = this.#drafts.get(box);
+    if (draft || isNewerFile(this.#path(box))) return draft ?? textPrompt('');
+    return draftSchema.safeParse(parseJsonLine(readText(this.#path(box)) ?? '')).data ?? textPrompt('');
   }
 
   write(box: string, draft: Prompt): void {
-    this.#drafts.set(box, draft);
-    this.#unsaved.add(box);
+    if (!this.#drafts.has(box) && isNewerFile(this.#path(box))) this.#refused.add(box);
+    this.#drafts.set(box, { format: FORMAT, ...draft });
+    if (!this.#refused.has(box)) this.#unsaved.add(box);
     this.#saveSoon();
+  }
+
+  /** Call straight after a write. */
+  async whenSaved(box: string): Promise<void> {
+    if (this.#refused.has(box)) refuseNewerFile(this.#path(box));
+    await new Promise<void>((resolve) => this.#waiting.push(resolve));
   }
 
   /** Saves the drafts whose box still exists, and deletes the others. */
