@@ -23,7 +23,11 @@ export function guardHandlers(core: Core, _desktop: Desktop): Pick<Handlers, key
     const profile = profiles.get(name);
     if (profile.guard) return profile;
     const message = `The profile “${name}” is not guarded, so it has no contract to keep.`;
-    throw new PierError({ code: 'conflict', message, hint: 'Guard it under Limits, or add one with `--guarded`.' });
+    throw new PierError({
+      code: 'conflict',
+      message,
+      hint: 'Guard it under Limits › Guard, or add one with `--guarded`.',
+    });
   };
   return {
     'guards.dryRun': ({ name, workspace }) => dryRun(guarded(name), home, workspace && realFolder(workspace)),

@@ -58,7 +58,7 @@ export class Bridges {
     const bridges = this.#of(profile);
     if (only && !bridges.has(only)) {
       const message = `The profile “${profile}” has no bridged MCP server “${only}” that is switched on.`;
-      throw new PierError({ code: 'not_found', message, hint: 'Look in its MCP tab.' });
+      throw new PierError({ code: 'not_found', message, hint: 'Look under Tools › MCP servers.' });
     }
     const chosen = [...bridges].filter(([server, { state }]) => (only ? server === only : state !== 'connected'));
     const renew = async ([server, { endpoint }]: [string, Bridge]): Promise<void> => {

@@ -1,5 +1,6 @@
 import { type Budget, describeAmount, hasReached, LIMITS, NEAR, type Spending } from '../../shared/budget.ts';
 import type { Problem } from '../../shared/problem.ts';
+import { profilePlace } from '../../shared/profile-parts.ts';
 
 /** A limit that is set, and how much of it is used. */
 export interface Gauge {
@@ -34,7 +35,7 @@ export function refusalFor(gauge: Gauge, profile: string): Problem {
   return {
     code: 'budget',
     message: describeGauge(gauge, profile),
-    hint: `${next}, or raise the limit ${gauge.isProfiles ? 'on the profile’s Limits tab' : 'of its schedule'}.`,
-    place: gauge.isProfiles ? { section: 'profiles', id: `${profile}/Limits` } : { section: 'schedules' },
+    hint: `${next}, or raise the limit ${gauge.isProfiles ? 'of the profile, under Limits › Budget' : 'of its schedule'}.`,
+    place: gauge.isProfiles ? profilePlace(profile, 'Budget') : { section: 'schedules' },
   };
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { headline } from '../../shared/conversation.ts';
+import { profilePlace } from '../../shared/profile-parts.ts';
 import { connect } from './connect.ts';
 import { jsonOption } from './options.ts';
 import { note, printJson, printTable } from './output.ts';
@@ -11,7 +12,7 @@ async function proposals(id: string | undefined, { json }: { json?: boolean }): 
     if (json) return printJson(proposal);
     const { conversation, profile } = proposal;
     return client.call('manager.open', {
-      place: conversation ? { section: 'conversations', id: conversation } : { section: 'profiles', id: profile },
+      place: conversation ? { section: 'conversations', id: conversation } : profilePlace(profile, 'HTTP tools'),
     });
   }
   const waiting = await client.call('proposals.list', {});

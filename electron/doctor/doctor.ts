@@ -1,6 +1,7 @@
 import type { Finding, Fix } from '../../shared/doctor.ts';
 import { splitModel } from '../../shared/models.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
+import { profilePlace } from '../../shared/profile-parts.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Core } from '../core.ts';
@@ -37,9 +38,9 @@ function trialProblem(error: unknown, { name, args }: Profile): Problem {
   return hasOwnArguments
     ? {
         ...problem,
-        hint: `Check the profile’s extra arguments (\`${joinWords(args)}\`) under Advanced, and then its extensions.`,
+        hint: `Check the profile’s extra arguments (\`${joinWords(args)}\`) under Advanced › Arguments, and then its extensions.`,
         field: 'args',
-        place: { section: 'profiles', id: name },
+        place: profilePlace(name, 'Arguments'),
       }
     : { ...problem, hint: 'Check any extensions that it loads, or try another install.' };
 }
@@ -104,7 +105,9 @@ export class Doctor {
         const subject = `MCP server ${server}`;
         const about = { name: `${name}, ${subject}`, subject };
         const hint =
-          state === 'needs-auth' ? 'Give it a secret header, or run /mcp login in `pier pi`.' : 'Check it under MCP.';
+          state === 'needs-auth'
+            ? 'Give it a secret header, or run /mcp login in `pier pi`.'
+            : 'Check it under Tools › MCP servers.';
         const message = state === 'needs-auth' ? 'It wants a sign-in.' : 'It did not connect.';
         if (state === 'connected') yield { ...about, status: 'ok', detail: `Connected, with ${tools.length} tools.` };
         else if (state !== 'disabled')
@@ -115,7 +118,7 @@ export class Doctor {
               hint,
               details: error,
               field: 'mcp',
-              place: { section: 'profiles', id: profile },
+              place: profilePlace(profile, 'MCP servers'),
             }),
             ...about,
           };

@@ -52,7 +52,7 @@ class Gatherer {
     const path = resolve(this.#folder, expandTilde(written));
     if (!existsSync(path)) {
       const message = `In the ${list} of this profile, ${path} does not exist.`;
-      throw new PierError({ code: 'not_found', message, hint: 'Correct or remove it under Extensions.' });
+      throw new PierError({ code: 'not_found', message, hint: 'Correct or remove it under Tools › Extensions.' });
     }
     const own = this.ownPath(path);
     const source = own ? path : realpathSync.native(path);
@@ -117,7 +117,7 @@ class Gatherer {
     throw new PierError({
       code: 'invalid',
       message: `With ${source}, the profile’s files come to more than ${MAX_FILES} files or ${MAX_MB} MB.`,
-      hint: 'Name smaller folders under Extensions.',
+      hint: 'Name smaller folders under Tools › Extensions.',
     });
   }
 }

@@ -1,5 +1,6 @@
 import { splitModel } from '../../shared/models.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
+import { profilePlace } from '../../shared/profile-parts.ts';
 import type { Foundation } from '../core.ts';
 import type { Model } from '../gateways/provider.ts';
 import { requireModel } from '../profiles/models.ts';
@@ -44,7 +45,7 @@ function nameEach(profile: Profile, listed: Candidate[], attempts: Attempt[]): P
     message: `No listed model could answer. ${lines.join(' ')}`,
     hint: 'Try again later, or change the profile’s fallbacks.',
     details: answers.join('\n'),
-    place: { section: 'profiles', id: `${profile.name}/Advanced` },
+    place: profilePlace(profile.name, 'Models'),
   };
 }
 

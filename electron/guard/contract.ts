@@ -43,7 +43,7 @@ function fileFault({ flaws: _flaws, ...fields }: Profile, path: string): Fault {
   const found = placeholderInFields(fields);
   if (found) return unfilled(found.placeholder, `${path}: “${found.field}”`);
   const [refused] = sortArguments(fields.args, 'profile', true).refused;
-  return refused ? { message: `${path}: ${refused}.`, hint: 'Remove it under Advanced.' } : undefined;
+  return refused ? { message: `${path}: ${refused}.`, hint: 'Remove it under Advanced › Arguments.' } : undefined;
 }
 
 /** Each path that a guarded profile names, and what about it would stop a launch. */
@@ -63,7 +63,7 @@ export function checkPaths(profile: Profile, home: Home): ContractCheck[] {
       .filter((written) => field !== 'packages' || !isRemotePackage(written))
       .map((written) => {
         const path = resolve(home.profileFolder(name), expandTilde(written));
-        const absence = absenceFault(path, 'Correct or remove it under Extensions.');
+        const absence = absenceFault(path, 'Correct or remove it under Tools › Extensions.');
         const isProse = field === 'skills' || field === 'prompts';
         return { label: LISTS[field], path, fault: absence ?? (isProse ? proseFault(path) : undefined) };
       }),
@@ -77,7 +77,7 @@ export function checkPaths(profile: Profile, home: Home): ContractCheck[] {
     ...roots.map((path) => ({
       label: 'Root',
       path,
-      fault: folderFault(path, 'Create it, or remove it under Limits.'),
+      fault: folderFault(path, 'Create it, or remove it under Limits › Guard.'),
     })),
     ...resources,
   ];
@@ -92,7 +92,7 @@ function deploymentFault(name: string, { workspace, path, state }: Deployment): 
     blocked: 'is no longer a plain file',
   }[state];
   const command = joinWords(['pier', 'deploy', name, workspace]);
-  const hint = `Deploy it under “What will run”, or with \`${command}\`. \`--withdraw\` ends the deployment.`;
+  const hint = `Deploy it under Advanced › What will run, or with \`${command}\`. \`--withdraw\` ends the deployment.`;
   return { message: `The deployed contract ${path} ${fault}.`, hint };
 }
 

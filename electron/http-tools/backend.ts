@@ -1,5 +1,6 @@
 import { DEFAULT_TIMEOUT_SECONDS } from '../../shared/http-tools.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
+import { profilePlace } from '../../shared/profile-parts.ts';
 import type { Foundation } from '../core.ts';
 import { isSecretEntry } from '../profiles/entries.ts';
 import { redact } from '../secrets/redact.ts';
@@ -42,7 +43,7 @@ export interface Answer {
 export class NeverSent extends PierError {}
 
 export function toolOwner(profile: string, tool: string): Owner {
-  return { id: `${profile}/tools/${tool}`, label: `the tool “${tool}”`, place: { section: 'profiles', id: profile } };
+  return { id: `${profile}/tools/${tool}`, label: `the tool “${tool}”`, place: profilePlace(profile, 'HTTP tools') };
 }
 
 export function holdsSecret(name: string, stored: string): boolean {

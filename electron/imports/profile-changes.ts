@@ -8,12 +8,12 @@ import type { MergedProfile } from './profile-merge.ts';
 import { capitalised } from './sites.ts';
 
 const LABELS: Record<string, string> = {
-  cycle_models: 'Models to cycle',
+  cycle_models: 'Cycling list',
   fallback_models: 'Fallback models',
   timeout_seconds: 'Time limit in seconds',
   grace_seconds: 'Seconds to stop',
   cwd: 'Folder',
-  ssh: 'Remote host',
+  ssh: 'Host',
   mcp: 'MCP server',
   http_tools: 'HTTP tool',
   env: 'Variable',

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isRemotePackage } from '../../shared/packages.ts';
 import { PierError } from '../../shared/problem.ts';
+import { profilePlace } from '../../shared/profile-parts.ts';
 import type { Found } from '../companion/protocol.ts';
 import { type Home, PROMPT_FILES } from '../home/home.ts';
 import type { Packages } from '../packages/packages.ts';
@@ -52,7 +53,8 @@ export class ProfileResources {
     const packages = this.#profile.packages.map((source) => {
       if (!isRemotePackage(source)) return extensionSubject(this.#locate('packages', source));
       const found = this.#packages.find(source);
-      if (!found) throw this.#missing('packages', `${source} has not been downloaded`, 'Update it under Extensions.');
+      if (!found)
+        throw this.#missing('packages', `${source} has not been downloaded`, 'Update it under Tools › Extensions.');
       return extensionSubject(found.path, source, [found.dependencies]);
     });
     return [...packages, ...this.paths('extensions').map((path) => extensionSubject(path))];
@@ -67,13 +69,13 @@ export class ProfileResources {
   #locate(field: string, written: string): string {
     const path = resolve(this.#home.profileFolder(this.#profile.name), expandTilde(written));
     if (existsSync(path)) return path;
-    throw this.#missing(field, `${path} does not exist`, 'Correct or remove it under Extensions.');
+    throw this.#missing(field, `${path} does not exist`, 'Correct or remove it under Tools › Extensions.');
   }
 
   #missing(field: string, fault: string, hint: string): PierError {
     const { name } = this.#profile;
     const message = `In the ${field} of the profile “${name}”, ${fault}.`;
-    return new PierError({ code: 'not_found', message, hint, place: { section: 'profiles', id: name } });
+    return new PierError({ code: 'not_found', message, hint, place: profilePlace(name, 'Extensions') });
   }
 }
 

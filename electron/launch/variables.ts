@@ -1,4 +1,5 @@
 import { PierError } from '../../shared/problem.ts';
+import { profilePlace } from '../../shared/profile-parts.ts';
 import { serverVariables } from '../mcp/mcp-json.ts';
 import { isSecretEntry, TO_THE_AGENT } from '../profiles/entries.ts';
 import type { Profile } from '../profiles/profile-file.ts';
@@ -30,7 +31,7 @@ export async function resolveVariables(profile: Profile, context: Context): Prom
   const variables: ProfileVariables = { values: {}, secret: [] };
 
   for (const { carrier, name, stored } of [...own, ...serverVariables(profile.mcp)]) {
-    const place = { section: 'profiles', id: profile.name } as const;
+    const place = profilePlace(profile.name, own.some((one) => one.carrier === carrier) ? 'Variables' : 'MCP servers');
     const owner: Owner = {
       id: `${profile.name}/env`,
       subject: `The variable ${name}`,

@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
 import { execa, type ResultPromise } from 'execa';
 import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
+import { profilePlace } from '../../shared/profile-parts.ts';
 import { endsWithin } from '../platform/async.ts';
 import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
 import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
@@ -131,7 +132,7 @@ export class Link {
   }
 
   #problem(words: Pick<Problem, 'message' | 'hint'>, code: Problem['code'] = 'unreachable'): Problem {
-    return { code, ...words, place: { section: 'profiles', id: this.#reach.profile } };
+    return { code, ...words, place: profilePlace(this.#reach.profile, 'Host') };
   }
 
   #lost(how: string): Problem {

@@ -74,7 +74,7 @@ function tooMuch(last: string): PierError {
   return new PierError({
     code: 'invalid',
     message: `The profile’s skills and extensions come to over ${MAX_MB} MB or ${MAX_FILES.toLocaleString('en')} files, which is too much to send to a host.`,
-    hint: `Name smaller folders under Extensions. The limit was reached at ${last}.`,
+    hint: `Name smaller folders under Tools › Extensions. The limit was reached at ${last}.`,
   });
 }
 

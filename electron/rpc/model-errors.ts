@@ -1,5 +1,6 @@
 import { splitModel } from '../../shared/models.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
+import { profilePlace } from '../../shared/profile-parts.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
 import { findRelayedProblem } from '../secrets/relayed-problem.ts';
 import { findRejection } from './rejections.ts';
@@ -91,7 +92,7 @@ export function explainRefusal(
     message: `The profile “${plan.profile}” is not signed in to “${gateway}”, or its pi does not have ${model}.`,
     hint: plan.remote
       ? `A sign-in is never sent to a host. Run pi on ${plan.remote.remote.host} and use /login there.`
-      : 'Sign in on the profile’s page, under Advanced.',
-    place: { section: 'profiles', id: plan.profile },
+      : 'Sign in on the profile’s page, under Advanced › Sign-ins.',
+    place: profilePlace(plan.profile, 'Sign-ins'),
   });
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { execa } from 'execa';
-import { PierError, type Place } from '../../shared/problem.ts';
+import { PierError } from '../../shared/problem.ts';
+import { profilePlace } from '../../shared/profile-parts.ts';
 import { findProgram } from '../changes/programs.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import type { Resources } from '../platform/resources.ts';
@@ -15,7 +16,7 @@ const LINUX_PACKAGES = { bwrap: 'bubblewrap', socat: 'socat', rg: 'ripgrep' };
 const proven = new Set<string>();
 
 function unavailable(profile: string, cause: string, step: string, details?: string): PierError {
-  const place: Place = { section: 'profiles', id: profile };
+  const place = profilePlace(profile, 'Sandbox');
   const message = `The profile “${profile}” needs the sandbox, ${cause}.`;
   return new PierError({ code: 'forbidden', message, hint: `${step}, or switch its sandbox off.`, details, place });
 }

@@ -1,3 +1,4 @@
+import { profilePlace } from '../../shared/profile-parts.ts';
 import { parseStoredValue } from './references.ts';
 import type { Owner } from './secrets.ts';
 import type { Slot } from './slots.ts';
@@ -16,7 +17,7 @@ export function serverOwner(profile: string, name: string): Owner {
   return {
     id: `${profile}/mcp/${name}`,
     label: `the MCP server “${name}”`,
-    place: { section: 'profiles', id: profile },
+    place: profilePlace(profile, 'MCP servers'),
   };
 }
 

@@ -60,7 +60,10 @@ export class Tasks {
     throw new PierError({
       code: 'not_found',
       message: `The profile “${terms.profile}” has no action “${action}”.`,
-      hint: actions.length > 0 ? `It has: ${actions.map(({ name }) => name).join(', ')}.` : 'Add one in its Tasks tab.',
+      hint:
+        actions.length > 0
+          ? `It has: ${actions.map(({ name }) => name).join(', ')}.`
+          : 'Add one under Advanced › Tasks.',
     });
   }
 

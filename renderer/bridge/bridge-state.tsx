@@ -46,7 +46,7 @@ export function ReconnectButton({ profile, status: { server, state } }: Props): 
       look={state === 'failed' ? undefined : 'quiet'}
       onClick={reconnect}
     >
-      <RotateCw /> Reconnect
+      <RotateCw /> <span className="narrow:sr-only">Reconnect</span>
     </ActionButton>
   );
 }
@@ -75,8 +75,8 @@ export function BridgeTroubles({
 export function BridgeState({ profile }: { profile: string }): ReactNode {
   return useBridges(profile).map((status) => (
     <div key={status.server} className="space-y-1.5">
-      <div className="flex items-center gap-2.5">
-        <span className="font-medium">{status.server}</span>
+      <div className="flex flex-wrap items-center gap-x-2.5">
+        <span className="max-w-full truncate font-medium">{status.server}</span>
         <span role="status" className="mr-auto text-xs">
           <BridgeSummary status={status} />
         </span>

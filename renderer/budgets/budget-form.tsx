@@ -1,8 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Budget, explainUnpriced, LIMITS, type LimitName } from '../../shared/budget.ts';
-import { type TabProps, useProfileForm } from '../profiles/tabs/use-profile-form.ts';
-import { Group } from '../ui/choices.tsx';
+import { type PartProps, useProfileForm } from '../profiles/parts/use-profile-form.ts';
 import { Field, Form } from '../ui/form.tsx';
 import { Remark } from '../ui/remark.tsx';
 import { DailyUse } from './daily-use.tsx';
@@ -22,14 +21,14 @@ function budgetOf(texts: Texts): Budget | null {
   return limits.length > 0 ? Object.fromEntries(limits) : null;
 }
 
-export function BudgetForm({ profile }: TabProps): ReactNode {
+export function BudgetForm({ profile }: PartProps): ReactNode {
   const budget = Object.fromEntries(LIMITS.map(({ name }) => [name, String(profile.budget?.[name] ?? '')])) as Texts;
   const { values, set, save } = useProfileForm(profile, { budget }, (form) => ({ budget: budgetOf(form.budget) }));
   const standing = useStandings().find((candidate) => candidate.profile === profile.name);
   const unpriced = values.budget.daily_cost || values.budget.run_cost ? (standing?.unpriced ?? []) : [];
   return (
-    <Form fields={[]} submitLabel="Save budget" onSubmit={save}>
-      <Group label="Budget">
+    <Form fields={[]} submitLabel="Save" onSubmit={save}>
+      <div className="space-y-2">
         <p className="text-muted">
           Pier warns near a limit, and at the limit sends no further request. A run is one prompt and all that it leads
           to.
@@ -57,7 +56,7 @@ export function BudgetForm({ profile }: TabProps): ReactNode {
             );
           })}
         </div>
-      </Group>
+      </div>
       {unpriced.length > 0 && (
         <Remark icon={<TriangleAlert className="text-warn" />}>{explainUnpriced(unpriced)}</Remark>
       )}

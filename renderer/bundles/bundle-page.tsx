@@ -10,15 +10,16 @@ import { goTo, pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { Group, LIST } from '../ui/choices.tsx';
 import { DeleteButton } from '../ui/delete-button.tsx';
+import { FactList } from '../ui/fact-list.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { useJob } from '../ui/use-job.ts';
 import { DownloadBar } from './download-bar.tsx';
 import { askForCredential, dismissResult, showReview, useImportFlow } from './import-flow.ts';
 import { ImportedCard } from './imported-card.tsx';
-import { InstallDialog } from './install-dialog.tsx';
+import { shortOrigin } from './origins.ts';
+import { ProjectDialog } from './project-dialog.tsx';
 import { RemoveDialog } from './remove-dialog.tsx';
-import { shortOrigin } from './words.ts';
 
 const moment = (epochMs: number): string =>
   new Date(epochMs).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -30,16 +31,7 @@ function Facts({ bundle: { kind, origin, importedAt, refreshedAt } }: { bundle: 
     Imported: moment(importedAt),
     'Last refresh': refreshedAt > importedAt ? moment(refreshedAt) : 'Not yet',
   };
-  return (
-    <dl className="grid grid-cols-[6rem_minmax(0,1fr)] gap-y-1.5">
-      {Object.entries(facts).map(([name, value]) => (
-        <div key={name} className="contents">
-          <dt className="text-muted">{name}</dt>
-          <dd className="wrap-anywhere select-text">{value}</dd>
-        </div>
-      ))}
-    </dl>
-  );
+  return <FactList facts={facts} />;
 }
 
 function Entry({ place, children }: { place: Place; children?: ReactNode }): ReactNode {
@@ -56,7 +48,7 @@ function Entry({ place, children }: { place: Place; children?: ReactNode }): Rea
 
 export function BundlePage({ bundle }: { bundle: BundleView }): ReactNode {
   const { id, origin, profiles, gateways, progress, isInstallable, undoToken } = bundle;
-  const [dialog, setDialog] = useState<'install' | 'remove'>();
+  const [dialog, setDialog] = useState<'project' | 'remove'>();
   const result = useImportFlow(({ result }) => (result?.token === undoToken ? result : undefined));
   const attempt = useAttempt();
   const job = useJob();
@@ -107,8 +99,12 @@ export function BundlePage({ bundle }: { bundle: BundleView }): ReactNode {
             {profiles.map((profile) => (
               <div key={profile}>
                 <Entry place={{ section: 'profiles', id: profile }}>
-                  <Button look="quiet" onClick={() => void startConversation(profile)}>
-                    Prompt
+                  <Button
+                    look="quiet"
+                    aria-label={`Start a conversation with ${profile}`}
+                    onClick={() => void startConversation(profile)}
+                  >
+                    Start a conversation
                   </Button>
                 </Entry>
                 <div className="space-y-2 border-t border-line bg-page py-1.5 pr-1 pl-3 before:text-xs before:text-muted before:content-['MCP_servers'] empty:hidden">
@@ -127,17 +123,17 @@ export function BundlePage({ bundle }: { bundle: BundleView }): ReactNode {
             </div>
           </Group>
         )}
-        <div className="flex items-center gap-2 border-t border-line pt-3">
+        <div className="flex flex-wrap items-center gap-2 border-t border-line pt-3">
           <p className="mr-auto text-xs text-muted">To update it, drop a newer download on this window.</p>
           {!result && undo}
           {isInstallable && (
-            <ActionButton action="Install into a project" onClick={() => setDialog('install')}>
+            <ActionButton action="Install into a project" onClick={() => setDialog('project')}>
               Install into a project…
             </ActionButton>
           )}
         </div>
       </DetailBody>
-      {dialog === 'install' && <InstallDialog bundle={bundle} onClose={() => setDialog(undefined)} />}
+      {dialog === 'project' && <ProjectDialog bundle={bundle} onClose={() => setDialog(undefined)} />}
       {dialog === 'remove' && <RemoveDialog bundle={bundle} onClose={() => setDialog(undefined)} />}
     </>
   );

@@ -6,7 +6,7 @@ import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import { goTo, pier } from '../pier.ts';
 import { base64Of } from '../prompt/attach.ts';
 import { folderName } from '../ui/format.ts';
-import { hostOf } from './words.ts';
+import { hostOf } from './origins.ts';
 
 /** A download that the user has yet to ask for, or to ask for again. A refresh names its bundle. */
 export interface Download {

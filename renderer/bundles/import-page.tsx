@@ -4,30 +4,23 @@ import type { Problem } from '../../shared/problem.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { ActionButton } from '../palette/action-button.tsx';
 import { Button } from '../ui/button.tsx';
+import { Centred } from '../ui/centred.tsx';
 import { CONTROL, Field } from '../ui/form.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { useArmed } from '../ui/use-armed.ts';
 import { DownloadBar } from './download-bar.tsx';
 import { cancelImport, chooseImport, type Download, importText, startDownload, useImportFlow } from './import-flow.ts';
+import { hostOf } from './origins.ts';
 import { ReviewPage } from './review-page.tsx';
-import { hostOf } from './words.ts';
 
 const TILE = 'rounded-xl border border-line bg-page p-3 text-muted [&>svg.lucide]:size-5';
-
-function Centred({ children }: { children: ReactNode }): ReactNode {
-  return (
-    <div className="flex flex-1 flex-col overflow-y-auto p-6">
-      <div className="m-auto w-full max-w-lg space-y-4">{children}</div>
-    </div>
-  );
-}
 
 function Start({ problem }: { problem?: Problem }): ReactNode {
   const [text, setText] = useState('');
   return (
     <Centred>
-      <div className="flex flex-col items-center gap-2 rounded-xl border border-dashed border-edge bg-panel px-8 py-10 text-center">
-        <div className={`mb-1 ${TILE}`}>
+      <div className="flex flex-col items-center gap-2 rounded-xl border border-dashed border-edge bg-panel px-8 py-10 text-center short:p-3">
+        <div className={`mb-1 short:hidden ${TILE}`}>
           <PackageOpen />
         </div>
         <h2 className="text-base font-semibold">Drop a bundle here</h2>
@@ -82,7 +75,7 @@ function ConfirmDownload({ download, problem }: { download: Download; problem?: 
   return (
     <Centred>
       <form
-        className="space-y-4 rounded-xl border border-line p-6"
+        className="space-y-4 rounded-xl border border-line p-6 narrow:p-4"
         onSubmit={(event) => {
           event.preventDefault();
           startDownload(download, credential.trim() || undefined);

@@ -2,8 +2,9 @@ import { type ReactNode, useState } from 'react';
 import type { ProfileChange, ReviewedGateway } from '../../shared/bundle.ts';
 import { counted } from '../../shared/text.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
+import { shownText } from '../trust/reviewed-files.tsx';
+import { hostOf } from './origins.ts';
 import { Badge, ReadButton } from './review-section.tsx';
-import { hostOf } from './words.ts';
 
 const MAX_NAMED = 6;
 
@@ -29,7 +30,7 @@ function Change({ change: { label, value, before, text } }: { change: ProfileCha
       {isOpen && text && (
         <dd className="col-span-2 my-1">
           <pre className="rounded-md border border-line bg-panel px-3 py-2 text-xs leading-5 whitespace-pre-wrap">
-            {revealHidden(text.replaceAll('\r\n', '\n')).trimEnd()}
+            {shownText(text)}
           </pre>
         </dd>
       )}

@@ -2,14 +2,11 @@ import { type ReactNode, useState } from 'react';
 import type { CodePiece } from '../../shared/bundle.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { pier } from '../pier.ts';
-import { FileText } from '../trust/review-panel.tsx';
+import { ReviewedFiles } from '../trust/reviewed-files.tsx';
 import { Busy } from '../ui/busy.tsx';
-import { FoldedText } from '../ui/folded-text.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { Badge, ReadButton } from './review-section.tsx';
-
-const MAX_OPEN = 3;
 
 function Files({ review, piece }: { review: string; piece: string }): ReactNode {
   const { value: files, problem } = useAnswer(() => pier.call('bundles.readCode', { review, piece }));
@@ -17,16 +14,7 @@ function Files({ review, piece }: { review: string; piece: string }): ReactNode 
   if (!files) return <Busy>Reading the code…</Busy>;
   return (
     <div className="mt-1.5 divide-y divide-line overflow-hidden rounded-md border border-line">
-      {files.map((file) => (
-        <FoldedText
-          key={file.name}
-          name={revealHidden(file.name)}
-          mark={file.change}
-          startsOpen={files.length <= MAX_OPEN}
-        >
-          <FileText {...file} />
-        </FoldedText>
-      ))}
+      <ReviewedFiles files={files} />
     </div>
   );
 }

@@ -1,67 +1,24 @@
 import { PackageOpen, ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { BUNDLE_KINDS, type BundleReview } from '../../shared/bundle.ts';
-import { counted } from '../../shared/text.ts';
+import { counted, listed } from '../../shared/text.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
-import { TOUR } from '../../shared/tour.ts';
 import { ActionButton } from '../palette/action-button.tsx';
-import { goTo, NEW, pier, useTopic } from '../pier.ts';
+import { goTo, pier } from '../pier.ts';
 import { Tick } from '../ui/choices.tsx';
-import { CONTROL } from '../ui/form.tsx';
 import { ProblemCard, Sentence } from '../ui/problem-card.tsx';
+import { toggled } from '../ui/toggled.ts';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { cancelImport, finishImport } from './import-flow.ts';
+import { shortOrigin } from './origins.ts';
 import { GatewayChange, ProfileChanges } from './review-changes.tsx';
 import { CodeRow } from './review-code.tsx';
+import { DestinationFields } from './review-destination.tsx';
 import { SecretRow } from './review-secret.tsx';
-import { ReviewSection, toggled } from './review-section.tsx';
-import { listed, shortOrigin } from './words.ts';
+import { ReviewSection } from './review-section.tsx';
 
-interface Destination {
-  name: string;
-  isNew: boolean;
-}
-
-interface DestinationProps {
-  value: Destination;
-  freeName: string;
-  fault?: string;
-  onChange(value: Destination): void;
-}
-
-function DestinationFields({ value: { name, isNew }, freeName, fault, onChange }: DestinationProps): ReactNode {
-  const profiles = (useTopic('profiles') ?? []).filter((profile) => profile.name !== TOUR);
-  return (
-    <div className="-mt-1.5 grid grid-cols-2 gap-x-2 gap-y-1.5">
-      <select
-        aria-label="Import into"
-        className={CONTROL}
-        value={isNew ? NEW : name}
-        onChange={({ target: { value } }) => onChange({ name: value === NEW ? freeName : value, isNew: value === NEW })}
-      >
-        <option value={NEW}>A new profile</option>
-        {profiles.map((profile) => (
-          <option key={profile.name}>{profile.name}</option>
-        ))}
-      </select>
-      {isNew && (
-        <input
-          aria-label="Profile name"
-          aria-invalid={Boolean(fault)}
-          className={CONTROL}
-          value={name}
-          onChange={({ target }) => onChange({ name: target.value, isNew })}
-        />
-      )}
-      {fault && (
-        <p role="alert" className="col-span-2 text-xs text-bad">
-          {fault}
-        </p>
-      )}
-    </div>
-  );
-}
+const idsOf = (items: { id: string }[]): string[] => items.map(({ id }) => id);
 
 /** All that an import would do, and the one button that does it. */
 export function ReviewPage({ first }: { first: BundleReview }): ReactNode {
@@ -105,9 +62,9 @@ export function ReviewPage({ first }: { first: BundleReview }): ReactNode {
     review.code.length === 0 ? 'It holds no code.' : isAllCode ? 'Its code stays off.' : 'Nothing is ticked.';
   return (
     <>
-      <div className="min-h-0 flex-1 overflow-y-auto px-6 pb-2">
+      <div className="min-h-0 flex-1 overflow-y-auto px-6 pb-2 narrow:px-4">
         <div className="mx-auto max-w-2xl divide-y divide-line">
-          <header className="flex items-center gap-3.5 pt-7 pb-5">
+          <header className="flex items-center gap-3.5 pt-7 pb-5 short:py-3">
             <div className="rounded-xl bg-accent/10 p-3 text-accent">
               <PackageOpen className="size-5!" />
             </div>
@@ -140,7 +97,7 @@ export function ReviewPage({ first }: { first: BundleReview }): ReactNode {
                   typed={keys[secret.id] ?? ''}
                   sendsVariable={variables.includes(secret.id)}
                   onType={(key) => setKeys({ ...keys, [secret.id]: key })}
-                  onTick={(isOn) => setVariables(toggled(variables, secret.id, isOn))}
+                  onTick={(isOn) => setVariables(toggled(idsOf(review.secrets), variables, secret.id, isOn))}
                 />
               ))}
             </ReviewSection>
@@ -153,7 +110,7 @@ export function ReviewPage({ first }: { first: BundleReview }): ReactNode {
                   review={review.id}
                   piece={piece}
                   isOn={code.includes(piece.id)}
-                  onChange={(isOn) => setCode(toggled(code, piece.id, isOn))}
+                  onChange={(isOn) => setCode(toggled(idsOf(review.code), code, piece.id, isOn))}
                 />
               ))}
             </ReviewSection>
@@ -178,7 +135,7 @@ export function ReviewPage({ first }: { first: BundleReview }): ReactNode {
           )}
         </div>
       </div>
-      <footer className="shrink-0 border-t border-line bg-panel px-6 py-3">
+      <footer className="shrink-0 border-t border-line bg-panel px-6 py-3 narrow:px-4 short:py-1.5">
         <div className="mx-auto max-w-2xl space-y-3">
           {attempt.problem && <ProblemCard problem={attempt.problem} here />}
           <div className="flex items-center gap-2">

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { ReviewedSecret } from '../../shared/bundle.ts';
+import { listed } from '../../shared/text.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { Tick } from '../ui/choices.tsx';
 import { CONTROL } from '../ui/form.tsx';
 import { Badge } from './review-section.tsx';
-import { listed } from './words.ts';
 
 const SOURCES: Record<ReviewedSecret['from'], string> = {
   bundle: 'It is in the bundle, and goes into your keychain.',

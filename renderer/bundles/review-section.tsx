@@ -4,7 +4,10 @@ import { type ReactNode, useId } from 'react';
 export function ReviewSection({ title, children }: { title: string; children: ReactNode }): ReactNode {
   const id = useId();
   return (
-    <section aria-labelledby={id} className="grid grid-cols-[5rem_minmax(0,1fr)] gap-x-4 py-4">
+    <section
+      aria-labelledby={id}
+      className="grid grid-cols-[5rem_minmax(0,1fr)] gap-x-4 gap-y-2 py-4 narrow:grid-cols-1"
+    >
       <h3 id={id} className="font-medium text-muted">
         {title}
       </h3>
@@ -40,8 +43,4 @@ export function ReadButton({ subject, isOpen, onChange }: ReadProps): ReactNode 
       {verb}
     </button>
   );
-}
-
-export function toggled(ids: string[], id: string, isOn: boolean): string[] {
-  return isOn ? [...ids, id] : ids.filter((other) => other !== id);
 }

@@ -2,6 +2,7 @@ import { CircleCheck, CircleX, Stethoscope, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { Finding, Fix } from '../../shared/doctor.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
+import { listed } from '../../shared/text.ts';
 import { ActionButton } from '../palette/action-button.tsx';
 import { pier } from '../pier.ts';
 import { ModelBox } from '../profiles/model-box.tsx';
@@ -25,7 +26,7 @@ type Target = { profile: string } | { models: string[]; first: string };
 interface Props {
   name: string;
   target: Target;
-  /** Its tabs that have unsaved changes. */
+  /** Its tabs or parts that have unsaved changes. */
   unsaved: string[];
   onShow(tab: string): void;
 }
@@ -132,12 +133,12 @@ export function CheckButton({ name, target, unsaved, onShow }: Props): ReactNode
   return (
     <>
       <ActionButton action="Check" onClick={() => setStage(firstUnsaved ? 'asking' : 'checking')}>
-        <Stethoscope className="text-muted" /> Check
+        <Stethoscope className="text-muted" /> <span className="narrow:sr-only">Check</span>
       </ActionButton>
       {stage === 'asking' && firstUnsaved && (
         <Dialog title={title} onClose={close}>
           <DialogBody>
-            <p>There are unsaved changes under {unsaved.join(' and ')}. Check uses only what is saved.</p>
+            <p>There are unsaved changes under {listed(unsaved)}. Check uses only what is saved.</p>
           </DialogBody>
           <DialogActions>
             <Button onClick={() => setStage('checking')}>Check without them</Button>

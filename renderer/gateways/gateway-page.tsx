@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { GatewayView } from '../../shared/gateway.ts';
 import { describeOrphans, profilesUsing } from '../../shared/gateway-text.ts';
 import { modelNames } from '../../shared/models.ts';
+import { counted } from '../../shared/text.ts';
 import { CheckButton } from '../doctor/check-button.tsx';
 import { DetailBody, DetailHeader, StoredIn } from '../manager/panes.tsx';
 import { goTo, NEW, pier, useTopic } from '../pier.ts';
@@ -38,9 +39,10 @@ export function titleOf({ id, name }: GatewayView): string {
 function Users({ names }: { names: string[] }): ReactNode {
   const [first] = names;
   const open = (): void => goTo({ section: 'profiles', id: first ?? NEW });
+  const label = names.length > 1 ? `Used by ${counted(names.length, 'profile')}` : `Used by ${first}`;
   return (
-    <Button look="quiet" className="max-w-64 min-w-0 shrink-100" onClick={open}>
-      <span className="truncate">{first ? `Used by ${names.join(', ')}` : 'Add a profile'}</span>
+    <Button look="quiet" className="max-w-40 shrink-0 narrow:hidden" title={names.join(', ')} onClick={open}>
+      <span className="truncate">{first ? label : 'Add a profile'}</span>
     </Button>
   );
 }
@@ -82,7 +84,7 @@ export function GatewayPage({ gateway, askedTab }: { gateway: GatewayView; asked
           aria-label="Notices"
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll
           tabIndex={0}
-          className="max-h-[45%] shrink-0 space-y-2 overflow-y-auto border-b border-line px-6 py-3 -outline-offset-2"
+          className="max-h-[45%] shrink-0 space-y-2 overflow-y-auto border-b border-line px-6 py-3 narrow:px-4 -outline-offset-2"
         >
           {waiting.map((reference) => (
             <ReferenceApproval key={reference.fingerprint} id={id} reference={reference} />

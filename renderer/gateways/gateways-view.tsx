@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { GatewayView } from '../../shared/gateway.ts';
 import { ListDetail } from '../manager/panes.tsx';
 import { NEW, useTopic } from '../pier.ts';
+import { Centred } from '../ui/centred.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { splitTab } from '../ui/place-tab.ts';
 import { RowMark } from '../ui/row-mark.tsx';
@@ -14,18 +15,16 @@ import { Offers } from './offers.tsx';
 
 function NoGateways(): ReactNode {
   return (
-    <div className="flex flex-1 flex-col overflow-y-auto p-6">
-      <div className="m-auto w-full max-w-lg space-y-3">
-        <EmptyState
-          icon={<Network />}
-          title="No gateways yet"
-          text="A gateway is where models come from: a provider’s API, your company’s proxy or a local server."
-        >
-          <AddGatewayButton />
-        </EmptyState>
-        <Offers />
-      </div>
-    </div>
+    <Centred>
+      <EmptyState
+        icon={<Network />}
+        title="No gateways yet"
+        text="A gateway is where models come from: a provider’s API, your company’s proxy or a local server."
+      >
+        <AddGatewayButton />
+      </EmptyState>
+      <Offers />
+    </Centred>
   );
 }
 

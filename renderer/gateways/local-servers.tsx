@@ -35,7 +35,7 @@ export function LocalServers({ onDone }: { onDone(): void }): ReactNode {
     <OfferCard
       icon={<Server />}
       title="Local servers"
-      text={isLooking ? 'Looking…' : 'Ollama, LM Studio, llama.cpp or vLLM on this computer.'}
+      text={isLooking ? 'Looking…' : 'Ollama, LM Studio, llama.cpp or vLLM on this machine.'}
       problem={problem}
       action={
         <Button onClick={() => (isLooking ? search.cancel() : run(look))}>

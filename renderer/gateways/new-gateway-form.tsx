@@ -6,6 +6,8 @@ import { freeName, nameFromUrl, URL_PLACEHOLDER, withScheme } from '../../shared
 import type { ApiKind } from '../../shared/models.ts';
 import { counted } from '../../shared/text.ts';
 import { goTo, pier, useTopic } from '../pier.ts';
+import { Tick } from '../ui/choices.tsx';
+import { Disclosure } from '../ui/disclosure.tsx';
 import { filledRows } from '../ui/entry-rows.tsx';
 import { CONTROL, Field, Form } from '../ui/form.tsx';
 import { useEdits } from '../ui/use-edits.ts';
@@ -113,37 +115,28 @@ export function NewGatewayForm({ preset, onAdded }: { preset?: Preset; onAdded()
         )}
       </Field>
       <KeyField value={values.key} onChange={(key) => set('key', key)} />
-      <details open={showsAdvanced} onToggle={({ currentTarget }) => setShowsAdvanced(currentTarget.open)}>
-        <summary className="w-fit rounded text-muted">Advanced</summary>
-        <div className="mt-3 space-y-4">
-          <Field
-            name="models"
-            label="Models by hand"
-            help="For a gateway with no list. Separate their ids with commas."
-          >
-            {(control) => <input {...control} {...bind('models')} />}
-          </Field>
-          <ApiField value={api} isOptional onChange={(kind) => set('api', kind)} />
-          <HeaderRows headers={values.headers} onChange={(headers) => set('headers', headers)} />
-        </div>
-      </details>
+      <Disclosure
+        title="Advanced"
+        open={showsAdvanced}
+        onToggle={({ currentTarget }) => setShowsAdvanced(currentTarget.open)}
+      >
+        <Field name="models" label="Models by hand" help="For a gateway with no list. Separate their ids with commas.">
+          {(control) => <input {...control} {...bind('models')} />}
+        </Field>
+        <ApiField value={api} isOptional onChange={(kind) => set('api', kind)} />
+        <HeaderRows headers={values.headers} onChange={(headers) => set('headers', headers)} />
+      </Disclosure>
       <SearchProgress search={search} />
       {found && <Found found={found} />}
       {isReady && (
-        <div className="grid grid-cols-2 items-start gap-3">
+        <div className="grid items-start grid-cols-2 gap-3 narrow:grid-cols-1">
           <Field name="id" label="Name">
             {(control) => <input {...control} value={id} onChange={({ target }) => set('id', target.value)} />}
           </Field>
           <div className="space-y-1.5">
-            <label className="flex w-fit items-center gap-1.5 font-medium">
-              <input
-                type="checkbox"
-                className="accent-accent"
-                checked={addsProfile}
-                onChange={({ target }) => set('addsProfile', target.checked)}
-              />
-              Also add a profile on
-            </label>
+            <Tick isOn={addsProfile} onChange={(isOn) => set('addsProfile', isOn)}>
+              <span className="font-medium">Also add a profile on</span>
+            </Tick>
             <select
               aria-label="Model of the profile"
               className={`${CONTROL} disabled:opacity-50`}

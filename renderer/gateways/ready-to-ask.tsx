@@ -9,11 +9,11 @@ import { Button } from '../ui/button.tsx';
 export function ReadyToAsk({ profile }: { profile: string }): ReactNode {
   if (!useTopic('conversations')?.every((conversation) => conversation.profile === TOUR)) return null;
   return (
-    <div className="flex shrink-0 items-center gap-2 border-b border-line bg-panel py-2 pr-3 pl-6">
+    <div className="flex shrink-0 items-center gap-2 border-b border-line bg-panel py-2 pr-3 pl-6 short:hidden">
       <Check className="text-good" />
       <p className="mr-auto min-w-0 wrap-anywhere">The profile “{profile}” is ready.</p>
       <Button look="primary" onClick={() => void startConversation(profile)}>
-        Ask something
+        Start a conversation
       </Button>
     </div>
   );

@@ -1,6 +1,7 @@
 import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Conformance, LAYERS, STANDINGS, type Standing } from '../../shared/conformance.ts';
+import { profilePlace } from '../../shared/profile-parts.ts';
 import { DetailBody, DetailHeader } from '../manager/panes.tsx';
 import { ActionButton } from '../palette/action-button.tsx';
 import { goTo } from '../pier.ts';
@@ -20,11 +21,11 @@ function Row({ row }: { row: Conformance }): ReactNode {
     <tbody className="border-b border-line">
       <tr>
         <th scope="rowgroup" colSpan={LAYERS.length} className="py-2 text-left font-normal">
-          <span className="flex items-baseline justify-between gap-3">
+          <span className="flex items-baseline justify-between gap-x-3 narrow:flex-wrap">
             <button
               type="button"
               className="truncate rounded font-medium hover:underline"
-              onClick={() => goTo({ section: 'profiles', id: `${profile}/Limits` })}
+              onClick={() => goTo(profilePlace(profile, 'Limits'))}
             >
               {profile}
             </button>
@@ -59,14 +60,21 @@ export function ConformancePage(): ReactNode {
         </ActionButton>
       </DetailHeader>
       <DetailBody>
+        <p className="text-muted">
+          Verify starts each profile and tries its limits, at no model cost. This is what it last found.
+        </p>
         {problem && <ProblemCard problem={problem} here />}
         {!rows && !problem && <Busy>Looking at the profiles…</Busy>}
         {rows && (
-          <table aria-label="Conformance" className="w-full">
+          <table aria-label="Conformance" className="w-full narrow:table-fixed">
             <thead>
               <tr className="border-b border-line text-xs text-muted">
                 {LAYERS.map((layer) => (
-                  <th key={layer} scope="col" className="w-1/8 px-0.5 pb-1.5 font-normal">
+                  <th
+                    key={layer}
+                    scope="col"
+                    className="w-1/8 px-0.5 pb-1.5 font-normal narrow:align-middle narrow:text-end narrow:[writing-mode:vertical-rl]"
+                  >
                     {capitalized(layer)}
                   </th>
                 ))}
@@ -78,14 +86,14 @@ export function ConformancePage(): ReactNode {
           </table>
         )}
         <div className="space-y-1 text-xs text-muted">
-          <p className="flex gap-4">
+          <p className="flex flex-wrap gap-x-4">
             {(Object.keys(STANDINGS) as Standing[]).map((standing) => (
               <span key={standing} className="flex items-center gap-1.5">
                 <StandingMark standing={standing} /> {capitalized(STANDINGS[standing])}
               </span>
             ))}
           </p>
-          <p>A result goes stale when the profile, its files or its install change. Verifying has no model cost.</p>
+          <p>A result goes stale when the profile, its files or its install change.</p>
         </div>
       </DetailBody>
     </>

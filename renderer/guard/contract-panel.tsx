@@ -1,9 +1,8 @@
-import type { ReactNode } from 'react';
-import { useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { type ContractCheck, type Deployment, describeDeployment } from '../../shared/conformance.ts';
 import { ActionButton } from '../palette/action-button.tsx';
 import { pier } from '../pier.ts';
-import type { TabProps } from '../profiles/tabs/use-profile-form.ts';
+import type { PartProps } from '../profiles/parts/use-profile-form.ts';
 import { Busy } from '../ui/busy.tsx';
 import { BOX, Group, LIST } from '../ui/choices.tsx';
 import { DiffView } from '../ui/diff-view.tsx';
@@ -19,7 +18,7 @@ function CheckRow({ label, path, fault }: ContractCheck): ReactNode {
   return (
     <li className="flex gap-2 px-2.5 py-1.5 leading-5">
       <StandingMark standing={fault ? 'gap' : 'holds'} />
-      <span className="w-28 shrink-0 font-medium">{label}</span>
+      <span className="w-28 shrink-0 font-medium narrow:w-20">{label}</span>
       <span className={`min-w-0 wrap-anywhere select-text ${fault ? '' : 'text-muted'}`}>
         {fault ? `${fault.message} ${fault.hint}` : path}
       </span>
@@ -71,7 +70,7 @@ function Workspace({ deployment, canDeploy, onDeploy, onWithdraw }: WorkspacePro
 }
 
 /** A guarded profile's dry run, and its launch.json against each workspace's. */
-export function ContractPanel({ profile, onChanged }: TabProps & { onChanged(): void }): ReactNode {
+export function ContractPanel({ profile, onChanged }: PartProps & { onChanged(): void }): ReactNode {
   const { name } = profile;
   const [chosen, setChosen] = useState<string>();
   const [changes, setChanges] = useState(0);
@@ -98,7 +97,7 @@ export function ContractPanel({ profile, onChanged }: TabProps & { onChanged(): 
       </Group>
       <Group
         label="Contract"
-        help="Deploy writes it to a workspace’s .pi/launch.json. The profile then starts only while that is current."
+        help="Deploy writes it to .pi/launch.json in a workspace: a folder where it will run. The profile then starts only while that is current."
       >
         <div className={BOX}>
           <FoldedText name="launch.json">{dryRun.launchJson}</FoldedText>

@@ -8,8 +8,9 @@ import {
   splitSections,
 } from '../../shared/personality.ts';
 import { ActionButton } from '../palette/action-button.tsx';
-import { type TabProps, useProfileForm } from '../profiles/tabs/use-profile-form.ts';
+import { type PartProps, useProfileForm } from '../profiles/parts/use-profile-form.ts';
 import { Field, Form } from '../ui/form.tsx';
+import { TextArea } from '../ui/text-area.tsx';
 
 interface ProseProps {
   name: string;
@@ -26,14 +27,9 @@ function Prose({ value, lack, onChange, ...field }: ProseProps): ReactNode {
   const flag = docs ? `${docs} is in pi’s own docs, where injected text could send the agent.` : lack;
   return (
     <Field {...field}>
-      {({ className, ...control }) => (
+      {(control) => (
         <>
-          <textarea
-            {...control}
-            value={value}
-            className={`${className} block field-sizing-content max-h-96 min-h-13 resize-none`}
-            onChange={({ target }) => onChange(target.value)}
-          />
+          <TextArea {...control} value={value} onChange={({ target }) => onChange(target.value)} />
           {flag && (
             <p role="status" className="flex gap-1.5 text-xs wrap-anywhere text-warn">
               <TriangleAlert className="mt-px" /> {flag}
@@ -46,7 +42,7 @@ function Prose({ value, lack, onChange, ...field }: ProseProps): ReactNode {
 }
 
 /** A guarded profile's instructions. A prompt that does not fit the sections is edited whole, as it was written. */
-export function PersonalityEditor({ profile }: TabProps): ReactNode {
+export function PersonalityEditor({ profile }: PartProps): ReactNode {
   const { instructions, base_prompt } = profile;
   const { values, set, save } = useProfileForm(profile, { instructions, base_prompt }, (form) => form);
   // What is typed keeps its layout, or a line such as "## Tools" would take the box away in mid-word.

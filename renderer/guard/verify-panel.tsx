@@ -1,10 +1,10 @@
-import { ChevronRight, ShieldCheck } from 'lucide-react';
+import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Check, Conformance, Layer } from '../../shared/conformance.ts';
-import { LAYERS } from '../../shared/conformance.ts';
+import { type Check, type Conformance, LAYERS, type Layer } from '../../shared/conformance.ts';
 import { ActionButton } from '../palette/action-button.tsx';
 import { Busy } from '../ui/busy.tsx';
 import { LIST } from '../ui/choices.tsx';
+import { Disclosure } from '../ui/disclosure.tsx';
 import { capitalized } from '../ui/format.ts';
 import { ProblemCard, Sentence } from '../ui/problem-card.tsx';
 import { StandingMark } from './standing-mark.tsx';
@@ -12,7 +12,7 @@ import { describeConformance, useConformance } from './use-conformance.ts';
 
 function LayerRow({ layer, checks }: { layer: Layer; checks: Check[] }): ReactNode {
   return (
-    <div className="flex gap-2 px-2.5 py-1.5">
+    <div className="flex gap-x-2 px-2.5 py-1.5 narrow:flex-col">
       <dt className="w-22 shrink-0 leading-5 font-medium">{capitalized(layer)}</dt>
       <dd className="min-w-0">
         {checks.map(({ name, standing, detail }) => (
@@ -34,17 +34,16 @@ function Findings({ row: { verification, isStale } }: { row: Conformance }): Rea
   const { checks, ok, guarded } = verification;
   const byLayer = Map.groupBy(checks, ({ layer }) => layer);
   return (
-    <details className="group space-y-2" open={guarded && !ok && !isStale}>
-      <summary className="flex w-fit items-center gap-1 rounded text-muted">
-        <ChevronRight className="group-open:rotate-90" />
-        {isStale ? 'What was observed before the profile or its install changed' : 'What was observed'}
-      </summary>
+    <Disclosure
+      title={isStale ? 'What was observed before the profile or its install changed' : 'What was observed'}
+      open={guarded && !ok && !isStale}
+    >
       <dl className={LIST}>
         {LAYERS.filter((layer) => byLayer.has(layer)).map((layer) => (
           <LayerRow key={layer} layer={layer} checks={byLayer.get(layer) ?? []} />
         ))}
       </dl>
-    </details>
+    </Disclosure>
   );
 }
 
@@ -68,7 +67,7 @@ export function VerifyPanel({ name, isUnsaved }: { name: string; isUnsaved: bool
           <p className="text-xs text-muted">
             {isUnsaved
               ? 'Verify tries what is saved, so save first.'
-              : 'Verify starts the real profile, at no model cost.'}
+              : 'Verify starts the profile and tries its limits, at no model cost.'}
           </p>
         </div>
         <ActionButton action={`Verify ${name}`} aria-busy={Boolean(current)} onClick={() => verify([name])}>

@@ -27,13 +27,7 @@ function Release({ notes, isFirst }: { notes: ReleaseNotes; isFirst: boolean }):
 
 export function Changelog({ version }: { version: string }): ReactNode {
   const { value, problem, retry } = useAnswer((signal) => pier.call('installs.changelog', { version }, { signal }));
-  if (problem)
-    return (
-      <>
-        <ProblemCard problem={problem} here />
-        <Button onClick={retry}>Try again</Button>
-      </>
-    );
+  if (problem) return <ProblemCard problem={problem} here action={<Button onClick={retry}>Try again</Button>} />;
   if (!value?.length)
     return <p className="text-muted">{value ? 'Its changelog has no entry for it.' : 'Fetching the changelog…'}</p>;
   return (

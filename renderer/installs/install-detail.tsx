@@ -1,10 +1,12 @@
 import { Check, Undo2 } from 'lucide-react';
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { ADDED, describeSource, type Install } from '../../shared/install.ts';
 import { DetailBody, DetailHeader } from '../manager/panes.tsx';
 import { ActionButton } from '../palette/action-button.tsx';
-import { goTo, pier, useTopic } from '../pier.ts';
+import { pier, useTopic } from '../pier.ts';
+import { ProfileLink } from '../profiles/profile-link.tsx';
 import { Button } from '../ui/button.tsx';
+import { FactList } from '../ui/fact-list.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { offerUndo } from '../ui/undo.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
@@ -39,14 +41,7 @@ function PinnedBy({ id }: { id: string }): ReactNode {
   return (
     <span className="flex flex-wrap gap-x-3">
       {names?.map((name) => (
-        <button
-          key={name}
-          type="button"
-          className="rounded-xs text-accent hover:underline"
-          onClick={() => goTo({ section: 'profiles', id: name })}
-        >
-          {name}
-        </button>
+        <ProfileLink key={name} name={name} />
       ))}
     </span>
   );
@@ -62,8 +57,8 @@ export function InstallDetail({ install, previous }: { install: Install; previou
     State: <State install={install} />,
     Source: describeSource(install),
     'Pinned by': <PinnedBy id={id} />,
-    Pin: id,
-    ...(!install.path.startsWith(id) && { Runs: install.path }),
+    Id: id,
+    Path: !install.path.startsWith(id) && install.path,
   };
   return (
     <>
@@ -86,21 +81,25 @@ export function InstallDetail({ install, previous }: { install: Install; previou
       </DetailHeader>
       <DetailBody>
         {problem && <ProblemCard problem={problem} here />}
-        {install.problem && <ProblemCard problem={install.problem} here />}
-        {install.problem?.code === 'crashed' && (
-          <Button aria-busy={isBusy} onClick={() => run(() => pier.call('installs.scan', {}))}>
-            Check again
-          </Button>
+        {install.problem && (
+          <ProblemCard
+            problem={install.problem}
+            here
+            action={
+              install.problem.code === 'crashed' && (
+                <Button aria-busy={isBusy} onClick={() => run(() => pier.call('installs.scan', {}))}>
+                  Check again
+                </Button>
+              )
+            }
+          />
         )}
-        {isDefault && <p>This is the default: every profile that pins no install runs it.</p>}
-        <dl className="grid grid-cols-[5.5rem_1fr] gap-y-2">
-          {Object.entries(facts).map(([name, value]) => (
-            <Fragment key={name}>
-              <dt className="text-muted">{name}</dt>
-              <dd className="wrap-anywhere select-text">{value}</dd>
-            </Fragment>
-          ))}
-        </dl>
+        <p className="text-muted">
+          {isDefault
+            ? 'This is the default: every profile that pins no install runs it.'
+            : 'A profile pins an install under General, and then runs it whatever the default is.'}
+        </p>
+        <FactList facts={facts} />
         {lacks.length > 0 && !install.problem && (
           <section className="space-y-2 border-t border-line pt-4">
             <h3 className="font-medium">What this version lacks</h3>

@@ -3,6 +3,7 @@ import { DetailBody, DetailHeader } from '../manager/panes.tsx';
 import { goTo, pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { Field, Form } from '../ui/form.tsx';
+import { PathInput } from '../ui/path-input.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 
@@ -16,13 +17,7 @@ function VersionForm({ held }: { held: string[] }): ReactNode {
   };
   const start = async (): Promise<void> =>
     goTo({ section: 'installs', id: await pier.call('installs.start', { version }) });
-  if (problem)
-    return (
-      <>
-        <ProblemCard problem={problem} here />
-        <Button onClick={retry}>Try again</Button>
-      </>
-    );
+  if (problem) return <ProblemCard problem={problem} here action={<Button onClick={retry}>Try again</Button>} />;
   return (
     <Form fields={['version']} submitLabel="Install" onSubmit={start}>
       <Field name="version" label="Version" help="From your npm registry, beside the others. It needs no npm or Node.">
@@ -48,7 +43,6 @@ function PathForm(): ReactNode {
   const [path, setPath] = useState('');
   const add = async (): Promise<void> =>
     goTo({ section: 'installs', id: (await pier.call('installs.addPath', { path })).id });
-  const browse = async (): Promise<void> => setPath((await pier.call('desktop.chooseFile', {})) ?? path);
   return (
     <Form fields={['path']} submitLabel="Add" onSubmit={add}>
       <Field
@@ -57,17 +51,7 @@ function PathForm(): ReactNode {
         help="The `pi` command, its script or its package folder. Pier starts it to check."
       >
         {(control) => (
-          <div className="flex gap-2">
-            <input
-              {...control}
-              value={path}
-              placeholder="~/tools/pi"
-              onChange={({ target }) => setPath(target.value)}
-            />
-            <Button className="h-8!" onClick={() => void browse()}>
-              Browse…
-            </Button>
-          </div>
+          <PathInput {...control} browses="File" value={path} placeholder="~/tools/pi" onChange={setPath} />
         )}
       </Field>
     </Form>

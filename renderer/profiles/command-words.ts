@@ -1,5 +1,5 @@
 import { parse } from 'shell-quote';
-import { PierError } from '../../shared/problem.ts';
+import { mistakeIn } from '../ui/typed-text.ts';
 
 /** Quoted text, an escaped quote or space, or any other backslash. */
 const QUOTING = /'[^']*'|"(?:\\"|[^"])*"|\\['" ]?/g;
@@ -19,5 +19,5 @@ export function splitWords(line: string, field: string): string[] {
   );
   if (words.every((word) => typeof word === 'string')) return words;
   const message = 'No shell runs this, so it cannot use |, &, ;, <, >, # or brackets.';
-  throw new PierError({ code: 'invalid', message, hint: 'Put such a word in quotes.', field });
+  throw mistakeIn(field, message, 'Put such a word in quotes.');
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { pier } from '../pier.ts';
-import { Button } from '../ui/button.tsx';
 import { Field } from '../ui/form.tsx';
+import { PathInput } from '../ui/path-input.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { ModelBox } from './model-box.tsx';
 
@@ -17,18 +17,18 @@ export function ModelField({
   onChange,
 }: Props & { profile?: string; models: string[] }): ReactNode {
   // Asking starts a pi, so it waits until the answer is needed.
-  const { value: fallback } = useAnswer(
+  const { value: fallback, problem } = useAnswer(
     async () => (value ? undefined : pier.call('profiles.defaultModel', { name: profile })),
     value === '',
   );
   return (
-    <Field name="model" label="Model" help={value ? undefined : 'Left empty, pi’s default is pinned when you save.'}>
+    <Field name="model" label="Model" help={value ? undefined : 'Left empty, pi’s default is filled in when you save.'}>
       {(control) => (
         <ModelBox
           {...control}
           models={models}
           value={value}
-          placeholder={fallback ?? 'Asking pi…'}
+          placeholder={fallback ?? (problem ? 'gateway/model' : 'Asking pi…')}
           onChange={onChange}
         />
       )}
@@ -37,7 +37,6 @@ export function ModelField({
 }
 
 export function FolderField({ value, host, onChange }: Props & { host?: string }): ReactNode {
-  const browse = async (): Promise<void> => onChange((await pier.call('desktop.chooseFolder', {})) ?? value);
   return (
     <Field
       name="cwd"
@@ -45,19 +44,13 @@ export function FolderField({ value, host, onChange }: Props & { host?: string }
       help={`Where its conversations start${host ? ` on ${host}` : ''}. Left empty, they start in a scratch folder.`}
     >
       {(control) => (
-        <div className="flex items-center gap-2">
-          <input
-            {...control}
-            value={value}
-            placeholder="~/code/project"
-            onChange={({ target }) => onChange(target.value)}
-          />
-          {!host && (
-            <Button className="h-8" onClick={() => void browse()}>
-              Browse…
-            </Button>
-          )}
-        </div>
+        <PathInput
+          {...control}
+          browses={host ? undefined : 'Folder'}
+          value={value}
+          placeholder="~/code/project"
+          onChange={onChange}
+        />
       )}
     </Field>
   );

@@ -59,7 +59,7 @@ export function NewProfile({ profiles }: { profiles: ProfileView[] }): ReactNode
       <EmptyState
         icon={<Network />}
         title="A profile needs a model"
-        text="Models come from gateways, so add one of those first."
+        text="Models come from gateways, so add one first."
       >
         <AddGatewayButton />
       </EmptyState>

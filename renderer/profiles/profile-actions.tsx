@@ -1,7 +1,6 @@
 import { Copy, Pencil, Share } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { counted } from '../../shared/text.ts';
-import { ExportDialog } from '../bundles/export-dialog.tsx';
 import { ActionButton } from '../palette/action-button.tsx';
 import { goTo, pier } from '../pier.ts';
 import { DeleteButton } from '../ui/delete-button.tsx';
@@ -10,6 +9,7 @@ import { Field, Form } from '../ui/form.tsx';
 import { offerUndo } from '../ui/undo.tsx';
 import type { Attempt } from '../ui/use-attempt.ts';
 import { dropEdits, moveEdits } from '../ui/use-edits.ts';
+import { ExportDialog } from './export-dialog.tsx';
 
 const NAMINGS = {
   Duplicate: {

@@ -1,104 +1,82 @@
-import { Info, MessageSquare } from 'lucide-react';
+import { MessageSquare } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ProfileView } from '../../shared/profile.ts';
+import { type ProfilePart, partsOf, TAB_NAMES, tabOf, wayTo } from '../../shared/profile-parts.ts';
 import { CheckButton } from '../doctor/check-button.tsx';
-import { ContractPanel } from '../guard/contract-panel.tsx';
-import { GuardTab } from '../guard/guard-tab.tsx';
-import { useWindowVisits } from '../guard/use-window-visits.ts';
+import { VerifyPanel } from '../guard/verify-panel.tsx';
 import { DetailBody, DetailHeader, StoredIn } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
-import { pier, useTopic } from '../pier.ts';
-import { TasksTab } from '../tasks/tasks-tab.tsx';
-import { HttpToolsTab } from '../tools/http-tools-tab.tsx';
-import { ReviewPanel } from '../trust/review-panel.tsx';
+import { useAction } from '../palette/actions.ts';
 import { Button } from '../ui/button.tsx';
 import { usePlaceTab } from '../ui/place-tab.ts';
-import { ProblemCard, Sentence } from '../ui/problem-card.tsx';
-import { Remark } from '../ui/remark.tsx';
 import { Tabs } from '../ui/tabs.tsx';
-import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { TabForm, tabForm, useUnsavedTabs } from '../ui/use-edits.ts';
-import { DefaultRow } from './default-row.tsx';
+import { PartHeading } from './part-heading.tsx';
+import { PartList } from './part-list.tsx';
+import { EDITORS } from './parts/editors.ts';
 import { ProfileActions } from './profile-actions.tsx';
-import { AdvancedTab } from './tabs/advanced-tab.tsx';
-import { ExtensionsTab } from './tabs/extensions-tab.tsx';
-import { GeneralTab } from './tabs/general-tab.tsx';
-import { InstructionsTab } from './tabs/instructions-tab.tsx';
-import { PreviewTab } from './tabs/preview-tab.tsx';
-import { ServersTab } from './tabs/servers-tab.tsx';
-import { VariablesTab } from './tabs/variables-tab.tsx';
+import { ProfileNotices } from './profile-notices.tsx';
+import { useInspection } from './use-inspection.ts';
 
-const EDITORS = {
-  General: GeneralTab,
-  Instructions: InstructionsTab,
-  Extensions: ExtensionsTab,
-  MCP: ServersTab,
-  Tools: HttpToolsTab,
-  Limits: GuardTab,
-  Tasks: TasksTab,
-  Variables: VariablesTab,
-  Advanced: AdvancedTab,
-};
-const PREVIEW = 'What will run';
-const TABS = [...Object.keys(EDITORS), PREVIEW] as Tab[];
+const PARTS = TAB_NAMES.flatMap((tab) => [tab, ...partsOf(tab)]);
 
-type Tab = keyof typeof EDITORS | typeof PREVIEW;
+function PartAction({ part, onShow }: { part: ProfilePart; onShow(part: string): void }): ReactNode {
+  useAction(`Go to ${wayTo(part)}`, () => onShow(part));
+  return null;
+}
 
-export function ProfilePage({ profile, askedTab }: { profile: ProfileView; askedTab?: string }): ReactNode {
+export function ProfilePage({ profile, askedPart }: { profile: ProfileView; askedPart?: string }): ReactNode {
   const { name, path = '', isReadable } = profile;
-  /** Counts what changes a launch without changing the profile: a download or a deployment. */
-  const [changes, setChanges] = useState(0);
-  const onChanged = (): void => setChanges(changes + 1);
   const place = { section: 'profiles', id: name } as const;
-  const [tab, show] = usePlaceTab(place, TABS, askedTab);
-  // A tab may hold several forms, each named after a slash.
-  const unsaved = [...new Set(useUnsavedTabs()(place).map((form) => form.replace(/\/.*/, '')))];
+  const [part, show] = usePlaceTab(place, PARTS, askedPart);
+  const [left, setLeft] = useState<string>();
+  const unsaved = useUnsavedTabs()(place);
   const removal = useAttempt();
-  const version = JSON.stringify([
-    profile,
-    changes,
-    useWindowVisits(),
-    useTopic('installs'),
-    useTopic('trusted'),
-    useTopic('gateways')?.map(({ revision }) => revision),
-  ]);
-  const { value: inspection } = useAnswer(() => pier.call('profiles.inspect', { name }), version);
+  const { inspection, version, refresh } = useInspection(profile);
 
-  const found = [removal.problem, ...profile.problems, inspection?.problem];
-  const problems = [
-    ...new Map(found.flatMap((problem) => (problem && !problem.review ? [[problem.message, problem]] : []))).values(),
-  ];
-  const Editor = tab === PREVIEW ? undefined : EDITORS[tab];
+  const tab = tabOf(part);
+  const listed = partsOf(tab).find((one) => one === part);
+  const Editor = EDITORS[part];
+  const open = (next: string, from?: string): void => {
+    setLeft(from);
+    show(next);
+  };
   return (
     <>
       <DetailHeader title={name}>
-        <CheckButton name={name} target={{ profile: name }} unsaved={unsaved} onShow={show} />
+        <CheckButton name={name} target={{ profile: name }} unsaved={unsaved} onShow={open} />
         <Button title="Makes it the default, and opens the quick prompt" onClick={() => void startConversation(name)}>
-          <MessageSquare className="text-muted" /> <span className="max-lg:sr-only">Use in quick prompt</span>
+          <MessageSquare className="text-muted" /> <span className="max-lg:sr-only">Start a conversation</span>
         </Button>
         <ProfileActions name={name} attempt={removal} />
       </DetailHeader>
-      {isReadable && <Tabs label="Profile" tabs={TABS} current={tab} unsaved={unsaved} onChange={show} />}
-      <DetailBody key={tab}>
-        {problems.map((problem) => (
-          <ProblemCard key={problem.message} problem={problem} here={problem.place?.section === 'profiles'} />
-        ))}
-        {inspection?.problem?.review && <ReviewPanel scope={{ profile: name }} version={version} />}
-        {inspection?.notices.map((notice) => (
-          <Remark key={notice} icon={<Info />}>
-            <Sentence text={notice} />
-          </Remark>
-        ))}
-        {isReadable && tab === 'General' && <DefaultRow name={name} />}
-        {isReadable && Editor && (
-          <TabForm value={tabForm(place, tab)}>
-            <Editor profile={profile} onDownloaded={onChanged} />
+      {isReadable && (
+        <>
+          <Tabs label="Profile" tabs={TAB_NAMES} current={tab} unsaved={unsaved.map(tabOf)} onChange={open} />
+          {PARTS.map((one) => (
+            <PartAction key={one} part={one} onShow={open} />
+          ))}
+        </>
+      )}
+      <DetailBody key={part}>
+        {isReadable && listed && <PartHeading part={listed} onBack={() => open(tab, part)} />}
+        <ProfileNotices
+          {...{ name, inspection, version, part }}
+          problems={[removal.problem, ...profile.problems]}
+          onShow={open}
+        />
+        {isReadable && (
+          <TabForm value={tabForm(place, part)}>
+            {Editor ? (
+              <Editor profile={profile} inspection={inspection} onLaunchChanged={refresh} />
+            ) : (
+              <PartList profile={profile} parts={partsOf(tab)} unsaved={unsaved} left={left} onOpen={open} />
+            )}
+            {part === 'Limits' && <VerifyPanel name={name} isUnsaved={unsaved.length > 0} />}
           </TabForm>
         )}
-        {isReadable && !Editor && profile.guard && <ContractPanel profile={profile} onChanged={onChanged} />}
-        {isReadable && !Editor && <PreviewTab inspection={inspection} />}
-        {(!isReadable || tab === 'General') && <StoredIn path={path} />}
+        {(!isReadable || part === 'Advanced') && <StoredIn path={path} />}
       </DetailBody>
     </>
   );

@@ -67,7 +67,7 @@ export function ProfilesView({ id: placeId }: { id?: string }): ReactNode {
     <ListDetail section="profiles" rows={rows} selected={selected?.name} addLabel="New profile" footer={footer}>
       {!selected && (id === CONFORMANCE ? <ConformancePage /> : <NewProfile profiles={profiles ?? []} />)}
       {selected &&
-        (selected.path ? <ProfilePage key={selected.name} profile={selected} askedTab={tab} /> : <TourPage />)}
+        (selected.path ? <ProfilePage key={selected.name} profile={selected} askedPart={tab} /> : <TourPage />)}
     </ListDetail>
   );
 }

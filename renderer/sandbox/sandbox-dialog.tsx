@@ -1,9 +1,11 @@
-import { type ReactNode, useState } from 'react';
-import { PierError } from '../../shared/problem.ts';
+import type { ReactNode } from 'react';
 import { type Sandbox, sandboxSchema } from '../../shared/sandbox.ts';
-import { editProfile } from '../profiles/tabs/use-profile-form.ts';
+import { editProfile } from '../profiles/parts/use-profile-form.ts';
 import { Dialog, DialogBody } from '../ui/dialog.tsx';
 import { Field, Form } from '../ui/form.tsx';
+import { TextArea } from '../ui/text-area.tsx';
+import { mistakeIn, typedLines } from '../ui/typed-text.ts';
+import { useTexts } from '../ui/use-texts.ts';
 
 const LISTS = [
   {
@@ -25,11 +27,10 @@ type Texts = Record<keyof Sandbox, string>;
 
 function sandboxOf(texts: Texts): Sandbox {
   const lists = LISTS.flatMap(({ name }) => {
-    const lines = texts[name].split('\n').flatMap((line) => line.trim() || []);
+    const lines = typedLines(texts[name]);
     const [issue] = sandboxSchema.shape[name].safeParse(lines).error?.issues ?? [];
     if (!issue) return lines.length > 0 ? [[name, lines]] : [];
-    const message = `“${lines[Number(issue.path[0])]}” ${issue.message}.`;
-    throw new PierError({ code: 'invalid', message, hint: 'Correct that line.', field: name });
+    throw mistakeIn(name, `“${lines[Number(issue.path[0])]}” ${issue.message}.`);
   });
   return Object.fromEntries(lists);
 }
@@ -41,7 +42,7 @@ interface Props {
 }
 
 export function SandboxDialog({ profile, stored, onClose }: Props): ReactNode {
-  const [texts, setTexts] = useState(
+  const [texts, bind] = useTexts(
     Object.fromEntries(LISTS.map(({ name }) => [name, stored[name]?.join('\n') ?? ''])) as Texts,
   );
   const save = async (): Promise<void> => {
@@ -54,16 +55,7 @@ export function SandboxDialog({ profile, stored, onClose }: Props): ReactNode {
         <Form fields={LISTS.map(({ name }) => name)} submitLabel="Save" onSubmit={save}>
           {LISTS.map(({ name, label, example, help }) => (
             <Field key={name} name={name} label={label} help={help}>
-              {(control) => (
-                <textarea
-                  {...control}
-                  className={`${control.className} block resize-none font-mono text-xs`}
-                  rows={3}
-                  placeholder={example}
-                  value={texts[name]}
-                  onChange={({ target }) => setTexts({ ...texts, [name]: target.value })}
-                />
-              )}
+              {(control) => <TextArea {...control} {...bind(name)} isCode placeholder={example} />}
             </Field>
           ))}
         </Form>

@@ -39,7 +39,7 @@ const ICONS: Record<RunStatus, ReactNode> = {
 
 const CAUSES = { timer: '', catch_up: 'catching up', on_demand: 'woken' };
 
-const openTranscript = (id: string): void => goTo({ section: 'conversations', id });
+const openConversation = (id: string): void => goTo({ section: 'conversations', id });
 
 function factsOf({ startedAt, endedAt, trigger, tokens, cost }: Run): string {
   const spent =
@@ -81,8 +81,13 @@ function RunRow({ run, isLatest }: { run: Run; isLatest: boolean }): ReactNode {
         {unanswered && <p className="text-warn">Refused {counted(unanswered, 'approval')} that nobody answered.</p>}
       </div>
       {conversation && (
-        <Button look={needsYou ? 'primary' : 'quiet'} className="-my-1" onClick={() => openTranscript(conversation)}>
-          <MessageSquare /> {needsYou ? 'Answer' : 'Transcript'}
+        <Button
+          look={needsYou ? 'primary' : 'quiet'}
+          className="-my-1"
+          title="Open its conversation"
+          onClick={() => openConversation(conversation)}
+        >
+          <MessageSquare /> {needsYou ? 'Answer' : 'Open'}
         </Button>
       )}
     </li>
@@ -96,7 +101,7 @@ export function RunList({ schedule: { profile, name, lastRun } }: { schedule: Sc
     JSON.stringify(lastRun),
   );
   const latest = runs.find(({ conversation }) => conversation)?.conversation;
-  useAction('Open the schedule’s transcript', latest ? () => openTranscript(latest) : undefined);
+  useAction('Open the schedule’s conversation', latest ? () => openConversation(latest) : undefined);
   if (problem) return <ProblemCard problem={problem} />;
   if (!lastRun) return <p className="text-muted">It has not run yet.</p>;
   return (

@@ -2,10 +2,11 @@ import { type ReactNode, use } from 'react';
 import { DEFAULT_TIMEOUT_SECONDS, SCHEDULE_DEFAULTS } from '../../shared/schedule.ts';
 import { VALUE_NAMES } from '../../shared/schedule-template.ts';
 import { type ScheduleView, schedulePlace } from '../../shared/schedule-view.ts';
-import { Folded } from '../conversation/folded.tsx';
 import { goTo, NEW, pier, useTopic } from '../pier.ts';
 import { Group } from '../ui/choices.tsx';
+import { Disclosure } from '../ui/disclosure.tsx';
 import { Field, Form } from '../ui/form.tsx';
+import { TextArea } from '../ui/text-area.tsx';
 import { TabForm, tabForm, useEdits } from '../ui/use-edits.ts';
 import { changesFrom, fieldsOf, NEW_SCHEDULE, type NumberName, valuesOf } from './form-values.ts';
 import { type FormEdits, TimingFields, ZoneField } from './timing-fields.tsx';
@@ -22,7 +23,7 @@ interface NumbersProps {
 
 function Numbers({ edits, labels, placeholders }: NumbersProps): ReactNode {
   return (
-    <div className="grid auto-cols-fr grid-flow-col items-end gap-3 [&_label]:font-normal [&_label]:text-muted">
+    <div className="grid auto-cols-fr grid-flow-col narrow:grid-flow-row narrow:grid-cols-2 items-end gap-3 [&_label]:font-normal [&_label]:text-muted">
       {(Object.entries(labels) as [NumberName, string][]).map(([name, label]) => (
         <Field key={name} name={`${name} box`} label={label}>
           {(control) => (
@@ -43,24 +44,22 @@ function Numbers({ edits, labels, placeholders }: NumbersProps): ReactNode {
 
 function Advanced({ edits, timeout }: { edits: FormEdits; timeout: number }): ReactNode {
   return (
-    <Folded title="Advanced">
-      <div className="space-y-4 pt-2 text-ink">
-        <Field name="cwd" label="Folder" help="A change of folder starts a fresh conversation.">
-          {(control) => <input {...control} placeholder="The profile’s" {...edits.bind('cwd')} />}
-        </Field>
-        {edits.values.kind !== 'cron' && <ZoneField edits={edits} />}
-        <Group label="Time limits" help="An approval that nobody answers in time is refused, and the run goes on.">
-          <Numbers
-            edits={edits}
-            labels={{ timeout_seconds: 'Seconds for a run', approval_seconds: 'Seconds for an approval' }}
-            placeholders={{ timeout_seconds: timeout, approval_seconds: SCHEDULE_DEFAULTS.approval_seconds }}
-          />
-        </Group>
-        <Group label="Start a fresh conversation after" help="It gets a short note on the last one.">
-          <Numbers edits={edits} labels={{ rotate_runs: 'Runs', rotate_tokens: 'Tokens', rotate_hours: 'Hours' }} />
-        </Group>
-      </div>
-    </Folded>
+    <Disclosure title="Advanced">
+      <Field name="cwd" label="Folder" help="A change of folder starts a fresh conversation.">
+        {(control) => <input {...control} placeholder="The profile’s" {...edits.bind('cwd')} />}
+      </Field>
+      {edits.values.kind !== 'cron' && <ZoneField edits={edits} />}
+      <Group label="Time limits" help="An approval that nobody answers in time is refused, and the run goes on.">
+        <Numbers
+          edits={edits}
+          labels={{ timeout_seconds: 'Seconds for a run', approval_seconds: 'Seconds for an approval' }}
+          placeholders={{ timeout_seconds: timeout, approval_seconds: SCHEDULE_DEFAULTS.approval_seconds }}
+        />
+      </Group>
+      <Group label="Start a fresh conversation after" help="It gets a short note on the last one.">
+        <Numbers edits={edits} labels={{ rotate_runs: 'Runs', rotate_tokens: 'Tokens', rotate_hours: 'Hours' }} />
+      </Group>
+    </Disclosure>
   );
 }
 
@@ -109,7 +108,14 @@ export function ScheduleForm({ schedule }: { schedule?: ScheduleView }): ReactNo
         </div>
       )}
       <Field name="prompt" label="Prompt" help={`Each run fills in ${VALUE_NAMES.join(', ')}.`}>
-        {(control) => <textarea {...control} rows={4} {...edits.bind('prompt')} />}
+        {(control) => (
+          <TextArea
+            {...control}
+            rows={3}
+            placeholder="Summarise what has changed since {{last_run}}."
+            {...edits.bind('prompt')}
+          />
+        )}
       </Field>
       <TimingFields edits={edits} />
       <Group

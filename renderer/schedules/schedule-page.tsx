@@ -5,7 +5,9 @@ import { type ScheduleRef, type ScheduleView, schedulePlace } from '../../shared
 import { DetailBody, DetailHeader, StoredIn } from '../manager/panes.tsx';
 import { ActionButton } from '../palette/action-button.tsx';
 import { pier } from '../pier.ts';
+import { ProfileLink } from '../profiles/profile-link.tsx';
 import { DeleteButton } from '../ui/delete-button.tsx';
+import { FactList } from '../ui/fact-list.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { Remark } from '../ui/remark.tsx';
 import { Tabs } from '../ui/tabs.tsx';
@@ -32,23 +34,13 @@ function Summary({ schedule, fields }: { schedule: ScheduleView; fields: Schedul
   const outOf = (limit: number, format: (amount: number) => string): string => (limit ? ` of ${format(limit)}` : '');
   const next = nextAt ? listMoments(preview?.next ?? [nextAt]) : isPaused && 'None while it is paused';
   const facts = {
+    Profile: <ProfileLink name={schedule.profile} />,
     When: when,
     'Next runs': next,
     Now: activity === 'waiting' && 'Waiting for other schedules to finish',
-    Today: `${compact(today.tokens)}${outOf(fields.daily_tokens, compact)} tokens · ${dollars(today.cost)}${outOf(fields.daily_cost, dollars)}`,
+    'Used today': `${compact(today.tokens)}${outOf(fields.daily_tokens, compact)} tokens · ${dollars(today.cost)}${outOf(fields.daily_cost, dollars)}`,
   };
-  return (
-    <dl className="grid grid-cols-[auto_1fr] gap-x-5 gap-y-1.5">
-      {Object.entries(facts)
-        .filter(([, text]) => text)
-        .map(([label, text]) => (
-          <div key={label} className="contents">
-            <dt className="text-muted">{label}</dt>
-            <dd className="select-text">{text}</dd>
-          </div>
-        ))}
-    </dl>
-  );
+  return <FactList facts={facts} />;
 }
 
 export function SchedulePage({ schedule }: { schedule: ScheduleView }): ReactNode {
@@ -65,14 +57,14 @@ export function SchedulePage({ schedule }: { schedule: ScheduleView }): ReactNod
   const isIdle = activity === 'idle';
   return (
     <>
-      <DetailHeader title={`${profile} · ${name}`}>
+      <DetailHeader title={name}>
         <ActionButton
           action={isIdle ? 'Wake schedule now' : 'Stop the scheduled run'}
           disabled={isIdle && !fields}
           onClick={() => act(() => (isIdle ? pier.call('schedules.wake', ref) : pier.call('schedules.stop', ref)))}
         >
           {isIdle ? <Zap className="text-muted" /> : <Square className="text-muted" />}
-          {isIdle ? 'Wake now' : 'Stop'}
+          <span className="narrow:sr-only">{isIdle ? 'Wake now' : 'Stop'}</span>
         </ActionButton>
         <ActionButton
           action={`${toggle} schedule`}

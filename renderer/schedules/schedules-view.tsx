@@ -32,7 +32,7 @@ function NoSchedules({ hasProfiles }: { hasProfiles: boolean }): ReactNode {
       text="A schedule wakes a profile at set times while Pier is running, and carries on in the same conversation."
     >
       <Button look="primary" onClick={hasProfiles ? addSchedule : () => goTo({ section: 'profiles', id: NEW })}>
-        {hasProfiles ? 'New schedule' : 'Add a profile first'}
+        {hasProfiles ? 'Add a schedule' : 'Add a profile first'}
       </Button>
     </EmptyState>
   );
@@ -46,7 +46,7 @@ export function SchedulesView({ id }: { id?: string }): ReactNode {
   const selected = isAdding ? undefined : (schedules?.find((schedule) => schedule.id === id) ?? schedules?.[0]);
   const rows = schedules?.map((schedule) => ({
     id: schedule.id,
-    title: `${schedule.profile} · ${schedule.name}`,
+    title: `${schedule.name} · ${schedule.profile}`,
     detail: schedule.when,
     mark: <Mark schedule={schedule} />,
   }));

@@ -26,7 +26,6 @@ export function ZoneField({ edits: { bind } }: { edits: FormEdits }): ReactNode 
   const zones = useId();
   return (
     <>
-      {' '}
       <Field name="time_zone" label="Time zone">
         {(control) => <input {...control} list={zones} placeholder="This machine’s" {...bind('time_zone')} />}
       </Field>
@@ -43,8 +42,8 @@ export function TimingFields({ edits }: { edits: FormEdits }): ReactNode {
   const { values, bind } = edits;
   return (
     <div className="space-y-2">
-      <div className="grid grid-cols-3 gap-3">
-        <Field name="kind" label="Runs">
+      <div className="grid grid-cols-3 gap-3 narrow:grid-cols-2 narrow:*:first:col-span-2">
+        <Field name="kind" label="When">
           {(control) => (
             <select {...control} {...bind('kind')}>
               {Object.entries(KINDS).map(([kind, label]) => (
@@ -75,7 +74,7 @@ export function TimingFields({ edits }: { edits: FormEdits }): ReactNode {
         )}
         {values.kind === 'cron' && (
           <>
-            <Field name="cron" label="Cron expression" help="minute hour day month weekday">
+            <Field name="cron" label="Cron expression" help="min hour day month weekday">
               {(control) => (
                 <input {...control} className={`${CONTROL} font-mono`} spellCheck={false} {...bind('cron')} />
               )}

@@ -1,5 +1,6 @@
 import { Info, LogIn } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { wayTo } from '../../shared/profile-parts.ts';
 import type { SignInStep, SignIns } from '../../shared/sign-in.ts';
 import { pier } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';
@@ -53,6 +54,9 @@ function SignInDialog({ profile, only, onSignedIn, onClose }: Props & { onClose(
         {!list.value && !problem && <Busy>Asking pi…</Busy>}
         {!flow.isRunning && list.value && (
           <>
+            <p className="text-muted">
+              {KEEPERS[list.value.keeper]} pi keeps the tokens in a file, which a command that you approve can read.
+            </p>
             <ul className={`${BOX} empty:hidden`}>
               {offers.map(({ id, name, isSignedIn }) => (
                 <li key={id} className="flex items-center gap-2 py-1.5 pr-1.5 pl-3">
@@ -70,7 +74,7 @@ function SignInDialog({ profile, only, onSignedIn, onClose }: Props & { onClose(
                     </>
                   )}
                   <Button aria-label={`Sign in to ${name}`} onClick={() => attempt.run(() => signIn(id, name))}>
-                    {isSignedIn ? 'Again' : 'Sign in'}
+                    {isSignedIn ? 'Sign in again' : 'Sign in'}
                   </Button>
                 </li>
               ))}
@@ -78,7 +82,7 @@ function SignInDialog({ profile, only, onSignedIn, onClose }: Props & { onClose(
             {offers.length === 0 && (
               <p>
                 Its credentials come from a cloud’s SDK or from an extension. An extension’s sign-in is on the profile’s
-                page.
+                page, under {wayTo('Sign-ins')}.
               </p>
             )}
             {list.value.notices.map((notice) => (
@@ -86,9 +90,6 @@ function SignInDialog({ profile, only, onSignedIn, onClose }: Props & { onClose(
                 {notice}
               </Remark>
             ))}
-            <p className="text-xs text-muted">
-              {KEEPERS[list.value.keeper]} pi keeps the tokens in a file, which a command that you approve can read.
-            </p>
           </>
         )}
       </DialogBody>

@@ -1,9 +1,11 @@
-import { type ReactNode, useState } from 'react';
-import { PierError } from '../../shared/problem.ts';
+import type { ReactNode } from 'react';
 import type { SavedAction } from '../../shared/tasks.ts';
 import { pier } from '../pier.ts';
 import { Dialog, DialogBody } from '../ui/dialog.tsx';
 import { Field, Form } from '../ui/form.tsx';
+import { TextArea } from '../ui/text-area.tsx';
+import { mistakeIn } from '../ui/typed-text.ts';
+import { useTexts } from '../ui/use-texts.ts';
 
 const BLANK: SavedAction = { name: '', prompt: '', schema: '{ "type": "string" }' };
 
@@ -16,29 +18,19 @@ interface Props {
 }
 
 export function ActionDialog({ stored, taken, onSave, onClose }: Props): ReactNode {
-  const [action, setAction] = useState(stored ?? BLANK);
-  const bind = (
-    field: 'name' | 'prompt' | 'schema',
-  ): { value: string; onChange(event: { target: { value: string } }): void } => ({
-    value: action[field],
-    onChange: ({ target }) => setAction({ ...action, [field]: target.value }),
-  });
+  const [texts, bind] = useTexts<'name' | 'prompt' | 'schema'>(stored ?? BLANK);
+  const action = { ...stored, ...texts };
   const save = async (): Promise<void> => {
     const name = action.name.trim();
     if (name !== stored?.name && taken.includes(name))
-      throw new PierError({
-        code: 'invalid',
-        message: 'Another action has this name.',
-        hint: 'Choose a new one.',
-        field: 'name',
-      });
+      throw mistakeIn('name', 'Another action has this name.', 'Choose a new one.');
     await pier.call('tasks.checkAction', action);
     await onSave(action);
     onClose();
   };
 
   return (
-    <Dialog title={stored ? `Action ${stored.name}` : 'New action'} onClose={onClose}>
+    <Dialog title={stored ? `Edit ${stored.name}` : 'New action'} onClose={onClose}>
       <DialogBody>
         <Form fields={['name', 'prompt', 'schema']} submitLabel={stored ? 'Save' : 'Add action'} onSubmit={save}>
           <Field name="name" label="Name">
@@ -46,10 +38,9 @@ export function ActionDialog({ stored, taken, onSave, onClose }: Props): ReactNo
           </Field>
           <Field name="prompt" label="Prompt" help="The clipboard’s text follows it.">
             {(control) => (
-              <textarea
+              <TextArea
                 {...control}
                 {...bind('prompt')}
-                className={`${control.className} block resize-none`}
                 rows={3}
                 placeholder="Correct the spelling, and change nothing else."
               />
@@ -60,14 +51,7 @@ export function ActionDialog({ stored, taken, onSave, onClose }: Props): ReactNo
             label="Schema"
             help="The JSON Schema that the result must fit. A string is copied as plain text."
           >
-            {(control) => (
-              <textarea
-                {...control}
-                {...bind('schema')}
-                className={`${control.className} block resize-none font-mono text-xs`}
-                rows={8}
-              />
-            )}
+            {(control) => <TextArea {...control} {...bind('schema')} isCode rows={4} />}
           </Field>
         </Form>
       </DialogBody>

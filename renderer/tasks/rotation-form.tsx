@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Rotation } from '../../shared/rotation.ts';
-import { type TabProps, useProfileForm } from '../profiles/tabs/use-profile-form.ts';
+import { type PartProps, useProfileForm } from '../profiles/parts/use-profile-form.ts';
 import { Group } from '../ui/choices.tsx';
 import { Field, Form } from '../ui/form.tsx';
 import { Sentence } from '../ui/problem-card.tsx';
@@ -18,7 +18,7 @@ function rotationOf(texts: Texts): Rotation | null {
   return limits.length > 0 ? Object.fromEntries(limits) : null;
 }
 
-export function RotationForm({ profile }: TabProps): ReactNode {
+export function RotationForm({ profile }: PartProps): ReactNode {
   const rotation = Object.fromEntries(
     LIMITS.map(({ name }) => [name, String(profile.rotation?.[name] || '')]),
   ) as Texts;

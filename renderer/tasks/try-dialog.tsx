@@ -5,6 +5,7 @@ import { Busy } from '../ui/busy.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Dialog, DialogBody } from '../ui/dialog.tsx';
 import { CONTROL, Field, Form } from '../ui/form.tsx';
+import { TextArea } from '../ui/text-area.tsx';
 import { useJob } from '../ui/use-job.ts';
 
 interface Props {
@@ -31,13 +32,7 @@ export function TryDialog({ profile, action, onClose }: Props): ReactNode {
         <Form isSilent fields={['input']} submitLabel="Run" onSubmit={run}>
           <Field name="input" label="Text" help="In place of the clipboard’s.">
             {(control) => (
-              <textarea
-                {...control}
-                className={`${CONTROL} block resize-none`}
-                rows={4}
-                value={input}
-                onChange={({ target }) => setInput(target.value)}
-              />
+              <TextArea {...control} rows={4} value={input} onChange={({ target }) => setInput(target.value)} />
             )}
           </Field>
         </Form>
@@ -50,12 +45,7 @@ export function TryDialog({ profile, action, onClose }: Props): ReactNode {
               </p>
               <CopyButton text={result} label="Copy" />
             </div>
-            <textarea
-              readOnly
-              aria-label="Result"
-              className={`${CONTROL} block field-sizing-content max-h-64 resize-none font-mono text-xs`}
-              value={result}
-            />
+            <TextArea isCode readOnly aria-label="Result" className={CONTROL} value={result} />
           </div>
         )}
       </DialogBody>

@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
 import { isProposalTool } from '../../shared/receipts.ts';
-import { type TabProps, useProfileForm } from '../profiles/tabs/use-profile-form.ts';
+import { type PartProps, useProfileForm } from '../profiles/parts/use-profile-form.ts';
 import { Group, Ticks } from '../ui/choices.tsx';
 import { Field, Form } from '../ui/form.tsx';
+import { typedNames } from '../ui/typed-text.ts';
 
-const namesIn = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
-
-export function ReceiptTools({ profile }: TabProps): ReactNode {
+export function ReceiptTools({ profile }: PartProps): ReactNode {
   const declared = profile.http_tools.map(({ name }) => name).filter((name) => !isProposalTool(name));
   const known: string[] = [...declared, ...profile.tools.filter((tool) => /^(bash|edit|write)$/.test(tool))];
   const stored = {
@@ -14,14 +13,14 @@ export function ReceiptTools({ profile }: TabProps): ReactNode {
     others: profile.receipt_tools.filter((name) => !known.includes(name)).join(', '),
   };
   const { values, set, save } = useProfileForm(profile, { receipt_tools: stored }, ({ receipt_tools }) => ({
-    receipt_tools: [...new Set([...receipt_tools.ticked, ...namesIn(receipt_tools.others)])],
+    receipt_tools: [...new Set([...receipt_tools.ticked, ...typedNames(receipt_tools.others)])],
   }));
   const chosen = values.receipt_tools;
   return (
     <Form fields={['receipt_tools']} submitLabel="Save" onSubmit={save}>
       <Group
         label="Tools that give receipts"
-        help="A call that succeeds leads the reply, whatever the model says. An applied proposal always gives one."
+        help="A receipt shows what a call really did, above the reply, whatever the model says. An applied proposal always gives one."
       >
         <Ticks all={known} chosen={chosen.ticked} onChange={(ticked) => set('receipt_tools', { ...chosen, ticked })} />
       </Group>

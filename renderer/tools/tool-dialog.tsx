@@ -1,13 +1,15 @@
 import { type ReactNode, useState } from 'react';
 import { DEFAULT_TIMEOUT_SECONDS, HTTP_METHODS } from '../../shared/http-tools.ts';
 import { parametersFault } from '../../shared/json-schema.ts';
-import { PierError } from '../../shared/problem.ts';
 import { type HttpToolDraft, httpToolDraftSchema } from '../../shared/profile.ts';
 import { isProposalTool } from '../../shared/receipts.ts';
-import { Group } from '../ui/choices.tsx';
+import { HeadersGroup } from '../profiles/entry-groups.tsx';
 import { Dialog, DialogBody } from '../ui/dialog.tsx';
-import { EntryRows, filledRows } from '../ui/entry-rows.tsx';
+import { filledRows } from '../ui/entry-rows.tsx';
 import { Field, Form } from '../ui/form.tsx';
+import { TextArea } from '../ui/text-area.tsx';
+import { mistakeIn } from '../ui/typed-text.ts';
+import { useTexts } from '../ui/use-texts.ts';
 
 const FIELDS = ['name', 'description', 'snippet', 'url', 'apply_url', 'timeout', 'parameters'] as const;
 
@@ -28,23 +30,17 @@ interface Props {
 }
 
 function refuse(field: string, fault: string): never {
-  throw new PierError({ code: 'invalid', message: `“${field}” ${fault}.`, hint: '', field });
+  throw mistakeIn(field, `“${field}” ${fault}.`, '');
+}
+
+function textsOf(tool: Partial<HttpToolDraft>): Record<(typeof FIELDS)[number] | 'method', string> {
+  const entries = [...FIELDS, 'method' as const].map((field) => [field, String(tool[field] ?? '')]);
+  return Object.fromEntries(entries);
 }
 
 export function ToolDialog({ stored, taken, onSave, onClose }: Props): ReactNode {
-  const [texts, setTexts] = useState(() => {
-    const values: Partial<HttpToolDraft> = stored ?? { method: 'POST', parameters: EXAMPLE };
-    const fields = [...FIELDS, 'method' as const];
-    const entries = fields.map((field) => [field, String(values[field] ?? '')]);
-    return Object.fromEntries(entries) as Record<(typeof fields)[number], string>;
-  });
+  const [texts, bind] = useTexts(textsOf(stored ?? { method: 'POST', parameters: EXAMPLE }));
   const [headers, setHeaders] = useState(stored?.headers ?? []);
-  const bind = (
-    field: keyof typeof texts,
-  ): { value: string; onChange(event: { target: { value: string } }): void } => ({
-    value: texts[field],
-    onChange: ({ target }) => setTexts({ ...texts, [field]: target.value }),
-  });
   const proposes = isProposalTool(texts.name.trim());
   const schemaFault = parametersFault(texts.parameters);
 
@@ -64,7 +60,7 @@ export function ToolDialog({ stored, taken, onSave, onClose }: Props): ReactNode
   };
 
   return (
-    <Dialog isWide title={stored ? `HTTP tool ${stored.name}` : 'New HTTP tool'} onClose={onClose}>
+    <Dialog isWide title={stored ? `Edit ${stored.name}` : 'New HTTP tool'} onClose={onClose}>
       <DialogBody>
         <Form fields={[...FIELDS]} submitLabel={stored ? 'Save' : 'Add tool'} onSubmit={save}>
           {!stored && (
@@ -72,15 +68,15 @@ export function ToolDialog({ stored, taken, onSave, onClose }: Props): ReactNode
               {(control) => <input {...control} placeholder="find_book" {...bind('name')} />}
             </Field>
           )}
-          <div className="grid grid-cols-2 gap-3">
+          <div className="grid gap-3 grid-cols-2 narrow:grid-cols-1">
             <Field name="description" label="Description" help="Tells the model what it does, and when to use it.">
-              {(control) => <textarea {...control} rows={2} {...bind('description')} />}
+              {(control) => <TextArea {...control} {...bind('description')} />}
             </Field>
             <Field name="snippet" label="Line in the prompt" help="If empty, the description’s first line.">
-              {(control) => <textarea {...control} rows={2} {...bind('snippet')} />}
+              {(control) => <TextArea {...control} {...bind('snippet')} />}
             </Field>
           </div>
-          <div className="grid grid-cols-[6rem_1fr_8rem] gap-3">
+          <div className="grid gap-3 grid-cols-[6rem_1fr_8rem] narrow:grid-cols-1">
             <Field name="method" label="Method">
               {(control) => (
                 <select {...control} {...bind('method')}>
@@ -93,7 +89,7 @@ export function ToolDialog({ stored, taken, onSave, onClose }: Props): ReactNode
             <Field name="url" label="URL" help={proposes ? 'Resolves the target, and must change nothing.' : undefined}>
               {(control) => <input {...control} placeholder="https://example.com/books/find" {...bind('url')} />}
             </Field>
-            <Field name="timeout" label="Time limit (s)">
+            <Field name="timeout" label="Seconds to wait">
               {(control) => (
                 <input
                   {...control}
@@ -109,20 +105,19 @@ export function ToolDialog({ stored, taken, onSave, onClose }: Props): ReactNode
               {(control) => <input {...control} placeholder="https://example.com/books/apply" {...bind('apply_url')} />}
             </Field>
           )}
-          <Group label="Headers" help="A secret one is kept in the keychain, and pi never sees it.">
-            <EntryRows takesReferences kind="header" entries={headers} onChange={setHeaders} />
-          </Group>
+          <HeadersGroup headers={headers} onChange={setHeaders} />
           <Field
             name="parameters"
             label="Parameters"
             help={schemaFault ? `This ${schemaFault}.` : 'A JSON Schema of what the model passes.'}
           >
             {(control) => (
-              <textarea
+              <TextArea
+                isCode
+                rows={4}
                 {...control}
                 aria-invalid={Boolean(schemaFault)}
-                className={`${control.className} field-sizing-content max-h-72 min-h-24 font-mono text-xs aria-invalid:[&+p]:text-bad`}
-                spellCheck={false}
+                className={`${control.className} aria-invalid:[&+p]:text-bad`}
                 {...bind('parameters')}
               />
             )}

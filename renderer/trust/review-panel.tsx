@@ -5,7 +5,6 @@ import { revealHidden } from '../../shared/tool-text.ts';
 import {
   REVIEW_WARNING,
   type Review,
-  type ReviewedFile,
   reviewQuestion,
   type TrustDecision,
   type TrustScope,
@@ -14,32 +13,17 @@ import {
 import { pier, useTopic } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
-import { FoldedText } from '../ui/folded-text.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { reveal } from '../ui/reveal.ts';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useArmed } from '../ui/use-armed.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
-
-const MAX_OPEN = 3;
-const LINE_LOOKS: Record<string, string> = { '+': 'text-good', '-': 'text-bad', '@': 'text-muted' };
-
-export function FileText({ text, change }: ReviewedFile): ReactNode {
-  if (text === undefined) return change === 'removed' ? 'It is gone.' : 'It is not shown.';
-  const shown = revealHidden(text.replaceAll('\r\n', '\n')).trimEnd();
-  if (change !== 'changed') return shown;
-  return shown.split('\n').map((line, index) => (
-    <span key={index} className={`block ${LINE_LOOKS[line.charAt(0)] ?? ''}`}>
-      {line}
-    </span>
-  ));
-}
+import { ReviewedFiles } from './reviewed-files.tsx';
 
 function ReviewCard({ review, decide }: { review: Review; decide(decision: TrustDecision): void }): ReactNode {
   const { kind, title, files, digest } = review;
   const unseen = unseenParts(review);
   const isArmed = useArmed();
-  const opens = files.filter(({ isCode }) => isCode).length <= MAX_OPEN;
   return (
     <section
       ref={reveal}
@@ -59,16 +43,7 @@ function ReviewCard({ review, decide }: { review: Review; decide(decision: Trust
         </div>
       </header>
       <div className="min-h-0 divide-y divide-line overflow-y-auto border-y border-warn/25">
-        {files.map((file) => (
-          <FoldedText
-            key={file.name}
-            name={revealHidden(file.name)}
-            mark={file.change ?? (file.isCode ? 'code' : 'text')}
-            startsOpen={opens && file.isCode && file.text !== undefined}
-          >
-            <FileText {...file} />
-          </FoldedText>
-        ))}
+        <ReviewedFiles files={files} />
       </div>
       <footer className="flex shrink-0 flex-wrap items-center justify-end gap-2 bg-warn/5 py-2 pr-2 pl-3">
         <p className="mr-auto min-w-40 flex-1 text-xs text-muted">{REVIEW_WARNING}</p>

@@ -80,7 +80,7 @@ describe('it names the fault', () => {
     pier.cli.editProfile('bogus', { args: ['--bogus'] });
     expect((await doctor('bogus'))[0].problem).toMatchObject({
       hint: expect.stringContaining('extra arguments (`--bogus`)'),
-      place: { section: 'profiles', id: 'bogus' },
+      place: { section: 'profiles', id: 'bogus/Arguments' },
     });
   });
 

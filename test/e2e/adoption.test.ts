@@ -66,7 +66,7 @@ test.runIf(isLinux)('a variable follows a URL that was changed in the file only 
     .filter({ has: manager.field('Use docs') })
     .getByRole('status');
   const allow = `Allow Authorization for ${new URL(other.url).origin}`;
-  await manager.tab('MCP');
+  await manager.part('MCP servers');
   editFile(pier.app.cli.home.profileFile('pi'), (text) => text.replace(server.url, other.url));
   await see(manager.button(allow)).toBeVisible();
   await manager.field('Use docs').click();

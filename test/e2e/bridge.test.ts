@@ -17,7 +17,7 @@ test('a server is bridged from its dialog, fails visibly, and serves an open con
   onTestFinished(server.close);
   server.fault = 'scope';
   await cli.addProfile('work', pier.gateway.url);
-  await manager.goTo({ section: 'profiles', id: 'work/MCP' });
+  await manager.goTo({ section: 'profiles', id: 'work/MCP servers' });
   await click('Add a server');
   await manager.type(`erebine\t${server.url}`);
   await click('Add header');
@@ -44,7 +44,7 @@ test('a server is bridged from its dialog, fails visibly, and serves an open con
   await see(log()).toContainText(BRIEF);
   await see(log()).toContainText('Run onboard for semantic routing.');
 
-  await manager.goTo({ section: 'profiles', id: 'work/MCP' });
+  await manager.goTo({ section: 'profiles', id: 'work/MCP servers' });
   await see(page.getByText('Connected, 5 tools, 3 prompts, 2 resources')).toBeVisible();
   await pressOn('Reconnect erebine');
   await see.poll(() => server.count('DELETE')).toBe(1);

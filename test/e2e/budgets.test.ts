@@ -14,7 +14,7 @@ test('fallbacks and a budget are set in the editor, and a conversation shows bot
   await app.cli.addProfile('p', gateway.url);
   setModels(app.cli, 'p', [{ id: 'm1' }, { id: 'm2' }, { id: 'm3' }]);
 
-  await manager.goTo({ section: 'profiles', id: 'p/Advanced' });
+  await manager.goTo({ section: 'profiles', id: 'p/Models' });
   for (const model of ['p/m2', 'p/m3']) {
     await manager.field('Fallback models').click();
     await page.getByRole('option', { name: model }).click();
@@ -24,11 +24,11 @@ test('fallbacks and a budget are set in the editor, and a conversation shows bot
   await see(page.getByText('Saved', { exact: true })).toBeVisible();
   expect(await seriousFindings(page)).toEqual([]);
 
-  await manager.tab('Limits');
+  await manager.part('Budget');
   await manager.tabTo('spinbutton', 'Dollars a day');
   await manager.type('5\t10');
   await see(page.getByText('A cost limit cannot count p/m1, p/m3 or p/m2')).toBeVisible();
-  await manager.pressOn('Save budget');
+  await manager.pressOn('Save');
   await see(page.getByText('0 of 10 tokens today')).toBeVisible();
 
   gateway.script = ({ body }) => (body.model === 'm1' ? { error: { status: 429 } } : { text: 'word '.repeat(8) });

@@ -49,7 +49,7 @@ test.runIf(isLinux)('from a key typed in the window to a written file, and again
   await manager.getByLabel('Name').fill('harbour');
   await manager.getByRole('textbox', { name: 'Folder' }).fill('~/harbour');
   await manager.getByRole('button', { name: 'Add profile' }).click();
-  await see(manager.getByRole('button', { name: 'Use in quick prompt' })).toBeVisible();
+  await see(manager.getByRole('button', { name: 'Start a conversation' })).toBeVisible();
 
   // From here on, every key is a real key press.
   gateway.script = ({ results }) =>

@@ -66,7 +66,7 @@ test('by keyboard alone, a URL and a key become a working profile among 1,000 mo
   await keyboard.press('Enter');
   await see(manager.getByRole('button', { name: 'Used by local' })).toBeVisible();
   await see(manager.getByRole('heading', { name: 'local' })).toBeFocused();
-  await see(manager.getByRole('button', { name: 'Ask something' })).toBeVisible();
+  await see(manager.getByRole('button', { name: 'Start a conversation' })).toBeVisible();
   expect((await app.cli.json(['run', 'hi'])).text).toBe('You said: hi');
   expect(lastRequest()).toMatchObject({
     body: { model: 'lab-0/model-0' },

@@ -7,7 +7,7 @@ import { see, useWindowedPier } from '../support/windowed.ts';
 
 const pier = useWindowedPier();
 const manager = useManager(pier);
-const { button, click, field, tab, pressOn } = manager;
+const { button, click, field, tab, part, pressOn } = manager;
 const text = (words: string | RegExp) => manager.page.getByText(words);
 const isAccessible = async () => expect(await seriousFindings(manager.page)).toEqual([]);
 
@@ -45,21 +45,23 @@ test('the template becomes a narrow agent with a personality, which is verified 
   await pressOn('Verify');
   await see(text(/Every layer holds · pi 1/)).toBeVisible();
   await isAccessible();
-  await tab('What will run');
+  await part('What will run');
   await pressOn('Deploy');
   await see(text('Deployed, and up to date')).toBeVisible();
   expect(existsSync(join(cwd, '.pi', 'launch.json'))).toBe(true);
 
-  await tab('Limits');
+  await part('Guard');
   await field('File endings').fill('md');
-  await click('Save guard');
+  await click('Save');
   await see(text(/“md” must be a file ending/)).toBeVisible();
   await field('File endings').fill('.md');
   await field('Roots').fill('/');
-  await click('Save guard');
+  await click('Save');
+  await see(text('Saved').last()).toBeVisible();
+  await tab('Limits');
   await see(text(/^Stale · /)).toBeVisible();
   await see(text(/launch\.json is stale/)).toBeVisible();
-  await tab('What will run');
+  await part('What will run');
   await see(manager.page.locator('[data-line=added]').first()).toContainText('"/"');
   await isAccessible();
   await click('Deploy');

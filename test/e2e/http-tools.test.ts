@@ -18,13 +18,13 @@ beforeAll(async () => {
   await pier.app.cli.addProfile('p', pier.gateway.url, { permissions: 'auto' });
 });
 
-test('the Tools tab adds, edits and removes a tool, whose token goes to the keychain', async () => {
+test('a profile’s page adds, edits and removes a tool, whose token goes to the keychain', async () => {
   const { app, gateway } = pier;
   const { page, field, click } = manager;
   const file = app.cli.home.profileFile('p');
   appendFileSync(file, '\n[http_tools.unfinished]\ndescription = "Has no URL yet."\n');
   await manager.goTo({ section: 'profiles', id: 'p' });
-  await manager.tab('Tools');
+  await manager.part('HTTP tools');
   await see(page.getByRole('alert')).toContainText('http_tools.unfinished.url');
 
   await manager.pressOn('Add a tool');

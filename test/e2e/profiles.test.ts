@@ -13,7 +13,7 @@ import { see, useWindowedPier } from '../support/windowed.ts';
 
 const pier = useWindowedPier();
 const manager = useManager(pier);
-const { button, click, field, tab, tabTo, pressOn } = manager;
+const { button, click, field, tab, part, tabTo, pressOn } = manager;
 
 beforeAll(async () => {
   const { cli } = pier.app;
@@ -157,7 +157,7 @@ test('at the smallest size, every tab is in view and nothing scrolls sideways', 
   onTestFinished(() => manager.page.setViewportSize({ width: 1080, height: 720 }));
   await manager.page.setViewportSize({ width: 820, height: 520 });
   await add('narrow', { pi: piPath('1.0.3') });
-  await see(manager.page.getByRole('tab', { name: 'What will run' })).toBeInViewport({ ratio: 1 });
+  await see(manager.page.getByRole('tab', { name: 'Advanced' })).toBeInViewport({ ratio: 1 });
   await pier.app.cli.json(['install', piPath('1.0.3')]);
   await see(manager.page.getByText(piPath('1.0.3'))).toBeVisible();
   const overflowing = await manager.page.evaluate(() =>
@@ -174,6 +174,36 @@ test('at the smallest size, every tab is in view and nothing scrolls sideways', 
   await field('URL').fill(pier.gateway.url);
   await manager.page.keyboard.press('Enter');
   await see(button('Add gateway')).toBeInViewport({ ratio: 1 });
+});
+
+test('a part is reached by keyboard, from the palette and from a problem, and keeps its unsaved edits', async () => {
+  const { page, pressOn } = manager;
+  const title = (name: string) => page.getByRole('heading', { name, level: 3 });
+  await add('parted');
+  await tab('Limits');
+  await pressOn(/^Time limit .* None$/);
+  await see(title('Time limit')).toBeFocused();
+  await manager.type('\t90');
+  await click('Back to Limits');
+  await see(button(/^Time limit /)).toBeFocused();
+  for (const marked of [button(/^Time limit /), page.getByRole('tab', { name: 'Limits' })])
+    await see(marked.getByTitle('Unsaved changes')).toBeVisible();
+  await isAccessible();
+  await page.keyboard.press('Enter');
+  await save();
+  await tab('Limits');
+  await see(button(/^Time limit /)).toContainText('90 seconds');
+
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('dialog').getByRole('combobox').fill('sandbox');
+  await see(page.getByRole('option', { selected: true })).toContainText('Limits › Sandbox');
+  await page.keyboard.press('Enter');
+  await see(title('Sandbox')).toBeVisible();
+
+  pier.app.cli.editProfile('parted', { skills: ['/no/such/skill'] });
+  await click('Open Extensions');
+  await click('Remove /no/such/skill');
+  await see(page.getByText('does not exist')).toBeHidden();
 });
 
 test('a profile whose turn is running is neither renamed nor deleted', async () => {
@@ -211,10 +241,12 @@ test('instructions, tools, the install and the advanced fields apply, and the pr
   const { cli } = pier.app;
   await cli.json(['install', piPath('0.84.0')]);
   await add('tuned');
-  await manager.page.getByRole('checkbox', { name: 'bash' }).uncheck();
   await field('Install').selectOption({ label: 'pi 0.84.0 · Added by path' });
   await save();
-  await tab('MCP');
+  await part('Built-in tools');
+  await manager.page.getByRole('checkbox', { name: 'bash' }).uncheck();
+  await save();
+  await part('MCP servers');
   await see(manager.page.getByText('It has no MCP client')).toBeVisible();
   await tab('Instructions');
   await field('Add to pi’s prompt').fill('Say "$HOME" and `this` as they are.');
@@ -222,10 +254,14 @@ test('instructions, tools, the install and the advanced fields apply, and the pr
   await save();
   await isAccessible();
 
-  await tab('Advanced');
+  await part('Models');
   await field('Cycling list').fill('m3');
   await manager.page.keyboard.press('Enter');
-  await field('Time limit').fill('90');
+  await save();
+  await part('Time limit');
+  await field('Seconds for a turn').fill('90');
+  await save();
+  await part('Arguments');
   await field('Extra arguments for pi').fill('--no-skills -e evil.js');
   await click('Save');
   await see(manager.page.getByRole('alert')).toContainText('-e would load code that you have not reviewed');
@@ -240,7 +276,7 @@ test('instructions, tools, the install and the advanced fields apply, and the pr
     }),
   );
 
-  await tab('What will run');
+  await part('What will run');
   await see(manager.page.getByRole('group', { name: 'Command' })).toContainText(
     /0\.84\.0.*--exclude-tools bash.*--name 'two words'/s,
   );
@@ -261,7 +297,7 @@ test('variables, plain, secret and passed on, reach the agent, and a duplicate h
   const { client, close } = await cli.link();
   await client.call('app.adoptVariables', { variables: { GH_TOKEN: 'for-gh' } }).finally(close);
   await add('varied', { permissions: 'auto' });
-  await tab('Variables');
+  await part('Variables');
   await click('Add variable');
   await manager.type('two words\tx\n');
   await see(manager.page.getByRole('alert')).toContainText('The name of variable 1 must be');
@@ -278,7 +314,7 @@ test('variables, plain, secret and passed on, reach the agent, and a duplicate h
   await see(manager.page.getByText('The agent can read this', { exact: true })).toBeVisible();
   await save();
   await isAccessible();
-  await tab('What will run');
+  await part('What will run');
   await click(/^Variables/);
   await see(manager.page.getByText('HIDDEN=(a secret')).toBeVisible();
   expect(filesHolding(cli.home.path, SECRET)).toEqual([]);
@@ -286,7 +322,7 @@ test('variables, plain, secret and passed on, reach the agent, and a duplicate h
   await click('Duplicate profile');
   await click('Duplicate');
   await see(heading('varied-copy')).toBeVisible();
-  await tab('Variables');
+  await part('Variables');
   await button('Remove variable').last().click();
   await save();
   expect(await manager.received()).not.toMatch(/cret-of-the-profile|for-gh/);
@@ -303,7 +339,7 @@ test('MCP servers show their live status, and a secret header stays in the keych
   onTestFinished(() => [server, other].forEach(({ close }) => void close()));
   const row = (name: string) => manager.page.getByRole('listitem').filter({ has: field(`Use ${name}`) });
   await add('served', { permissions: 'auto' });
-  await tab('MCP');
+  await part('MCP servers');
   await click('Add a server');
   await manager.type(`tides\t${server.url.replace('http://', '')}\n`);
   await see(manager.page.getByRole('alert')).toContainText(`Enter ${server.url}`);
@@ -351,7 +387,7 @@ test('an extension is shown before it runs, and a change comes with its diff', a
     `export default (pi) => pi.on('input', () => ({ action: 'transform', text: '${word}' }));\n`;
   const path = join(pier.machine.folder('user/ext', { 'say.js': source('first') }), 'say.js');
   await add('extended');
-  await tab('Extensions');
+  await part('Extensions');
   for (const [label, typed, advice] of [
     ['New package', 'pi-tools', 'enter npm:pi-tools'],
     ['New skill', '~/nope', 'Check the path'],

@@ -24,7 +24,7 @@ describe.runIf(isLinux)('a remote profile in the windows', () => {
     await app.cli.addProfile('work', gateway.url);
     await host.folder('my site', { 'index.html': 'old\n' });
     await host.folder('other');
-    await manager.goTo({ section: 'profiles', id: 'work' });
+    await manager.goTo({ section: 'profiles', id: 'work/Host' });
     await field('Host').fill('unknown');
     await see(button('Browse…')).toBeHidden();
     await pressOn('Check connection');

@@ -22,7 +22,7 @@ test('a schedule is added and edited by keyboard, and shown in words with its ne
   const { page, field } = manager;
   await app.cli.addProfile('p', gateway.url);
   await manager.goTo({ section: 'schedules' });
-  await manager.pressOn('New schedule');
+  await manager.pressOn('Add a schedule');
   await manager.tabTo('textbox', 'Name');
   await manager.type('digest\tSum up {{today}}.\t');
   await page.keyboard.press('ArrowDown');
@@ -41,14 +41,14 @@ test('a schedule is added and edited by keyboard, and shown in words with its ne
   const [{ path }] = await listed();
   editFile(path, (text) => `${text}# Mine.\n`);
   await manager.tab('Settings');
-  await field('Runs').selectOption('interval');
+  await field('When').selectOption('interval');
   await field('Every').fill('12');
   await field('Dollars a day').fill('');
-  await manager.pressOn('Advanced');
+  await page.getByText('Advanced').press('Enter');
   await field('Seconds for an approval').fill('600');
   expect(await seriousFindings(page)).toEqual([]);
   await manager.pressOn('Save');
-  await see(page.getByRole('button', { name: /p · digest/ })).toContainText('Every 12 hours');
+  await see(page.getByRole('button', { name: /digest · p/ })).toContainText('Every 12 hours');
   expect(readFileSync(path, 'utf8')).toMatch(
     /^(?!.*cron)(?=.*# Mine)(?=.*daily_cost = 0)(?=.*approval_seconds = 600)/s,
   );

@@ -28,7 +28,7 @@ beforeAll(async () => {
 
 test('an action is added, tried, removed and brought back, and rotation is set', async () => {
   const { page } = manager;
-  await manager.tab('Tasks');
+  await manager.part('Tasks');
   await pressOn('Add an action');
   await type('Shout\tPut this in capitals.');
   await field('Schema').fill('{"type": "text"}');
@@ -86,7 +86,7 @@ test.runIf(isLinux)(
 
 test.runIf(isLinux)('the sandbox is switched on, given a host, and switched off', async () => {
   const { page } = manager;
-  await manager.tab('Limits');
+  await manager.part('Sandbox');
   await tabTo('checkbox', 'Run commands and file tools in a sandbox');
   await page.keyboard.press('Space');
   await pressOn('Hosts and folders…');

@@ -78,7 +78,7 @@ test('first run offers each way in, and does nothing unasked', async () => {
 
 test.runIf(isLinux)('pi’s own subscriptions are listed, and a sign-in can be cancelled', async () => {
   await pressOn('Sign in…');
-  await see(dialog()).toContainText(/Claude Pro\/Max.*GitHub Copilot.*Your profiles share/s);
+  await see(dialog()).toContainText(/Your profiles share.*Claude Pro\/Max.*GitHub Copilot/s);
   expect(await seriousFindings(manager.page)).toEqual([]);
   await pressOn('Sign in to GitHub Copilot');
   await see(dialog().getByLabel(/GitHub Enterprise/)).toBeFocused(); // Its first step needs no network.
@@ -140,7 +140,7 @@ test.runIf(isLinux)('a sign-in runs through pi’s own flow, becomes a gateway, 
     expect(await seriousFindings(manager.page)).toEqual([]);
     await manager.page.keyboard.type(`${code}\n`);
   };
-  await manager.tab('Advanced');
+  await manager.part('Sign-ins');
   await click('Sign in…');
   await see(dialog()).toContainText('your own pi’s sign-ins');
   await signIn('mistyped');

@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
 import { beforeAll } from 'vitest';
 import type { Place } from '../../shared/problem.ts';
+import { type ListedPart, tabOf } from '../../shared/profile-parts.ts';
 import type { App } from './app.ts';
 
 /** For one test file: the manager's window, the usual ways to act in it, and all that it has been sent. */
@@ -12,6 +13,12 @@ export function useManager(pier: { app: App }) {
     field: (label: string) => manager.page.getByLabel(label, { exact: true }),
     tab: (name: string) => manager.page.getByRole('tab', { name }).click(),
     received: async () => JSON.stringify(await manager.page.evaluate(() => window.received)),
+
+    /** Opens a part of the profile that is shown, from its tab's list. */
+    async part(name: ListedPart) {
+      await manager.tab(tabOf(name));
+      await manager.click(new RegExp(`^${name} `));
+    },
 
     async goTo(place: Place) {
       const { client, close } = await pier.app.cli.link();

@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Shape } from '../../../shared/field-spec.ts';
+import { Tick } from '../../ui/choices.tsx';
 import { labelOf } from '../../ui/field-names.ts';
 import { CONTROL } from '../../ui/form.tsx';
+import { toggled } from '../../ui/toggled.ts';
 
 export const COMPACT = `${CONTROL} py-0.75!`;
 
@@ -20,7 +22,7 @@ interface Props extends ControlProps {
 }
 
 const wordFor = (option: unknown): string => (typeof option === 'boolean' ? (option ? 'Yes' : 'No') : String(option));
-const focusIfInvalid = (control: HTMLElement | null): void => control?.focus();
+const focus = (control: HTMLElement | null): void => control?.focus();
 
 export function InlineControl({ label, shape, value, onChange, fallback, describedBy, isInvalid }: Props): ReactNode {
   const control = {
@@ -28,7 +30,7 @@ export function InlineControl({ label, shape, value, onChange, fallback, describ
     'aria-describedby': describedBy,
     'aria-invalid': isInvalid,
     className: COMPACT,
-    ref: isInvalid ? focusIfInvalid : undefined,
+    ref: isInvalid ? focus : undefined,
   };
   if (shape.kind === 'text' || shape.kind === 'number') {
     const read = shape.kind === 'number' ? Number : String;
@@ -69,17 +71,13 @@ export function InlineControl({ label, shape, value, onChange, fallback, describ
   return (
     <fieldset aria-label={label} className="flex h-7 items-center gap-4">
       {options.map((option) => (
-        <label key={option} className="flex items-center gap-1.5">
-          <input
-            type="checkbox"
-            className="accent-accent"
-            checked={chosen.includes(option)}
-            onChange={({ target }) =>
-              onChange(options.filter((other) => (other === option ? target.checked : chosen.includes(other))))
-            }
-          />
+        <Tick
+          key={option}
+          isOn={chosen.includes(option)}
+          onChange={(isOn) => onChange(toggled(options, chosen, option, isOn))}
+        >
           {labelOf(option)}
-        </label>
+        </Tick>
       ))}
     </fieldset>
   );

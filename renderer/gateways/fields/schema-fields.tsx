@@ -92,7 +92,7 @@ function Row({ spec, value, onChange }: { spec: FieldSpec } & Pick<ControlProps,
     );
   }
   return (
-    <div className="grid grid-cols-[minmax(0,1fr)_min(14rem,40%)] items-center gap-4 py-1.5">
+    <div className="grid grid-cols-[minmax(0,1fr)_min(20rem,45%)] items-center gap-4 py-1.5">
       <div>
         <p className="font-medium" title={name}>
           {label}

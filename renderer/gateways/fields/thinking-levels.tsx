@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { THINKING_LEVELS, type Thinker, type ThinkingLevel, thinkingLevelsOf } from '../../../shared/thinking.ts';
+import { Tick } from '../../ui/choices.tsx';
 import { COMPACT } from './inline-control.tsx';
 
 type LevelMap = NonNullable<Thinker['thinkingLevelMap']>;
@@ -17,15 +18,9 @@ export function ThinkingLevels({ map = {}, onChange }: { map?: LevelMap; onChang
         const plain = OFFERED_UNASKED.includes(level) ? undefined : level;
         return (
           <div key={level} className="space-y-1.5">
-            <label className="flex items-center gap-1.5">
-              <input
-                type="checkbox"
-                className="accent-accent"
-                checked={isOffered}
-                onChange={() => set(level, isOffered ? null : plain)}
-              />
+            <Tick isOn={isOffered} onChange={(isOn) => set(level, isOn ? plain : null)}>
               {level}
-            </label>
+            </Tick>
             <input
               aria-label={`Sent for ${level}`}
               className={`${COMPACT} px-1.5! text-xs disabled:opacity-50`}

@@ -56,8 +56,8 @@ export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
   };
 
   return (
-    <div className="group flex min-h-0 flex-1 flex-col">
-      <div className="flex shrink-0 items-center gap-1 pt-3 pr-3 pb-1 pl-6">
+    <div className="group flex min-h-0 short:min-h-44 flex-1 flex-col">
+      <div className="flex shrink-0 items-center gap-1 pt-3 pr-3 pb-1 pl-6 narrow:pl-4 short:pt-1.5">
         <input
           type="search"
           aria-label="Search models"
@@ -94,7 +94,9 @@ export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
         <ModelsTable models={models} active={active} onKeyDown={onKeyDown} onPress={open} />
       ) : (
         <p className="m-auto p-6 wrap-anywhere text-muted">
-          {query ? `No model matches “${query}”.` : 'This gateway has no models.'}
+          {query
+            ? `No model matches “${query}”.`
+            : `This gateway has no models.${isEditable ? ' Refresh asks it for its list.' : ''}`}
         </p>
       )}
       {opened !== undefined && <ModelDialog gateway={gateway} model={opened} onClose={() => setOpened(undefined)} />}

@@ -9,7 +9,7 @@ import type { ModelRow } from '../../../shared/gateway.ts';
 const ROW_HEIGHT = 32;
 /** In a narrow table the prices give way to the ids. */
 const COLUMNS =
-  'grid grid-cols-[minmax(0,1fr)_2.5rem_3.5rem] items-center gap-x-2 px-6 @max-xl:*:nth-[n+4]:hidden @xl:grid-cols-[minmax(0,1fr)_3rem_3.5rem_4rem_4rem]';
+  'grid grid-cols-[minmax(0,1fr)_2.5rem_3.5rem] items-center gap-x-2 px-6 narrow:px-4 @max-xl:*:nth-[n+4]:hidden @xl:grid-cols-[minmax(0,1fr)_3rem_3.5rem_4rem_4rem]';
 const NUMBER = 'text-right text-muted tabular-nums';
 
 const tokens = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });

@@ -1,15 +1,15 @@
 import { type ReactNode, useState } from 'react';
 import { hasKeyInQuery } from '../../../shared/credentials.ts';
 import { withScheme } from '../../../shared/gateway-url.ts';
-import { PierError } from '../../../shared/problem.ts';
 import type { ServerDraft } from '../../../shared/profile.ts';
 import { joinWords } from '../../../shared/shell-words.ts';
 import { Group, Radios, Tick } from '../../ui/choices.tsx';
 import { Dialog, DialogBody } from '../../ui/dialog.tsx';
-import { EntryRows, filledRows } from '../../ui/entry-rows.tsx';
+import { filledRows } from '../../ui/entry-rows.tsx';
 import { Field, Form } from '../../ui/form.tsx';
+import { mistakeIn } from '../../ui/typed-text.ts';
 import { splitWords } from '../command-words.ts';
-import { VARIABLES_HELP } from './variables-tab.tsx';
+import { HeadersGroup, VariablesGroup } from '../entry-groups.tsx';
 
 const EXPOSURES = [
   { value: 'direct', label: 'Direct', summary: 'The model sees every tool' },
@@ -46,24 +46,16 @@ export function ServerDialog({ stored, onSave, onClose }: Props): ReactNode {
   const [target, setTarget] = useState(targetOf(server));
   const change = (fields: Partial<ServerDraft>): void => setServer({ ...server, ...fields });
   const isRemote = /^\s*https?:\/\//i.test(target);
-  const isBridged = server.bridge && (isRemote || !target);
+  const showsRemote = isRemote || !target;
+  const isBridged = server.bridge && showsRemote;
 
   const save = async (): Promise<void> => {
     const [command, ...args] = isRemote ? [] : splitWords(target, 'target');
-    if (!isRemote && !command)
-      throw new PierError({
-        code: 'invalid',
-        message: 'This is empty.',
-        hint: 'Enter a URL or a command.',
-        field: 'target',
-      });
-    if (command && BARE_ADDRESS.test(command))
-      throw new PierError({
-        code: 'invalid',
-        message: 'This looks like a web address, but has no http:// or https://.',
-        hint: `Enter ${withScheme(command)}, or for a program start its path with ./`,
-        field: 'target',
-      });
+    if (!isRemote && !command) throw mistakeIn('target', 'This is empty.', 'Enter a URL or a command.');
+    if (command && BARE_ADDRESS.test(command)) {
+      const hint = `Enter ${withScheme(command)}, or for a program start its path with ./`;
+      throw mistakeIn('target', 'This looks like a web address, but has no http:// or https://.', hint);
+    }
     const url = isRemote ? target.trim() : undefined;
     await onSave({
       ...server,
@@ -78,10 +70,12 @@ export function ServerDialog({ stored, onSave, onClose }: Props): ReactNode {
   };
   const help = hasKeyInQuery(target.trim())
     ? 'The agent can read this URL, and the key in it. Use a secret header if the server takes one.'
-    : `${isRemote || !target ? 'Streamable HTTP, or a program that speaks over stdio.' : 'Saving allows this command to run as you.'}`;
+    : showsRemote
+      ? 'Streamable HTTP, or a program that speaks over stdio.'
+      : 'Saving allows this command to run as you.';
 
   return (
-    <Dialog title={stored ? `MCP server ${stored.name}` : 'New MCP server'} onClose={onClose}>
+    <Dialog title={stored ? `Edit ${stored.name}` : 'New MCP server'} onClose={onClose}>
       <DialogBody>
         <Form fields={['target']} submitLabel={stored ? 'Save' : 'Add server'} onSubmit={save}>
           {!stored && (
@@ -106,30 +100,23 @@ export function ServerDialog({ stored, onSave, onClose }: Props): ReactNode {
               />
             )}
           </Field>
-          {isRemote || !target ? (
-            <Group label="Headers" help="A secret one is kept in the keychain, and pi never sees it.">
-              <EntryRows
-                takesReferences
-                kind="header"
-                entries={server.headers}
-                onChange={(headers) => change({ headers })}
-              />
-            </Group>
+          {showsRemote ? (
+            <HeadersGroup headers={server.headers} onChange={(headers) => change({ headers })} />
           ) : (
-            <Group label="Variables" help={VARIABLES_HELP}>
-              <EntryRows takesReferences kind="variable" entries={server.env} onChange={(env) => change({ env })} />
-            </Group>
+            <VariablesGroup variables={server.env} onChange={(env) => change({ env })} />
           )}
           <Group label="Options">
-            {(isRemote || !target) && (
+            {showsRemote && (
               <Tick isOn={server.bridge} onChange={(bridge) => change({ bridge })}>
-                Connect through Pier
-                <span className="text-muted">Adds its prompts as commands, on any pi</span>
+                <span>
+                  Connect through Pier <span className="ml-1 text-muted">Adds its prompts as commands, on any pi</span>
+                </span>
               </Tick>
             )}
             <Tick isOn={server.allow_read_only} onChange={(allow_read_only) => change({ allow_read_only })}>
-              Run read-only tools unasked
-              <span className="text-muted">The server says which they are</span>
+              <span>
+                Run read-only tools unasked <span className="ml-1 text-muted">The server says which they are</span>
+              </span>
             </Tick>
           </Group>
           {!isBridged && (

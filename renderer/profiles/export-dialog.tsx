@@ -1,6 +1,7 @@
 import { Check, Info, KeyRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ProfileExportFormat, SavedExport } from '../../shared/exports.ts';
+import { listed } from '../../shared/text.ts';
 import { pier } from '../pier.ts';
 import { ProblemOrReview } from '../trust/review-panel.tsx';
 import { Button } from '../ui/button.tsx';
@@ -9,11 +10,10 @@ import { Dialog, DialogActions, DialogBody } from '../ui/dialog.tsx';
 import { Remark } from '../ui/remark.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
-import { listed } from './words.ts';
 
-type Form = ProfileExportFormat | 'agent-dir';
+type Format = ProfileExportFormat | 'agent-dir';
 
-const FORMS: Record<Form, { label: string; summary: string }> = {
+const FORMATS: Record<Format, { label: string; summary: string }> = {
   bundle: { label: 'Bundle', summary: 'A zip to share, or to import into another Pier. It holds no secrets.' },
   paperclip: { label: 'Paperclip agent', summary: 'Its pi_local configuration, with a placeholder for each key.' },
   launch: { label: 'Launch contract', summary: 'What pi is started with and may use, as JSON to review or compare.' },
@@ -43,13 +43,13 @@ function KeysWarning({
   );
 }
 
-function Saved({ form, saved: { path, variables, notes } }: { form: Form; saved: SavedExport }): ReactNode {
+function Saved({ format, saved: { path, variables, notes } }: { format: Format; saved: SavedExport }): ReactNode {
   return (
     <div role="status" className="space-y-2">
       <p className="flex gap-2 font-medium wrap-anywhere select-text">
         <Check className="mt-0.5 text-good" /> Saved {path}
       </p>
-      {form === 'agent-dir' && <Remark icon={<Info />}>Start pi with PI_CODING_AGENT_DIR set to that folder.</Remark>}
+      {format === 'agent-dir' && <Remark icon={<Info />}>Start pi with PI_CODING_AGENT_DIR set to that folder.</Remark>}
       {variables.length > 0 && (
         <Remark icon={<KeyRound />}>In place of its secrets it names {listed(variables)}.</Remark>
       )}
@@ -63,18 +63,18 @@ function Saved({ form, saved: { path, variables, notes } }: { form: Form; saved:
 }
 
 export function ExportDialog({ profile, onClose }: { profile: string; onClose(): void }): ReactNode {
-  const [form, setForm] = useState<Form>('bundle');
+  const [format, setFormat] = useState<Format>('bundle');
   const [isConfirmed, setConfirmed] = useState(false);
   const [saved, setSaved] = useState<SavedExport>();
   const { problem, isBusy, run, clear } = useAttempt();
   const save = async (): Promise<void> =>
     setSaved(
-      await (form === 'agent-dir'
+      await (format === 'agent-dir'
         ? pier.call('exports.saveAgentDir', { profile })
-        : pier.call('exports.save', { profile, format: form })),
+        : pier.call('exports.save', { profile, format })),
     );
-  const choose = (chosen: Form): void => {
-    setForm(chosen);
+  const choose = (chosen: Format): void => {
+    setFormat(chosen);
     setConfirmed(false);
     clear();
   };
@@ -82,19 +82,19 @@ export function ExportDialog({ profile, onClose }: { profile: string; onClose():
     <Dialog title={`Export ${profile}`} onClose={onClose}>
       <DialogBody>
         {saved ? (
-          <Saved form={form} saved={saved} />
+          <Saved format={format} saved={saved} />
         ) : (
           <>
             <div role="radiogroup" aria-label="Export as" className={BOX}>
-              {Object.entries(FORMS).map(([value, { label, summary }]) => (
+              {Object.entries(FORMATS).map(([value, { label, summary }]) => (
                 <label key={value} className="flex items-start gap-2.5 px-3 py-2 hover:bg-hover">
                   <input
                     type="radio"
-                    name="form"
+                    name="format"
                     className="mt-0.75 accent-accent"
-                    data-first={value === form || undefined}
-                    checked={value === form}
-                    onChange={() => choose(value as Form)}
+                    data-first={value === format || undefined}
+                    checked={value === format}
+                    onChange={() => choose(value as Format)}
                   />
                   <span>
                     <span className="block font-medium">{label}</span>
@@ -103,7 +103,7 @@ export function ExportDialog({ profile, onClose }: { profile: string; onClose():
                 </label>
               ))}
             </div>
-            {form === 'agent-dir' && <KeysWarning profile={profile} isOn={isConfirmed} onChange={setConfirmed} />}
+            {format === 'agent-dir' && <KeysWarning profile={profile} isOn={isConfirmed} onChange={setConfirmed} />}
             {problem && <ProblemOrReview problem={problem} onDecided={clear} />}
           </>
         )}
@@ -112,7 +112,7 @@ export function ExportDialog({ profile, onClose }: { profile: string; onClose():
         <Button
           look="primary"
           aria-busy={isBusy}
-          disabled={form === 'agent-dir' && !isConfirmed}
+          disabled={format === 'agent-dir' && !isConfirmed}
           onClick={saved ? onClose : () => run(save)}
         >
           {saved ? 'Done' : 'Save…'}

@@ -2,8 +2,10 @@ import { Check, History, KeyRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { BundleView } from '../../shared/bundle.ts';
 import type { InstallPlan, InstallStep } from '../../shared/exports.ts';
+import { listed } from '../../shared/text.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { pier } from '../pier.ts';
+import { shownText } from '../trust/reviewed-files.tsx';
 import { Button } from '../ui/button.tsx';
 import { BOX } from '../ui/choices.tsx';
 import { Dialog, DialogActions, DialogBody } from '../ui/dialog.tsx';
@@ -12,7 +14,6 @@ import { ProblemCard } from '../ui/problem-card.tsx';
 import { Remark } from '../ui/remark.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
-import { listed } from './words.ts';
 
 const ACTIONS: Record<InstallStep['action'], { mark: string; otherwise: string }> = {
   create: { mark: 'New', otherwise: 'It is too long to show, or is not text.' },
@@ -28,7 +29,7 @@ function Plan({ plan: { steps, backups, variables } }: { plan: InstallPlan }): R
       <div className={BOX}>
         {steps.map(({ path, action, text }) => (
           <FoldedText key={path} name={revealHidden(path)} mark={ACTIONS[action].mark}>
-            {revealHidden(text?.replaceAll('\r\n', '\n').trimEnd() ?? ACTIONS[action].otherwise)}
+            {shownText(text ?? ACTIONS[action].otherwise)}
           </FoldedText>
         ))}
       </div>
@@ -40,7 +41,7 @@ function Plan({ plan: { steps, backups, variables } }: { plan: InstallPlan }): R
   );
 }
 
-export function InstallDialog({ bundle: { id }, onClose }: { bundle: BundleView; onClose(): void }): ReactNode {
+export function ProjectDialog({ bundle: { id }, onClose }: { bundle: BundleView; onClose(): void }): ReactNode {
   const [folder, setFolder] = useState<string>();
   const [installed, setInstalled] = useState<string>();
   const answer = useAnswer(

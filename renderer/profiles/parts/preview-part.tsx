@@ -1,13 +1,15 @@
 import type { ReactNode } from 'react';
 import type { Inspection } from '../../../shared/launch.ts';
+import { ContractPanel } from '../../guard/contract-panel.tsx';
 import { Busy } from '../../ui/busy.tsx';
 import { BOX, Group } from '../../ui/choices.tsx';
 import { CopyButton } from '../../ui/copy-button.tsx';
 import { FoldedText } from '../../ui/folded-text.tsx';
+import type { PartProps } from './use-profile-form.ts';
 
-export function PreviewTab({ inspection }: { inspection: Inspection | undefined }): ReactNode {
+function Launch({ inspection }: { inspection: Inspection | undefined }): ReactNode {
   if (!inspection) return <Busy>Working it out…</Busy>;
-  if (!inspection.preview) return <p className="text-muted">Nothing, until the above is settled.</p>;
+  if (!inspection.preview) return <p className="text-muted">Nothing will run until the above is settled.</p>;
   const { command, cwd, variables, agentDir, files, links } = inspection.preview;
   return (
     <>
@@ -49,6 +51,20 @@ export function PreviewTab({ inspection }: { inspection: Inspection | undefined 
           ))}
         </div>
       </Group>
+    </>
+  );
+}
+
+interface Props extends PartProps {
+  inspection: Inspection | undefined;
+  onLaunchChanged(): void;
+}
+
+export function PreviewPart({ profile, inspection, onLaunchChanged }: Props): ReactNode {
+  return (
+    <>
+      {profile.guard && <ContractPanel profile={profile} onChanged={onLaunchChanged} />}
+      <Launch inspection={inspection} />
     </>
   );
 }

@@ -2,27 +2,26 @@ import { type ReactNode, use } from 'react';
 import { guardSchema } from '../../shared/guard.ts';
 import { DEFAULT_GUARD, GUARDED_TOOLS } from '../../shared/guard-defaults.ts';
 import { EXAMPLE_PERSONALITY } from '../../shared/personality.ts';
-import { PierError } from '../../shared/problem.ts';
 import { TOOLS } from '../../shared/profile.ts';
-import { editProfile, type TabProps } from '../profiles/tabs/use-profile-form.ts';
-import { Group, Tick, Ticks } from '../ui/choices.tsx';
+import { editProfile, type PartProps } from '../profiles/parts/use-profile-form.ts';
+import { Group, Ticks } from '../ui/choices.tsx';
+import { ExplainedTick } from '../ui/explained-tick.tsx';
 import { Field, Form } from '../ui/form.tsx';
+import { TextArea } from '../ui/text-area.tsx';
+import { mistakeIn, typedLines, typedNames } from '../ui/typed-text.ts';
 import { TabForm, useEdits } from '../ui/use-edits.ts';
-
-const wordsOf = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
 
 /** Checked here, so that a mistake shows at its own field. */
 function parseGuard(typed: Record<keyof typeof DEFAULT_GUARD, string>): typeof DEFAULT_GUARD {
-  const roots = typed.roots.split('\n').filter((line) => line.trim());
-  const lists = { roots, endings: wordsOf(typed.endings), extra_tools: wordsOf(typed.extra_tools) };
+  const roots = typedLines(typed.roots);
+  const lists = { roots, endings: typedNames(typed.endings), extra_tools: typedNames(typed.extra_tools) };
   const { data, error } = guardSchema.safeParse(lists);
   if (data) return data;
   const [field, index] = (error.issues[0]?.path ?? []) as [keyof typeof lists, number];
-  const message = `“${lists[field][index]}” ${error.issues[0]?.message}.`;
-  throw new PierError({ code: 'invalid', message, hint: 'Correct it or remove it.', field });
+  throw mistakeIn(field, `“${lists[field][index]}” ${error.issues[0]?.message}.`);
 }
 
-export function GuardForm({ profile }: TabProps): ReactNode {
+export function GuardPart({ profile }: PartProps): ReactNode {
   const { name, guard = DEFAULT_GUARD } = profile;
   const { values, set, bind, reset } = useEdits(use(TabForm), {
     isGuarded: Boolean(profile.guard),
@@ -41,15 +40,13 @@ export function GuardForm({ profile }: TabProps): ReactNode {
     reset();
   };
   return (
-    <Form fields={['roots', 'endings', 'extra_tools']} submitLabel="Save guard" onSubmit={save}>
-      <Group
-        label="Guard"
-        help="It gets its own prompt, skills and tools, and nothing that pi would discover. No mode lifts this."
-      >
-        <Tick isOn={values.isGuarded} onChange={(isOn) => set('isGuarded', isOn)}>
-          Guard this profile
-        </Tick>
-      </Group>
+    <Form fields={['roots', 'endings', 'extra_tools']} submitLabel="Save" onSubmit={save}>
+      <ExplainedTick
+        label="Guard this profile"
+        help="It gets its own prompt, skills and tools, and nothing that pi would discover. No permission mode lifts this."
+        isOn={values.isGuarded}
+        onChange={(isOn) => set('isGuarded', isOn)}
+      />
       {values.isGuarded && (
         <>
           <Group
@@ -63,19 +60,11 @@ export function GuardForm({ profile }: TabProps): ReactNode {
           <Field
             name="roots"
             label="Roots"
-            help="One folder a line, where a dot is its folder under General. Its skills can always be read."
+            help="The folders that it may use, one a line. A dot stands for the profile’s folder. Its skills can always be read."
           >
-            {({ className, ...control }) => (
-              <textarea
-                {...control}
-                {...bind('roots')}
-                spellCheck={false}
-                placeholder="Only its skills"
-                className={`${className} block field-sizing-content max-h-48 resize-none font-mono text-xs`}
-              />
-            )}
+            {(control) => <TextArea {...control} {...bind('roots')} isCode placeholder="Only its skills" />}
           </Field>
-          <div className="grid grid-cols-2 gap-3">
+          <div className="grid gap-3 grid-cols-2 narrow:grid-cols-1">
             <Field name="endings" label="File endings" help="Left empty, any file in the roots.">
               {(control) => <input {...control} {...bind('endings')} spellCheck={false} placeholder="Any" />}
             </Field>

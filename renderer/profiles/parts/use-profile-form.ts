@@ -6,7 +6,7 @@ import { TabForm, useEdits } from '../../ui/use-edits.ts';
 
 type Changes = Omit<InputOf<'profiles.edit'>, 'name'>;
 
-export interface TabProps {
+export interface PartProps {
   profile: ProfileView;
 }
 
@@ -14,7 +14,7 @@ export function editProfile(name: string, changes: Changes): Promise<ProfileView
   return pier.call('profiles.edit', { name, ...changes });
 }
 
-/** A tab's fields. `convert` turns them into the contract's terms, and of those only the changed ones are saved. */
+/** A part's fields. `convert` turns them into the contract's terms, and of those only the changed ones are saved. */
 export function useProfileForm<Values extends { [Field in keyof Changes]?: unknown }>(
   { name }: ProfileView,
   stored: Values,

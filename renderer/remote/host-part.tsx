@@ -1,5 +1,5 @@
 import { Check } from 'lucide-react';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { type Problem, problemOf } from '../../shared/problem.ts';
 import type { ProfileView } from '../../shared/profile.ts';
 import type { HostReport, Remote } from '../../shared/remote.ts';
@@ -7,20 +7,24 @@ import { joinWords } from '../../shared/shell-words.ts';
 import { ActionButton } from '../palette/action-button.tsx';
 import { pier } from '../pier.ts';
 import { splitWords } from '../profiles/command-words.ts';
+import { FolderField } from '../profiles/common-fields.tsx';
+import { type PartProps, useProfileForm } from '../profiles/parts/use-profile-form.ts';
 import { Busy } from '../ui/busy.tsx';
+import { Disclosure } from '../ui/disclosure.tsx';
 import { inPlainWords } from '../ui/field-names.ts';
-import { Field } from '../ui/form.tsx';
+import { Field, Form } from '../ui/form.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
+import { useJob } from '../ui/use-job.ts';
 
-export type HostForm = Record<'host' | 'port' | 'node' | 'command', string>;
+type HostForm = Record<'host' | 'port' | 'node' | 'command', string>;
 
-export function hostFormOf(remote: Remote | undefined): HostForm {
+function hostFormOf(remote: Remote | undefined): HostForm {
   const { host = '', port = '', node = '', command = [] } = remote ?? {};
   return { host, port: String(port), node, command: joinWords(command) };
 }
 
 /** With no host, the profile runs on this machine. */
-export function remoteOf({ host, port, node, command }: HostForm, stored: Remote | undefined): Remote | null {
+function remoteOf({ host, port, node, command }: HostForm, stored: Remote | undefined): Remote | null {
   if (!host.trim()) return null;
   const given = {
     keep_alive_seconds: stored?.keep_alive_seconds,
@@ -38,35 +42,34 @@ interface Props {
   onChange(value: HostForm): void;
 }
 
-type Outcome = { isBusy?: boolean; report?: HostReport; problem?: Problem };
+interface HostCheck {
+  report?: HostReport;
+  problem?: Problem;
+  isBusy: boolean;
+  start(): void;
+  cancel(): void;
+}
 
 /** What a check found holds only for the fields as they were. */
-function useHostCheck({ profile, cwd, value }: Props): Outcome & { start(): void; cancel(): void } {
-  const [outcome, setOutcome] = useState<Outcome & { of?: string }>({});
-  const running = useRef<AbortController>(undefined);
-  const fields = JSON.stringify([profile.name, cwd, value]);
-  useEffect(() => () => running.current?.abort(), []);
-  const cancel = (): void => {
-    running.current?.abort();
-    setOutcome({});
+function useHostCheck({ profile: { name, ssh }, cwd, value }: Props): HostCheck {
+  const [outcome, setOutcome] = useState<Pick<HostCheck, 'report' | 'problem'> & { of?: string }>({});
+  const job = useJob<never>();
+  const fields = JSON.stringify([name, cwd, value]);
+  const start = (): void => {
+    setOutcome({ of: fields });
+    job
+      .run(({ signal }) =>
+        pier.call(
+          'remotes.check',
+          { name, ssh: remoteOf(value, ssh) ?? { host: '' }, cwd: cwd.trim() || undefined },
+          { signal },
+        ),
+      )
+      .then((report) => report && setOutcome({ of: fields, report }))
+      .catch((error) => setOutcome({ of: fields, problem: problemOf(error) }));
   };
-  const start = async (): Promise<void> => {
-    cancel();
-    running.current = new AbortController();
-    const { signal } = running.current;
-    setOutcome({ of: fields, isBusy: true });
-    try {
-      const input = {
-        name: profile.name,
-        ssh: remoteOf(value, profile.ssh) ?? { host: '' },
-        cwd: cwd.trim() || undefined,
-      };
-      setOutcome({ of: fields, report: await pier.call('remotes.check', input, { signal }) });
-    } catch (error) {
-      if (!signal.aborted) setOutcome({ of: fields, problem: problemOf(error) });
-    }
-  };
-  return { ...(outcome.of === fields && outcome), start: () => void start(), cancel };
+  const isCurrent = outcome.of === fields;
+  return { ...(isCurrent && outcome), isBusy: isCurrent && job.isRunning, start, cancel: job.cancel };
 }
 
 function Report({ system, node, cwd, pi, hasPi }: HostReport): ReactNode {
@@ -81,7 +84,7 @@ function Report({ system, node, cwd, pi, hasPi }: HostReport): ReactNode {
   );
 }
 
-export function HostFields(props: Props): ReactNode {
+function HostFields(props: Props): ReactNode {
   const { value, onChange } = props;
   const { isBusy, report, problem, start, cancel } = useHostCheck(props);
   const [startsOpen] = useState(Boolean(value.port || value.node || value.command));
@@ -97,7 +100,7 @@ export function HostFields(props: Props): ReactNode {
   );
   return (
     <div className="space-y-2">
-      <Field name="ssh" label="Host" help="An SSH host on which pi and its tools run. Your keys stay on this machine.">
+      <Field name="ssh" label="Host" help="A name that `ssh` knows, or user@host. Your keys stay on this machine.">
         {(control) => (
           <div className="flex items-center gap-2">
             {input('host', 'This machine', control)}
@@ -113,23 +116,37 @@ export function HostFields(props: Props): ReactNode {
       {report && <Report {...report} />}
       {problem && <ProblemCard problem={inPlainWords(problem)} here />}
       {host && (
-        <details open={startsOpen}>
-          <summary className="w-fit text-muted">Connection options</summary>
-          <div className="grid grid-cols-2 gap-3 pt-2">
+        <Disclosure title="Connection options" open={startsOpen}>
+          <div className="grid gap-3 grid-cols-2 narrow:grid-cols-1">
             <Field name="port" label="Port">
               {(control) => input('port', 'As in your SSH configuration', control)}
             </Field>
             <Field name="node" label="Node’s path there">
               {(control) => input('node', 'Found by Pier', control)}
             </Field>
-            <div className="col-span-2">
+            <div className="col-span-full">
               <Field name="command" label="Container command" help="In place of ssh. The host is then only a name.">
                 {(control) => input('command', 'docker exec -i my-container', control)}
               </Field>
             </div>
           </div>
-        </details>
+        </Disclosure>
       )}
     </div>
+  );
+}
+
+/** The folder is here too, since a path means something else on another machine. */
+export function HostPart({ profile }: PartProps): ReactNode {
+  const stored = { ssh: hostFormOf(profile.ssh), cwd: profile.cwd ?? '' };
+  const { values, set, save } = useProfileForm(profile, stored, (form) => ({
+    ssh: remoteOf(form.ssh, profile.ssh),
+    cwd: form.cwd.trim() || null,
+  }));
+  return (
+    <Form fields={['ssh', 'cwd']} submitLabel="Save" onSubmit={save}>
+      <HostFields profile={profile} cwd={values.cwd} value={values.ssh} onChange={(form) => set('ssh', form)} />
+      <FolderField value={values.cwd} host={values.ssh.host.trim()} onChange={(text) => set('cwd', text)} />
+    </Form>
   );
 }

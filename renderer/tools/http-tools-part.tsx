@@ -1,12 +1,13 @@
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { HttpToolDraft } from '../../shared/profile.ts';
+import { profilePlace } from '../../shared/profile-parts.ts';
 import { isProposalTool } from '../../shared/receipts.ts';
 import type { UnagreedHeader } from '../../shared/trust.ts';
 import { ActionButton } from '../palette/action-button.tsx';
 import { pier, useTopic } from '../pier.ts';
-import { HeaderApproval } from '../profiles/tabs/servers-tab.tsx';
-import { editProfile, type TabProps } from '../profiles/tabs/use-profile-form.ts';
+import { editProfile, type PartProps } from '../profiles/parts/use-profile-form.ts';
+import { HeaderApproval } from '../trust/header-approval.tsx';
 import { BOX, Group } from '../ui/choices.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { offerUndo } from '../ui/undo.tsx';
@@ -34,7 +35,7 @@ function WaitingProposals({ profile }: { profile: string }): ReactNode {
   );
 }
 
-export function HttpToolsTab({ profile }: TabProps): ReactNode {
+export function HttpToolsPart({ profile }: PartProps): ReactNode {
   const { name, http_tools: tools, receipt_tools } = profile;
   /** `null` for a new one. */
   const [editing, setEditing] = useState<HttpToolDraft | null>();
@@ -52,16 +53,14 @@ export function HttpToolsTab({ profile }: TabProps): ReactNode {
     pier.call('trust.allowHeader', { profile: name, header }).finally(() => setAllowed(allowed + 1));
   const remove = async (tool: string): Promise<void> => {
     const token = await pier.call('httpTools.remove', { profile: name, tool });
-    offerUndo({ text: `Removed the tool “${tool}”.`, token, place: { section: 'profiles', id: name } });
+    offerUndo({ text: `Removed the tool “${tool}”.`, token, place: profilePlace(name, 'HTTP tools') });
   };
 
   return (
     <>
-      <Group label="HTTP tools">
+      <div className="space-y-2">
         {tools.length === 0 && (
-          <p className="text-muted">
-            An HTTP tool lets the model ask your backend, with no code. Pier makes the call and keeps the token.
-          </p>
+          <p className="text-muted">No tools yet. Pier makes each call for the model, and keeps the token from it.</p>
         )}
         <ul className={`${BOX} empty:hidden`}>
           {tools.map((tool) => (
@@ -105,7 +104,8 @@ export function HttpToolsTab({ profile }: TabProps): ReactNode {
         <ActionButton action="Add an HTTP tool" className="mt-1" onClick={() => setEditing(null)}>
           <Plus /> Add a tool
         </ActionButton>
-      </Group>
+      </div>
+      <hr className="border-line" />
       <ReceiptTools profile={profile} />
       <WaitingProposals profile={name} />
       {editing !== undefined && (

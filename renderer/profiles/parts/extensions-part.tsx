@@ -4,12 +4,13 @@ import { isRemotePackage } from '../../../shared/packages.ts';
 import { pier } from '../../pier.ts';
 import { Busy } from '../../ui/busy.tsx';
 import { Button } from '../../ui/button.tsx';
-import { Group, LIST, Tick } from '../../ui/choices.tsx';
+import { Group, LIST } from '../../ui/choices.tsx';
+import { ExplainedTick } from '../../ui/explained-tick.tsx';
 import { CONTROL } from '../../ui/form.tsx';
 import { ProblemCard } from '../../ui/problem-card.tsx';
 import { useAttempt } from '../../ui/use-attempt.ts';
 import { useJob } from '../../ui/use-job.ts';
-import { editProfile, type TabProps } from './use-profile-form.ts';
+import { editProfile, type PartProps } from './use-profile-form.ts';
 
 const LISTS = {
   packages: { label: 'Packages', one: 'package', placeholder: 'npm:name, git:host/owner/name or a folder' },
@@ -18,11 +19,11 @@ const LISTS = {
   prompts: { label: 'Prompt templates', one: 'prompt template', placeholder: '~/prompts/review.md' },
 };
 
-interface Props extends TabProps {
-  onDownloaded(): void;
+interface Props extends PartProps {
+  onLaunchChanged(): void;
 }
 
-function ResourceList({ profile, field, onDownloaded }: Props & { field: keyof typeof LISTS }): ReactNode {
+function ResourceList({ profile, field, onLaunchChanged }: Props & { field: keyof typeof LISTS }): ReactNode {
   const { label, one, placeholder } = LISTS[field];
   const listed = profile[field];
   const [typed, setTyped] = useState('');
@@ -58,7 +59,7 @@ function ResourceList({ profile, field, onDownloaded }: Props & { field: keyof t
               <Button
                 look="quiet"
                 aria-label={`Update ${entry}`}
-                onClick={() => run(() => fetch(entry).then(onDownloaded))}
+                onClick={() => run(() => fetch(entry).then(onLaunchChanged))}
               >
                 Update
               </Button>
@@ -87,11 +88,11 @@ function ResourceList({ profile, field, onDownloaded }: Props & { field: keyof t
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
         />
+        {(field === 'extensions' || field === 'prompts') && browse('File', <File />)}
+        {browse('Folder', <Folder />)}
         <Button type="submit" className="h-8" aria-label={`Add ${one}`}>
           Add
         </Button>
-        {(field === 'extensions' || field === 'prompts') && browse('File', <File />)}
-        {browse('Folder', <Folder />)}
       </form>
       {download.isRunning && <Busy onCancel={download.cancel}>{download.updates.at(-1) ?? 'Starting…'}</Busy>}
       {problem && <ProblemCard problem={problem} here />}
@@ -99,21 +100,18 @@ function ResourceList({ profile, field, onDownloaded }: Props & { field: keyof t
   );
 }
 
-export function ExtensionsTab(props: Props): ReactNode {
+export function ExtensionsPart(props: Props): ReactNode {
   const { name, follow_pi } = props.profile;
   const { problem, run } = useAttempt();
   return (
     <>
-      <div className="space-y-1">
-        <Tick isOn={follow_pi} onChange={(isOn) => run(() => editProfile(name, { follow_pi: isOn }))}>
-          <span className="font-medium">Follow my own pi</span>
-        </Tick>
-        <p className="pl-5.25 text-xs text-muted">
-          Its extensions, packages, skills, prompts, AGENTS.md, settings, sign-ins and trust decisions apply as they
-          change, with no review. Pier leaves them untouched.
-        </p>
-        {problem && <ProblemCard problem={problem} here />}
-      </div>
+      <ExplainedTick
+        label="Follow my own pi"
+        help="Its extensions, packages, skills, prompts, AGENTS.md, settings, sign-ins and trust decisions apply as they change, with no review. Pier leaves them untouched."
+        isOn={follow_pi}
+        onChange={(isOn) => run(() => editProfile(name, { follow_pi: isOn }))}
+      />
+      {problem && <ProblemCard problem={problem} here />}
       {Object.keys(LISTS).map((field) => (
         <ResourceList key={field} field={field as keyof typeof LISTS} {...props} />
       ))}

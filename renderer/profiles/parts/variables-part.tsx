@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
 import { useTopic } from '../../pier.ts';
 import { Group, Tick } from '../../ui/choices.tsx';
-import { EntryRows, filledRows } from '../../ui/entry-rows.tsx';
+import { filledRows } from '../../ui/entry-rows.tsx';
 import { Form } from '../../ui/form.tsx';
-import { type TabProps, useProfileForm } from './use-profile-form.ts';
-
-export const VARIABLES_HELP =
-  'A secret is kept in the keychain, but the agent can read this like any variable. A plain value may use $NAME; write $$ for a $.';
+import { toggled } from '../../ui/toggled.ts';
+import { VariablesGroup } from '../entry-groups.tsx';
+import { type PartProps, useProfileForm } from './use-profile-form.ts';
 
 function Withheld({ passed, onChange }: { passed: string[]; onChange(passed: string[]): void }): ReactNode {
   const names = [...new Set([...(useTopic('withheld') ?? []), ...passed])];
@@ -17,11 +16,7 @@ function Withheld({ passed, onChange }: { passed: string[]; onChange(passed: str
   return (
     <Group label="Withheld variables" help={help}>
       {names.map((name) => (
-        <Tick
-          key={name}
-          isOn={passed.includes(name)}
-          onChange={(isOn) => onChange(isOn ? [...passed, name] : passed.filter((other) => other !== name))}
-        >
+        <Tick key={name} isOn={passed.includes(name)} onChange={(isOn) => onChange(toggled(names, passed, name, isOn))}>
           <span className="font-mono text-xs">{name}</span>
           {passed.includes(name) && <span className="text-xs text-warn">The agent can read this</span>}
         </Tick>
@@ -30,7 +25,7 @@ function Withheld({ passed, onChange }: { passed: string[]; onChange(passed: str
   );
 }
 
-export function VariablesTab({ profile }: TabProps): ReactNode {
+export function VariablesPart({ profile }: PartProps): ReactNode {
   const { env, pass_env } = profile;
   const { values, set, save } = useProfileForm(profile, { env, pass_env }, (form) => ({
     ...form,
@@ -38,9 +33,7 @@ export function VariablesTab({ profile }: TabProps): ReactNode {
   }));
   return (
     <Form fields={[]} submitLabel="Save" onSubmit={save}>
-      <Group label="Variables" help={VARIABLES_HELP}>
-        <EntryRows takesReferences kind="variable" entries={values.env} onChange={(entries) => set('env', entries)} />
-      </Group>
+      <VariablesGroup label="Its own variables" variables={values.env} onChange={(entries) => set('env', entries)} />
       <Withheld passed={values.pass_env} onChange={(names) => set('pass_env', names)} />
     </Form>
   );

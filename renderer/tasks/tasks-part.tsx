@@ -2,7 +2,7 @@ import { Play, Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { SavedAction } from '../../shared/tasks.ts';
 import { ActionButton } from '../palette/action-button.tsx';
-import { editProfile, type TabProps } from '../profiles/tabs/use-profile-form.ts';
+import { editProfile, type PartProps } from '../profiles/parts/use-profile-form.ts';
 import { Button } from '../ui/button.tsx';
 import { BOX, Group } from '../ui/choices.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
@@ -14,7 +14,7 @@ import { TryDialog } from './try-dialog.tsx';
 
 const focus = (button: HTMLElement | null): void => button?.focus();
 
-export function TasksTab({ profile }: TabProps): ReactNode {
+export function TasksPart({ profile }: PartProps): ReactNode {
   const { name, actions } = profile;
   /** `null` for a new one. */
   const [editing, setEditing] = useState<SavedAction | null>();
@@ -89,7 +89,7 @@ export function TasksTab({ profile }: TabProps): ReactNode {
       </Group>
       <hr className="border-line" />
       <RotationForm profile={profile} />
-      {/* The tab's unsaved changes are not these dialogs'. */}
+      {/* The part's unsaved changes are not these dialogs'. */}
       <TabForm value="">
         {editing !== undefined && (
           <ActionDialog

@@ -2,17 +2,17 @@ import type { ReactNode } from 'react';
 import { describeSource } from '../../../shared/install.ts';
 import { splitModel } from '../../../shared/models.ts';
 import { PERMISSION_MODES, PERMISSION_SUMMARIES } from '../../../shared/permissions.ts';
-import { PierError } from '../../../shared/problem.ts';
-import { TOOLS } from '../../../shared/profile.ts';
 import { parseRules } from '../../../shared/rules.ts';
 import type { ThinkingLevel } from '../../../shared/thinking.ts';
 import { useTopic } from '../../pier.ts';
-import { HostFields, hostFormOf, remoteOf } from '../../remote/host-fields.tsx';
-import { Group, Radios, Tick, Ticks } from '../../ui/choices.tsx';
+import { Group, Radios, Tick } from '../../ui/choices.tsx';
 import { Field, Form } from '../../ui/form.tsx';
 import { capitalized } from '../../ui/format.ts';
+import { TextArea } from '../../ui/text-area.tsx';
+import { mistakeIn, typedLines } from '../../ui/typed-text.ts';
 import { FolderField, ModelField } from '../common-fields.tsx';
-import { type TabProps, useProfileForm } from './use-profile-form.ts';
+import { DefaultRow } from '../default-row.tsx';
+import { type PartProps, useProfileForm } from './use-profile-form.ts';
 
 const MODES = PERMISSION_MODES.map((value) => ({
   value,
@@ -72,31 +72,21 @@ function InstallField(select: SelectProps): ReactNode {
   );
 }
 
-function ruleLines(text: string): string[] {
-  return text.split('\n').flatMap((line) => line.trim() || []);
-}
-
 /** A mistake that is in the file already does not stand in the way of saving another field. */
 function checkedRules(text: string, stored: string[]): string[] {
-  const rules = ruleLines(text);
+  const rules = typedLines(text);
   const [mistake] = parseRules(rules.filter((rule) => !stored.includes(rule))).mistakes;
   if (!mistake) return rules;
-  throw new PierError({ code: 'invalid', message: `${mistake}.`, hint: 'Correct it or remove it.', field: 'allow' });
+  throw mistakeIn('allow', `${mistake}.`);
 }
 
 function RulesField({ stored, ...area }: SelectProps & { stored: string[] }): ReactNode {
   const help = 'One rule a line: `bash(git status)`, `bash(npm test *)`, `write(docs/**)` or a tool’s name.';
   return (
     <Field name="allow" label="Always allowed" help={help}>
-      {({ className, ...control }) => (
+      {(control) => (
         <>
-          <textarea
-            {...control}
-            {...area}
-            spellCheck={false}
-            placeholder="No rules yet"
-            className={`${className} block field-sizing-content max-h-48 min-h-13 resize-none font-mono text-xs`}
-          />
+          <TextArea {...control} {...area} isCode placeholder="No rules yet" />
           {parseRules(stored).mistakes.map((mistake) => (
             <p key={mistake} className="text-xs wrap-anywhere text-bad">
               {mistake}. It allows nothing.
@@ -108,52 +98,48 @@ function RulesField({ stored, ...area }: SelectProps & { stored: string[] }): Re
   );
 }
 
-export function GeneralTab({ profile }: TabProps): ReactNode {
-  const { model, thinking = '', cwd = '', permissions, tools, pi = '', allow, history } = profile;
+export function GeneralPart({ profile }: PartProps): ReactNode {
+  const { model, thinking = '', cwd = '', permissions, pi = '', allow, history } = profile;
   const { values, set, bind, save } = useProfileForm(
     profile,
-    { model, thinking, cwd, permissions, tools, pi, allow: allow.join('\n'), history, ssh: hostFormOf(profile.ssh) },
+    { model, thinking, cwd, permissions, pi, allow: allow.join('\n'), history },
     (form) => ({
       ...form,
       model: form.model.trim() || null,
       thinking: (form.thinking as ThinkingLevel) || null,
       cwd: form.cwd.trim() || null,
       pi: form.pi || null,
-      ssh: remoteOf(form.ssh, profile.ssh),
       allow: checkedRules(form.allow, allow),
     }),
   );
   return (
-    <Form fields={['model', 'cwd', 'pi', 'allow', 'ssh']} submitLabel="Save" onSubmit={save}>
-      <ModelField
-        profile={profile.name}
-        models={profile.models}
-        value={values.model}
-        onChange={(text) => set('model', text)}
-      />
-      <div className="grid grid-cols-2 gap-3">
-        <ThinkingField model={values.model} {...bind('thinking')} />
-        <InstallField {...bind('pi')} />
-      </div>
-      <HostFields profile={profile} cwd={values.cwd} value={values.ssh} onChange={(form) => set('ssh', form)} />
-      <FolderField value={values.cwd} host={values.ssh.host.trim()} onChange={(text) => set('cwd', text)} />
-      <Radios
-        label="Permissions"
-        options={MODES}
-        value={values.permissions}
-        onChange={(mode) => set('permissions', mode)}
-      />
-      <RulesField stored={allow} {...bind('allow')} />
-      {!profile.guard && (
-        <Group label="Tools">
-          <Ticks all={TOOLS} chosen={values.tools} onChange={(chosen) => set('tools', chosen)} />
+    <>
+      <DefaultRow name={profile.name} />
+      <Form fields={['model', 'cwd', 'pi', 'allow']} submitLabel="Save" onSubmit={save}>
+        <ModelField
+          profile={profile.name}
+          models={profile.models}
+          value={values.model}
+          onChange={(text) => set('model', text)}
+        />
+        <div className="grid gap-3 grid-cols-2 narrow:grid-cols-1">
+          <ThinkingField model={values.model} {...bind('thinking')} />
+          <InstallField {...bind('pi')} />
+        </div>
+        <FolderField value={values.cwd} host={profile.ssh?.host} onChange={(text) => set('cwd', text)} />
+        <Radios
+          label="Permissions"
+          options={MODES}
+          value={values.permissions}
+          onChange={(mode) => set('permissions', mode)}
+        />
+        <RulesField stored={allow} {...bind('allow')} />
+        <Group label="History">
+          <Tick isOn={values.history} onChange={(isOn) => set('history', isOn)}>
+            Keep conversations
+          </Tick>
         </Group>
-      )}
-      <Group label="History">
-        <Tick isOn={values.history} onChange={(isOn) => set('history', isOn)}>
-          Keep conversations
-        </Tick>
-      </Group>
-    </Form>
+      </Form>
+    </>
   );
 }

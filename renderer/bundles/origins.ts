@@ -1,10 +1,6 @@
 import type { BundleOrigin } from '../../shared/bundle.ts';
 import { folderName } from '../ui/format.ts';
 
-export function listed(items: string[]): string {
-  return new Intl.ListFormat('en-GB').format(items);
-}
-
 export function hostOf(url: string): string {
   return URL.parse(url)?.host ?? url;
 }

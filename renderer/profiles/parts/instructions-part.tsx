@@ -1,14 +1,15 @@
 import type { ReactNode } from 'react';
 import { PersonalityEditor } from '../../guard/personality-editor.tsx';
 import { Field, Form } from '../../ui/form.tsx';
-import { type TabProps, useProfileForm } from './use-profile-form.ts';
+import { TextArea } from '../../ui/text-area.tsx';
+import { type PartProps, useProfileForm } from './use-profile-form.ts';
 
 const FIELDS = [
   {
     name: 'instructions',
     label: 'Add to pi’s prompt',
     placeholder: 'Run the tests before you say that you are done.',
-    help: 'Those of your own pi, if it is followed, and of a trusted folder are added too.',
+    help: 'A trusted folder’s instructions are added too, and so are your own pi’s if this profile follows it.',
   },
   {
     name: 'base_prompt',
@@ -18,27 +19,20 @@ const FIELDS = [
   },
 ] as const;
 
-function PlainInstructions({ profile }: TabProps): ReactNode {
+function PlainInstructions({ profile }: PartProps): ReactNode {
   const { instructions, base_prompt } = profile;
   const { bind, save } = useProfileForm(profile, { instructions, base_prompt }, (form) => form);
   return (
     <Form fields={FIELDS.map(({ name }) => name)} submitLabel="Save" onSubmit={save}>
       {FIELDS.map(({ placeholder, ...field }) => (
         <Field key={field.name} {...field}>
-          {(control) => (
-            <textarea
-              {...control}
-              {...bind(field.name)}
-              placeholder={placeholder}
-              className={`${control.className} block field-sizing-content max-h-96 min-h-32 resize-none`}
-            />
-          )}
+          {(control) => <TextArea {...control} {...bind(field.name)} rows={6} placeholder={placeholder} />}
         </Field>
       ))}
     </Form>
   );
 }
 
-export function InstructionsTab({ profile }: TabProps): ReactNode {
+export function InstructionsPart({ profile }: PartProps): ReactNode {
   return profile.guard ? <PersonalityEditor profile={profile} /> : <PlainInstructions profile={profile} />;
 }
