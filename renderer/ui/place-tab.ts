@@ -2,8 +2,6 @@ import { useEffect, useState } from 'react';
 import type { Place, Problem } from '../../shared/problem.ts';
 import { goTo } from '../pier.ts';
 
-const PROFILE_TABS: Record<string, string> = { args: 'Advanced', mcp: 'MCP' };
-
 /** The name of a gateway or a profile holds no slash, so a place can name a tab after one. */
 export function splitTab(placeId: string | undefined): { id?: string; tab?: string } {
   const [id, tab] = placeId?.split('/') ?? [];
@@ -11,10 +9,9 @@ export function splitTab(placeId: string | undefined): { id?: string; tab?: stri
 }
 
 /** Where a problem's button leads. A gateway's faults are mended under Connection, unless they are a model's. */
-export function placeToMend({ place, code, field = '' }: Problem): Place | undefined {
-  const gatewayTab = code === 'model' ? 'Models' : 'Connection';
-  const tab = place?.section === 'gateways' ? gatewayTab : place?.section === 'profiles' && PROFILE_TABS[field];
-  return place?.id && tab ? { ...place, id: `${place.id}/${tab}` } : place;
+export function placeToMend({ place, code }: Problem): Place | undefined {
+  if (place?.section !== 'gateways' || !place.id) return place;
+  return { ...place, id: `${place.id}/${code === 'model' ? 'Models' : 'Connection'}` };
 }
 
 /** A page's tab: the one that the user chose, or that its place asks for. */

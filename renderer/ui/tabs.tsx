@@ -10,10 +10,6 @@ interface Props<Tab extends string> {
   onChange(tab: NoInfer<Tab>): void;
 }
 
-/** Many tabs share the width of one row, and in a small pane form two even rows. */
-const CROWDED =
-  '*:justify-center @min-[39rem]:@max-[46rem]:text-xs not-narrow:@max-[46rem]:*:grow not-narrow:@max-[46rem]:*:px-0.5 not-narrow:@max-[39rem]:grid @max-[39rem]:grid-cols-5';
-
 /** For under a `DetailHeader`. Arrow keys move among the tabs, and Tab leaves them. */
 export function Tabs<Tab extends string>({ label, tabs, current, unsaved, onChange }: Props<Tab>): ReactNode {
   const onKeyDown = ({ key, currentTarget }: KeyboardEvent<HTMLElement>): void => {
@@ -24,11 +20,11 @@ export function Tabs<Tab extends string>({ label, tabs, current, unsaved, onChan
     onChange(tabs[index] as Tab);
   };
   return (
-    <div className="@container shrink-0">
+    <div className="shrink-0">
       <div
         role="tablist"
         aria-label={label}
-        className={`flex flex-wrap gap-0.5 border-b border-line px-4 py-1.5 narrow:flex-nowrap narrow:overflow-x-auto narrow:px-2 short:py-1 ${tabs.length > 8 ? CROWDED : ''}`}
+        className="flex flex-wrap gap-0.5 border-b border-line px-4 py-1.5 narrow:flex-nowrap narrow:overflow-x-auto narrow:px-2 short:py-1"
         onKeyDown={onKeyDown}
       >
         {tabs.map((tab) => (
@@ -39,7 +35,7 @@ export function Tabs<Tab extends string>({ label, tabs, current, unsaved, onChan
             role="tab"
             aria-selected={tab === current}
             tabIndex={tab === current ? 0 : -1}
-            className="flex h-7 items-center gap-1 rounded-md px-2 font-medium whitespace-nowrap text-muted hover:bg-hover aria-selected:bg-selected aria-selected:text-ink"
+            className="flex h-7 items-center gap-1 rounded-md px-2 narrow:px-1.5 font-medium whitespace-nowrap text-muted hover:bg-hover aria-selected:bg-selected aria-selected:text-ink"
             onClick={() => onChange(tab)}
           >
             {tab}
