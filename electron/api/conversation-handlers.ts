@@ -47,9 +47,10 @@ export function conversationHandlers(core: Core): Pick<Handlers, keyof typeof co
       (await conversations.get(conversation)).questions.answer(id, answer),
 
     'drafts.read': ({ box }) => drafts.read(box),
-    'drafts.write'({ box, text, attached }): void {
+    'drafts.write'({ box, text, attached }): Promise<void> {
       drafts.write(box, { ...drafts.read(box), ...attached, text });
       if (box === QUICK_BOX) quick.type(text);
+      return drafts.whenSaved(box);
     },
     'drafts.handOver'({ conversation: box }): void {
       drafts.write(box, joinPrompts([drafts.read(box), drafts.read(QUICK_BOX)]));
