@@ -24,6 +24,11 @@ function findNode() {
   process.exit(1);
 }
 
+// npm also runs `prepare` after a plain install of a checkout's dependencies, which needs no build.
+const { npm_command: command = '', npm_config_local_prefix: project, npm_config_global: global } = process.env;
+const isPlainInstall = !['pack', 'publish', 'link'].includes(command) && project === dirname(buildDir) && !global;
+if (process.argv[2] === 'prepare' && isPlainInstall) process.exit(0);
+
 const node = findNode();
 if (node !== process.execPath) process.env.PATH = dirname(node) + delimiter + process.env.PATH;
 

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { builtinProviders } from '@earendil-works/pi-ai/providers/all';
 import type { BuiltInProvider, CatalogueFile } from '../electron/gateways/catalogue-file.ts';
-import { locateResources } from '../electron/platform/resources.ts';
+import { PI } from '../electron/installs/pi-files.ts';
 import { isCredentialName } from '../shared/credentials.ts';
 import { root } from './paths.ts';
 
 type PiProvider = ReturnType<typeof builtinProviders>[number];
 
-const { pi } = locateResources(root);
+const pi = join(root, PI);
 const MARKER = 'probed-key';
 
 async function authWith({ auth }: PiProvider, env: (name: string) => string | undefined): Promise<string> {

@@ -59,10 +59,16 @@ const tasks: Record<string, (args: string[]) => Promise<number>> = {
     return bench(args);
   },
 
-  async make(): Promise<number> {
+  async make(endings): Promise<number> {
     const electron = await setUp(appPackages);
-    const { make } = await import('./make.ts'); // It needs the dependencies.
-    await make(electron);
+    const { make } = await import('./package/make.ts'); // It needs the dependencies.
+    for (const file of await make(electron, join(root, 'out'), endings)) console.log(file);
+    return 0;
+  },
+
+  async prepare(): Promise<number> {
+    const { prepare } = await import('./package/npm-prepare.ts');
+    await prepare();
     return 0;
   },
 };

@@ -7,7 +7,7 @@ const glyph = (colour: string): string =>
   `<path d="${LOGO_PATH}" fill="none" stroke="${colour}" stroke-width="2.6" stroke-linecap="round"/>`;
 
 /** A coloured tile reads on light and dark panels alike. */
-const TILE = `<rect x="1" y="1" width="30" height="30" rx="8" fill="#0e7c86"/>${glyph('#fff')}`;
+export const TILE = `<rect x="1" y="1" width="30" height="30" rx="8" fill="#0e7c86"/>${glyph('#fff')}`;
 
 /** The states differ in shape as well as colour, because macOS draws template images in one colour. */
 const BADGES: Record<string, (colour?: string) => string> = {
@@ -22,13 +22,15 @@ function withBadge(base: string, badge: string): string {
   return `${gap}<g mask="url(#gap)">${base}</g>${badge}`;
 }
 
+export function renderPng(size: number, shapes: string): Buffer {
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">${shapes}</svg>`;
+  return new Resvg(svg, { fitTo: { mode: 'width', value: size }, font: { loadSystemFonts: false } }).render().asPng();
+}
+
 export function renderIcons(folder: string): void {
   mkdirSync(folder, { recursive: true });
-  const write = (name: string, size: number, shapes: string): void => {
-    const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">${shapes}</svg>`;
-    const image = new Resvg(svg, { fitTo: { mode: 'width', value: size }, font: { loadSystemFonts: false } });
-    writeFileSync(join(folder, `${name}.png`), image.render().asPng());
-  };
+  const write = (name: string, size: number, shapes: string): void =>
+    writeFileSync(join(folder, `${name}.png`), renderPng(size, shapes));
 
   write('app', 512, TILE);
   for (const [state, badge] of Object.entries(BADGES)) {

@@ -1,6 +1,5 @@
 import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { toolchain } from '../paths.ts';
 import { mustRun, outputOf } from '../run.ts';
 
 // conda-forge has no Electron of its own, but its pgAdmin holds an unmodified Electron 41.1.0 for Linux x64.
@@ -16,7 +15,7 @@ function findPackageUrl(): string | undefined {
 }
 
 /** For machines that reach conda-forge but not GitHub. Returns the executable, if it can be had. */
-export function installStandIn(): string | undefined {
+export function installStandIn(toolchain: string): string | undefined {
   const url = findPackageUrl();
   if (!url) return undefined;
 

@@ -1,20 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { root, toolchain } from '../paths.ts';
-import { succeeds } from '../run.ts';
+import { type ElectronRuntime, electronRecord, readRuntime } from '../../electron/platform/electron-runtime.ts';
 import { installStandIn } from './electron-stand-in.ts';
-
-const npmPackage = join(root, 'node_modules', 'electron');
-
-/** The `pier` command reads this to start the app from a checkout. */
-const record = join(toolchain, 'electron.json');
-
-export interface ElectronRuntime {
-  /** Relative to the checkout, which may be moved. */
-  executable: string;
-  pinnedVersion: string;
-  isStandIn: boolean;
-}
 
 async function mayReachDownloads(): Promise<boolean> {
   if (process.env.ELECTRON_MIRROR || process.env.ELECTRON_GET_USE_PROXY) return true;
@@ -24,31 +12,39 @@ async function mayReachDownloads(): Promise<boolean> {
   );
 }
 
-async function installOfficial(): Promise<string | undefined> {
+/** Returns the executable, or why there is none. */
+async function installOfficial(npmPackage: string): Promise<{ official?: string; fault?: string }> {
   // Out of reach, the installer still gets a few seconds in which to unpack a download from its cache.
   const timeout = (await mayReachDownloads()) ? undefined : 5000;
-  if (!succeeds(process.execPath, [join(npmPackage, 'install.js')], { stdio: 'ignore', timeout })) return undefined;
-  return join(npmPackage, 'dist', readFileSync(join(npmPackage, 'path.txt'), 'utf8'));
+  const { status, stderr } = spawnSync(process.execPath, [join(npmPackage, 'install.js')], {
+    encoding: 'utf8',
+    timeout,
+  });
+  if (status !== 0) return { fault: /^\w*Error\b.*/m.exec(stderr)?.[0] ?? 'GitHub did not answer' };
+  return { official: join(npmPackage, 'dist', readFileSync(join(npmPackage, 'path.txt'), 'utf8')) };
 }
 
-export async function installElectron(): Promise<ElectronRuntime> {
+/** For a folder whose node_modules has Electron's package, and that may be about to be renamed to `finalFolder`. */
+export async function installElectron(folder: string, finalFolder: string = folder): Promise<ElectronRuntime> {
+  const npmPackage = join(folder, 'node_modules', 'electron');
   const pinnedVersion: string = JSON.parse(readFileSync(join(npmPackage, 'package.json'), 'utf8')).version;
-  const known: ElectronRuntime | undefined = existsSync(record) ? JSON.parse(readFileSync(record, 'utf8')) : undefined;
-  if (known?.pinnedVersion === pinnedVersion && existsSync(join(root, known.executable))) return known;
+  const known = readRuntime(folder);
+  if (known?.pinnedVersion === pinnedVersion) return known;
 
   console.error(`Fetching Electron ${pinnedVersion}.`);
+  const toolchain = dirname(electronRecord(folder));
   mkdirSync(toolchain, { recursive: true });
-  const official = await installOfficial();
-  const executable = official ?? installStandIn();
-  if (!executable) throw new Error('Electron could not be downloaded. Run `npx install-electron` to see why.');
+  const { official, fault } = await installOfficial(npmPackage);
+  const executable = official ?? installStandIn(toolchain);
+  if (!executable) throw new Error(`Electron could not be downloaded (${fault}).`);
   console.error(
     official
       ? `Using the official Electron ${pinnedVersion}.`
-      : `Its download is out of reach. Using Electron ${readFileSync(join(dirname(executable), 'version'), 'utf8').trim()} ` +
-          'from conda-forge as a stand-in; delete .toolchain/electron.json to try again.',
+      : `Its download failed (${fault}). Using Electron ${readFileSync(join(dirname(executable), 'version'), 'utf8').trim()} ` +
+          `from conda-forge as a stand-in; delete ${electronRecord(finalFolder)} to try again.`,
   );
 
-  const runtime = { executable: relative(root, executable), pinnedVersion, isStandIn: !official };
-  writeFileSync(record, JSON.stringify(runtime));
+  const runtime = { executable: relative(folder, executable), pinnedVersion, isStandIn: !official };
+  writeFileSync(electronRecord(folder), JSON.stringify(runtime));
   return runtime;
 }

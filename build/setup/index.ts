@@ -1,8 +1,9 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { ElectronRuntime } from '../../electron/platform/electron-runtime.ts';
 import { dist, root } from '../paths.ts';
 import { installDependencies } from './dependencies.ts';
-import { type ElectronRuntime, installElectron } from './electron.ts';
+import { installElectron } from './electron.ts';
 import { installFd } from './fd.ts';
 import { whenChanged } from './stamp.ts';
 import { installSystemPackages } from './system-packages.ts';
@@ -16,16 +17,20 @@ function describeSources(): string {
     .join('\n');
 }
 
-/** Brings a checkout to where the app can run, skipping each step that is already done. */
-export async function setUp(systemPackages: Record<string, string>): Promise<ElectronRuntime> {
-  installSystemPackages(systemPackages);
-  await installDependencies();
-  const electron = await installElectron();
-  if (electron.isStandIn) installFd();
-  await whenChanged(join(dist, '.stamp'), describeSources(), async () => {
+export function buildApp(): Promise<void> {
+  return whenChanged(join(dist, '.stamp'), describeSources(), async () => {
     console.error('Building Pier.');
     const { bundle } = await import('../bundle.ts'); // It needs the dependencies.
     await bundle();
   });
+}
+
+/** Brings a checkout to where the app can run, skipping each step that is already done. */
+export async function setUp(systemPackages: Record<string, string>): Promise<ElectronRuntime> {
+  installSystemPackages(systemPackages);
+  await installDependencies();
+  const electron = await installElectron(root);
+  if (electron.isStandIn) installFd();
+  await buildApp();
   return electron;
 }

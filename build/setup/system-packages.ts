@@ -25,6 +25,8 @@ export const testPackages: Packages = {
   xdotool: 'xdotool',
   dunst: 'dunst',
   'libglib2.0-bin': 'gio',
+  'xdg-utils': 'xdg-open',
+  'desktop-file-utils': 'desktop-file-validate',
   direnv: 'direnv',
   git: 'git',
   'openssh-client': 'ssh',
@@ -38,6 +40,7 @@ export const testPackages: Packages = {
 };
 
 function findMissing(packages: Packages): string[] {
+  if (process.platform !== 'linux') return [];
   const libraries = outputOf('/sbin/ldconfig', ['-p']);
   const folders = ['', ...(process.env.PATH ?? '').split(delimiter)];
   const isPresent = (sign: string): boolean =>
@@ -50,15 +53,20 @@ function localName(name: string): string {
   return outputOf('apt-cache', ['show', `${name}t64`]) ? `${name}t64` : name;
 }
 
+export function describeMissing(packages: Packages): string | undefined {
+  const names = findMissing(packages).map(localName).join(' ');
+  return names
+    ? `Some system packages are missing. On Debian or Ubuntu, run:\n  sudo apt-get install ${names}`
+    : undefined;
+}
+
 /** Installs what is missing when it can, and otherwise prints the command that would. */
 export function installSystemPackages(packages: Packages): void {
-  if (process.platform !== 'linux') return;
   const missing = findMissing(packages);
   if (missing.length === 0) return;
 
   if (process.getuid?.() !== 0 || !existsSync('/usr/bin/apt-get')) {
-    console.error('Some system packages are missing. On Debian or Ubuntu, run:');
-    console.error(`  sudo apt-get install ${missing.map(localName).join(' ')}`);
+    console.error(describeMissing(packages));
     return;
   }
   console.error(`Installing system packages: ${missing.join(', ')}.`);

@@ -8,14 +8,14 @@ import { startApp, startLog, withheldFromApp } from './start-app.ts';
 const START_TIMEOUT_MS = 60_000;
 
 export async function startAndReach(home: Home, reach: () => Promise<Client | undefined>): Promise<Client> {
-  const deadline = Date.now() + START_TIMEOUT_MS;
+  let deadline: number | undefined;
   let failure: string | undefined;
   let isStarting = false;
   for (;;) {
     const client = await reach();
     if (client && isStarting) await client.call('app.adoptVariables', { variables: withheldFromApp() });
     if (client) return client;
-    if (failure || Date.now() > deadline) {
+    if (failure || (deadline && Date.now() > deadline)) {
       throw new PierError({
         code: 'crashed',
         message: `Pier did not start (${failure ?? 'it took over a minute'}).`,
@@ -34,6 +34,7 @@ export async function startAndReach(home: Home, reach: () => Promise<Client | un
           if (code === 0) void setTimeout(1000).then(() => (isStarting = false));
           else failure = signal ?? `exit code ${code}`;
         });
+      deadline ??= Date.now() + START_TIMEOUT_MS; // Only now, since Electron may have had to be fetched.
     }
     await setTimeout(15);
   }

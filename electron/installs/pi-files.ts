@@ -1,6 +1,6 @@
-const PI = 'node_modules/@earendil-works/pi-coding-agent';
+export const PI = 'node_modules/@earendil-works/pi-coding-agent';
 
-/** All that the built-in pi needs at run time, from Pier's root. None of it depends on the platform. */
+/** All that the built-in pi needs at run time, from the folder of Pier's libraries. None of it depends on the platform. */
 export const PI_FILES = [
   ...['package.json', 'README.md', 'CHANGELOG.md', 'docs', 'examples', 'schemas'].map((part) => `${PI}/${part}`),
   ...['bundle', 'core/export-html', 'modes/interactive/theme', 'modes/interactive/assets'].map(

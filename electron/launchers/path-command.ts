@@ -6,23 +6,24 @@ import { messageOf, PierError } from '../../shared/problem.ts';
 import type { PlacedCommand } from '../../shared/settings.ts';
 import type { Core } from '../core.ts';
 import type { Environment } from '../launch/login-environment.ts';
+import { cliCommand } from './own-command.ts';
 
 const isWindows = process.platform === 'win32';
 const NAME = isWindows ? 'pier.cmd' : 'pier';
 const SIGNATURE = 'Written by Pier, which may replace this file.';
 
 /** Both run the CLI on Pier's own executable, which refuses some of the options meant for the user's Node. */
-function shellScript(cli: string, home: string): string {
+function shellScript(command: string[], home: string): string {
   const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
   return `#!/bin/sh
 # ${SIGNATURE}
 [ -n "$PIER_HOME" ] || export PIER_HOME=${quoted(home)}
 unset NODE_OPTIONS
-ELECTRON_RUN_AS_NODE=1 exec ${quoted(process.execPath)} ${quoted(cli)} "$@"
+ELECTRON_RUN_AS_NODE=1 exec ${command.map(quoted).join(' ')} "$@"
 `;
 }
 
-function batchFile(cli: string, home: string): string {
+function batchFile(command: string[], home: string): string {
   const literal = (text: string): string => text.replaceAll('%', '%%');
   return [
     '@echo off',
@@ -32,7 +33,7 @@ function batchFile(cli: string, home: string): string {
     `if not defined PIER_HOME set "PIER_HOME=${literal(home)}"`,
     'set "NODE_OPTIONS="',
     'set "ELECTRON_RUN_AS_NODE=1"',
-    `"${literal(process.execPath)}" "${literal(cli)}" %*\r\n`,
+    `${command.map((word) => `"${literal(word)}"`).join(' ')} %*\r\n`,
   ].join('\r\n');
 }
 
@@ -69,7 +70,7 @@ export async function placeCommand({ home, resources, environment }: Core): Prom
       hint: 'It was left as it is. Rename or delete it, and try again.',
     });
   }
-  const script = (isWindows ? batchFile : shellScript)(join(resources.root, 'dist', 'pier.cjs'), home.path);
+  const script = (isWindows ? batchFile : shellScript)(cliCommand(resources.root), home.path);
   try {
     mkdirSync(dirname(path), { recursive: true });
     await writeFileAtomic(path, script, { mode: 0o755 });

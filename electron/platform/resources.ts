@@ -1,8 +1,15 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { electronRecord } from './electron-runtime.ts';
 
-/** What ships with Pier. A package keeps the layout of a checkout, so one set of paths serves both. */
+/** What ships with Pier. */
 export interface Resources {
   root: string;
+  isCheckout: boolean;
+  /** The folder that holds `node_modules`. A package has it in `dist/`, since npm packs none at the top. */
+  libraries: string;
+  /** Gets Electron for a Pier that npm installed. */
+  electronFetcher: string;
   companion: string;
   reaper: string;
   /** The program that runs pi on a host. */
@@ -26,10 +33,15 @@ export interface Resources {
 
 export function locateResources(root: string): Resources {
   const dist = join(root, 'dist');
-  const modules = join(root, 'node_modules');
+  const isCheckout = existsSync(electronRecord(root));
+  const libraries = isCheckout ? root : dist;
+  const modules = join(libraries, 'node_modules');
   const vendor = join(modules, '@anthropic-ai', 'sandbox-runtime', 'vendor');
   return {
     root,
+    isCheckout,
+    libraries,
+    electronFetcher: join(dist, 'fetch-electron.cjs'),
     companion: join(dist, 'companion.js'),
     reaper: join(dist, 'reaper.cjs'),
     relay: join(dist, 'relay.cjs'),

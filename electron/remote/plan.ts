@@ -50,7 +50,7 @@ export async function installFor({ installs }: Pick<Core, 'installs'>, { ssh, pi
 }
 
 function filesOf({ home, resources, installs }: Parts, { version, source }: Install): Reach['piFiles'] {
-  if (version === installs.builtIn.version) return { root: resources.root, parts: PI_FILES };
+  if (version === installs.builtIn.version) return { root: resources.libraries, parts: PI_FILES };
   return source === 'managed' ? { root: join(home.installs, version), parts: ['node_modules'] } : undefined;
 }
 

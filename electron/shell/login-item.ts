@@ -3,6 +3,7 @@ import { app } from 'electron';
 import { PierError } from '../../shared/problem.ts';
 import type { Home } from '../home/home.ts';
 import { Autostart } from '../launchers/autostart.ts';
+import { appCommand } from '../launchers/own-command.ts';
 import { BACKGROUND_FLAG, HOME_SWITCH, runtimeFlags } from '../platform/electron-flags.ts';
 
 /** macOS gives a login item no arguments, and says this instead. */
@@ -13,12 +14,15 @@ export function wasOpenedAtLogin(): boolean {
 /** Starts this Pier, with this home, in the background when the user logs in. */
 export class LoginItem {
   readonly #home: Home;
+  readonly #program: string;
   readonly #args: string[];
   readonly #autostart: Autostart | undefined;
 
   constructor(home: Home, root: string) {
     this.#home = home;
-    this.#args = [root, BACKGROUND_FLAG, `--${HOME_SWITCH}=${home.path}`, ...runtimeFlags()];
+    const [program, ...args] = appCommand(root);
+    this.#program = program;
+    this.#args = [...args, BACKGROUND_FLAG, `--${HOME_SWITCH}=${home.path}`, ...runtimeFlags()];
     this.#autostart = process.platform === 'linux' ? new Autostart(home) : undefined;
   }
 
@@ -32,7 +36,7 @@ export class LoginItem {
 
   async set(isOn: boolean): Promise<void> {
     if (this.#autostart)
-      return isOn ? this.#autostart.enable([process.execPath, ...this.#args]) : this.#autostart.disable();
+      return isOn ? this.#autostart.enable([this.#program, ...this.#args]) : this.#autostart.disable();
     const isUsual = app.isPackaged && this.#home.path === join(app.getPath('appData'), app.name);
     if (isOn && process.platform === 'darwin' && !isUsual) {
       throw new PierError({

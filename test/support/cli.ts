@@ -17,10 +17,13 @@ export const piScript = join(locateResources(root).pi, 'dist', 'bundle', 'cli.js
 export class Cli {
   machine: Machine;
   script: string;
+  /** What runs `pier`. */
+  command: string[];
 
   constructor(machine: Machine, checkout = root) {
     this.machine = machine;
     this.script = join(checkout, 'dist', 'pier.cjs');
+    this.command = [process.execPath, this.script];
   }
 
   get home() {
@@ -29,7 +32,7 @@ export class Cli {
 
   exec(args: string[], options: Options = {}) {
     const { env, home } = this.machine;
-    return execa(process.execPath, [this.script, ...args], {
+    return execa(this.command[0], [...this.command.slice(1), ...args], {
       cwd: home,
       input: '',
       extendEnv: false,

@@ -1,4 +1,4 @@
-import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
+import { type ChildProcess, type SpawnOptions, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -35,6 +35,8 @@ async function firstLine(child: ChildProcess) {
 
 /** A user's machine in a scratch folder: a HOME, and on request a real keyring and a real desktop. */
 export class Machine {
+  /** Whose machine it is, if not the user's who runs the tests. That takes root. */
+  #owner: { uid: number; gid: number } | undefined;
   root = realpathSync.native(mkdtempSync(join(tmpdir(), 'pier-test-')));
   home = this.folder('user');
   env: Record<string, string> = {
@@ -52,10 +54,12 @@ export class Machine {
   keyring: ChildProcess;
   #daemons: ChildProcess[] = [];
 
-  static async start({ keyring = true, display = false } = {}) {
+  static async start({ keyring = true, display = false, owner = undefined } = {}) {
     const machine = new Machine();
     // Electron finds no app-data folder in a Windows home that lacks these.
     if (process.platform === 'win32') for (const name of ['Roaming', 'Local']) machine.folder(`user/AppData/${name}`);
+    machine.#owner = owner;
+    machine.#handOver();
     if (!isLinux) return machine;
     await machine.#startBus();
     await Promise.all([keyring && machine.startKeyring(), display && machine.#startDesktop()]);
@@ -70,11 +74,12 @@ export class Machine {
       mkdirSync(dirname(join(path, file)), { recursive: true });
       writeFileSync(join(path, file), text);
     }
+    this.#handOver();
     return path;
   }
 
   async run(command: string, ...args: string[]) {
-    return execa(command, args, { env: this.env, extendEnv: false, reject: false });
+    return execa(command, args, { env: this.env, extendEnv: false, reject: false, ...this.#owner });
   }
 
   xdotool(...args: (string | number)[]) {
@@ -93,8 +98,17 @@ export class Machine {
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 
+  #handOver() {
+    if (this.#owner) spawnSync('chown', ['-R', `${this.#owner.uid}:${this.#owner.gid}`, this.root]);
+  }
+
   #spawn(command: string, args: string[], options: SpawnOptions = {}) {
-    const daemon = spawn(command, args, { env: this.env, stdio: ['pipe', 'pipe', 'ignore'], ...options });
+    const daemon = spawn(command, args, {
+      env: this.env,
+      stdio: ['pipe', 'pipe', 'ignore'],
+      ...this.#owner,
+      ...options,
+    });
     this.#daemons.push(daemon);
     return daemon;
   }

@@ -6,7 +6,7 @@ import manifest from '../../package.json' with { type: 'json' };
 export { OLD_PIS };
 
 export const PI_PACKAGE = '@earendil-works/pi-coding-agent';
-export const BUILT_IN_PI = manifest.dependencies[PI_PACKAGE];
+export const BUILT_IN_PI = manifest.devDependencies[PI_PACKAGE];
 
 /** The package folder of a real pi, which a profile can pin. */
 export function piPath(version: string) {

@@ -6,7 +6,7 @@ import { until } from './machine.ts';
 
 /** `pier` at a real terminal. Linux only. */
 export function inTerminal(cli: Cli, args: string[], cwd = cli.machine.home) {
-  const command = `stty cols 160 rows 50; ${joinWords([process.execPath, cli.script, ...args])}`;
+  const command = `stty cols 160 rows 50; ${joinWords([...cli.command, ...args])}`;
   const child = execa('script', ['--quiet', '--return', '--command', command, '/dev/null'], {
     cwd,
     env: { ...cli.machine.env, TERM: 'xterm-256color' },
