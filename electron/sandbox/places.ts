@@ -103,7 +103,8 @@ export function limitsOf(plan: LaunchPlan, sandbox: Sandbox, surroundings: Surro
   const linked = [...RUN_LATER.slice(1), '.git/hooks', '.git/config'].flatMap((name) =>
     real(name, cwd) === join(cwd, name) ? [] : [real(name, cwd)],
   );
-  const piersCode = [dirname(resources.companion), join(resources.root, 'node_modules'), dirname(process.execPath)];
+  const modules = join(resources.libraries, 'node_modules');
+  const piersCode = [dirname(resources.companion), modules, dirname(process.execPath)];
   const { port } = new URL(env[BROKER_VARIABLE] ?? '');
   return {
     folders,
