@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { MAX_ROWS, type Option, search } from '../ui/search.ts';
 import { SearchList } from '../ui/search-list.tsx';
+import { takeFocus } from '../ui/take-focus.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 
 interface Props {
@@ -21,6 +22,7 @@ export function Picker({ placeholder, options, fromQuery, always, onClose }: Pro
   const found = search(options, query);
   return (
     <SearchList
+      ref={takeFocus}
       placeholder={placeholder}
       query={query}
       onQuery={setQuery}

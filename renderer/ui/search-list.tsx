@@ -1,9 +1,10 @@
 import { Search } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useId, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, type Ref, useId, useState } from 'react';
 import { OptionList, rowAfter } from './option-list.tsx';
-import { takeFocus } from './take-focus.ts';
 
 interface Props<Row> {
+  /** For the text field. */
+  ref?: Ref<HTMLInputElement>;
   placeholder: string;
   query: string;
   onQuery(query: string): void;
@@ -18,7 +19,7 @@ interface Props<Row> {
 
 /** A field that narrows the list under it. Enter takes the first match, or with nothing typed, the current row. */
 export function SearchList<Row extends { label: string; isCurrent?: boolean }>(props: Props<Row>): ReactNode {
-  const { placeholder, query, onQuery, rows, leftOut, notice, onChoose, children } = props;
+  const { ref, placeholder, query, onQuery, rows, leftOut, notice, onChoose, children } = props;
   const id = useId();
   const [moved, setMoved] = useState<number>();
   const current = query ? 0 : rows.findIndex((row) => row.isCurrent);
@@ -40,7 +41,7 @@ export function SearchList<Row extends { label: string; isCurrent?: boolean }>(p
           <Search />
         </span>
         <input
-          ref={takeFocus}
+          ref={ref}
           role="combobox"
           aria-label={placeholder}
           aria-expanded
