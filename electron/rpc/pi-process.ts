@@ -7,6 +7,7 @@ import { type Command, type PiChild, spawnPi } from './pi-child.ts';
 import { type PiRecord, parseRecord } from './records.ts';
 
 const MAX_RECORD_MB = 64;
+const LARGE_CHUNK_BYTES = 4096;
 const LAST_WORDS_LENGTH = 2000;
 /** pi leaves within a second of either request, unless it is blocked. */
 const STAGE_MS = 1500;
@@ -30,7 +31,13 @@ export class PiProcess {
     const lines = new LineSplitter(MAX_RECORD_MB * 1024 * 1024, () =>
       this.#hear(`[a line of over ${MAX_RECORD_MB} MB]\n`),
     );
-    this.#child.stdout.on('data', (chunk: Buffer) => {
+    const { stdout } = this.#child;
+    stdout.on('data', (chunk: Buffer) => {
+      // One large chunk for each turn of the event loop, so that a flood holds up pi and not Pier.
+      if (chunk.length > LARGE_CHUNK_BYTES) {
+        stdout.pause();
+        setImmediate(() => stdout.resume());
+      }
       for (const line of lines.split(chunk)) {
         const record = parseRecord(line);
         if (!record) this.#hear(`${line}\n`);
@@ -89,13 +96,18 @@ export class PiProcess {
   }
 
   #hear(text: string): void {
-    this.#lastWords = (this.#lastWords + text).slice(-LAST_WORDS_LENGTH);
+    this.#lastWords += text;
+    if (this.#lastWords.length > 2 * LAST_WORDS_LENGTH) this.#lastWords = this.#lastWords.slice(-LAST_WORDS_LENGTH);
   }
 
   async #awaitEnd(lines: LineSplitter): Promise<Problem> {
     const problem = await this.#child.ended;
+    while (this.#child.stdout.read() !== null); // What a pause has held back.
     this.#hear(lines.takeRest());
-    this.#end = { details: stripVTControlCharacters(this.#lastWords).trim() || undefined, ...problem };
+    this.#end = {
+      details: stripVTControlCharacters(this.#lastWords.slice(-LAST_WORDS_LENGTH)).trim() || undefined,
+      ...problem,
+    };
     for (const reject of this.#waits) reject(new PierError(this.#end));
     return this.#end;
   }
