@@ -24,10 +24,12 @@ export interface Trial {
 export function runTrial(errands: Errands, profile: Profile, model: string, cancelled: AbortSignal): Promise<Trial> {
   const tool = READING_TOOLS.findLast((name) => (profile.tools as string[]).includes(name));
   const enough = new AbortController();
+  let deadline: AbortSignal | undefined;
   const seen = { error: undefined as string | undefined, calledTool: false, replies: 0, startedAt: 0, firstReplyMs: 0 };
 
   const onRecord = (record: PiRecord): void => {
     if (record.type === 'agent_start') seen.startedAt = performance.now();
+    if (deadline?.aborted) return; // pi ends a request that is stopped with a message, which is no answer.
     if (record.type !== 'message_end' || record.message.role !== 'assistant' || enough.signal.aborted) return;
     const { stopReason, errorMessage = '', content } = record.message;
     seen.firstReplyMs ||= performance.now() - seen.startedAt;
@@ -38,7 +40,8 @@ export function runTrial(errands: Errands, profile: Profile, model: string, canc
 
   return errands.run({ profile, model, onRecord, cancelled }, async (agent, { plan, notices }) => {
     const prompt = `This is a test of the connection. ${tool ? `Call the ${tool} tool once, on “.”. Then reply` : 'Reply'} with the word OK.`;
-    await agent.prompt(prompt, model, AbortSignal.any([enough.signal, AbortSignal.timeout(PATIENCE_MS)]), GRACE_MS);
+    deadline = AbortSignal.timeout(PATIENCE_MS);
+    await agent.prompt(prompt, model, AbortSignal.any([enough.signal, deadline]), GRACE_MS);
     if (seen.error === undefined && !seen.firstReplyMs) {
       const hint = 'Check that the server is not overloaded, and try again.';
       throw new PierError({ code: 'timed_out', message: `${model} did not answer within two minutes.`, hint });
