@@ -1,3 +1,4 @@
+import { diskFaultIn, diskProblem } from './disk-problem.ts';
 import type { TrustScope } from './trust.ts';
 
 export const SECTIONS = [
@@ -33,6 +34,7 @@ export type ProblemCode =
   | 'crashed'
   | 'timed_out'
   | 'budget'
+  | 'disk'
   | 'internal';
 
 /** An expected failure, in the user's terms. It crosses IPC and the socket as a plain value. */
@@ -71,5 +73,13 @@ export function messageOf(error: unknown): string {
 
 export function problemOf(error: unknown): Problem {
   if (error instanceof PierError) return error.problem;
+  const fault = diskFaultIn(messageOf(error));
+  if (fault) return diskProblem(fault, (error as { path?: string }).path);
   return { code: 'internal', message: messageOf(error), hint: 'Try again. If it keeps happening, restart Pier.' };
+}
+
+/** A failed write names no path, so whoever knows the place adds it. Any other error stays as it is. */
+export function withDiskAt(path: string, error: unknown): unknown {
+  const fault = diskFaultIn(messageOf(error));
+  return fault ? new PierError(diskProblem(fault, path)) : error;
 }

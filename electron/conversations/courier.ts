@@ -1,6 +1,10 @@
 import { setsLimit } from '../../shared/budget.ts';
+import { diskFaultIn, diskProblem } from '../../shared/disk-problem.ts';
+import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import { habitIn, isCommand, messageText, type Prompt } from '../../shared/prompt.ts';
 import { BUDGET_COMMAND, BUDGET_VARIABLE } from '../budgets/protocol.ts';
+import { diskTrouble } from '../home/disk.ts';
+import type { Home } from '../home/home.ts';
 import type { Agent } from '../launch/agent.ts';
 import type { Launch } from '../launch/planner.ts';
 import { whenAborted } from '../platform/async.ts';
@@ -11,9 +15,20 @@ import { performHabit } from './habits.ts';
 import type { Turn } from './turn.ts';
 
 export interface CourierParts {
+  home: Home;
   profiles: ProfileStore;
   /** Throws if the profile has reached a daily limit. */
   requireBudget(profile: Profile): Promise<void>;
+}
+
+/** pi reports an entry that it could not write as a failed request, or dies of it. */
+async function blameDisk(agent: Agent, problem: Problem | undefined): Promise<void> {
+  const lines = problem?.details?.split('\n') ?? [];
+  const fault = lines.map((line) => diskFaultIn(line.replace(/^Error: /, ''))).find(Boolean);
+  if (!fault) return;
+  await agent.stop(); // It may have torn a line, which is mended before the next pi opens the file.
+  const { sessionFile, plan } = agent.options;
+  throw new PierError(diskProblem(fault, plan.remote ? `pi’s files on ${plan.remote.remote.host}` : sessionFile));
 }
 
 /** Hands a conversation's prompts to pi, and remembers where pi's file differs from what the user sees. */
@@ -39,6 +54,9 @@ export class Courier {
     // Any program can reach the command line's socket, so only a window's `!` runs with no gate.
     const habit = owner ? undefined : habitIn(prompt.text);
     if (profile.budget && (!habit || habit.kind === 'compact')) await this.#parts.requireBudget(profile);
+    // pi would take the prompt, and fail only once it had paid for a reply.
+    const trouble = diskTrouble(this.#parts.home.path);
+    if (trouble) throw new PierError(trouble);
     const agent = await conversation.seat.agentFor(launch);
     if (this.mustRetract && !owner) await Promise.race([this.#retract(agent, model), whenAborted(interrupted)]);
 
@@ -50,7 +68,11 @@ export class Courier {
     const extras = { images: prompt.images, thinking: conversation.transcript.thinking };
     const isByUser = !owner && isCommand(prompt);
     const text = messageText(prompt);
-    await agent.prompt(isByUser ? text.trim() : text, model, interrupted, graceMs, extras);
+    await agent.prompt(isByUser ? text.trim() : text, model, interrupted, graceMs, extras).catch(async (error) => {
+      await blameDisk(agent, problemOf(error));
+      throw error;
+    });
+    await blameDisk(agent, turn.afterLastReply.problem);
     const chosen = conversation.transcript;
     if (turn.wasDelivered) this.hasUnusedChoice = model !== chosen.model || extras.thinking !== chosen.thinking;
     else if (isByUser && !interrupted.aborted) this.#acceptModel(await agent.currentModel(), model);

@@ -67,7 +67,10 @@ export class GatewayWriter {
       const isOnlyCopy = saved.get(account) !== value.text || keychain.isInMemoryOnly(account);
       return !isEntered && former?.text === text && isOnlyCopy ? [] : [[path, keychainReference(account)]];
     });
-    await writeText(home.gatewayFile(id), editDocument(plan.after, references));
+    await writeText(home.gatewayFile(id), editDocument(plan.after, references)).catch(async (error) => {
+      await this.#purge(id, [...saved.keys()]);
+      throw error;
+    });
     await this.#purge(
       id,
       keychainAccountsIn(plan.before).filter((account) => !this.#inTrash.has(account)),

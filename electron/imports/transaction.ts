@@ -3,7 +3,7 @@ import { createReadStream, existsSync, readdirSync, realpathSync, renameSync, rm
 import { chmod, copyFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { PierError } from '../../shared/problem.ts';
+import { PierError, withDiskAt } from '../../shared/problem.ts';
 import type { Foundation } from '../core.ts';
 import { keychainAccountsIn } from '../gateways/secret-sites.ts';
 import { isNewerFile, listFolder, readText, writeText } from '../home/files.ts';
@@ -95,7 +95,7 @@ export class Transaction {
       return transaction;
     } catch (error) {
       await transaction.rollBack();
-      throw error;
+      throw withDiskAt(parts.home.path, error);
     } finally {
       transaction.#announce();
     }
@@ -127,7 +127,7 @@ export class Transaction {
 
   async rollBack({ atOnce = false } = {}): Promise<void> {
     const { files, accounts, agreements } = this.#journal;
-    rmSync(join(this.#folder, DONE), { force: true });
+    if (existsSync(join(this.#folder, DONE))) rmSync(join(this.#folder, DONE));
     for (const [index, { path, existed }] of [...files.entries()].reverse()) {
       if (!atOnce) await breathe();
       const copy = join(this.#folder, String(index));
@@ -200,7 +200,7 @@ export class Transaction {
       ...records.all().flatMap(([, record]) => Object.values(record.accounts)),
     ]);
     for (const account of new Set(accounts).difference(used)) await keychain.remove(account);
-    await rm(this.#folder, { recursive: true, force: true });
+    if (existsSync(this.#folder)) await rm(this.#folder, { recursive: true, force: true });
   }
 
   #announce(): void {

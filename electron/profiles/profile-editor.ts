@@ -162,12 +162,17 @@ export class ProfileEditor {
     if (draft.pi) await installs.resolve(draft.pi);
 
     for (const [account, secret] of secrets) await keychain.write(account, secret);
-    for (const kind of ['instructions', 'base_prompt'] as const) {
-      const words = draft[kind];
-      if (words?.trim()) await writeText(home.instructionsFile(name, kind), words);
-      else if (words !== undefined) rmSync(home.instructionsFile(name, kind), { force: true });
+    try {
+      for (const kind of ['instructions', 'base_prompt'] as const) {
+        const words = draft[kind];
+        if (words?.trim()) await writeText(home.instructionsFile(name, kind), words);
+        else if (words !== undefined) rmSync(home.instructionsFile(name, kind), { force: true });
+      }
+      await writeText(path, text);
+    } catch (error) {
+      await this.#dropUnused([...secrets.keys()]);
+      throw error;
     }
-    await writeText(path, text);
     await this.#dropUnused(accountsIn(before));
   }
 

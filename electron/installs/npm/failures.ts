@@ -1,3 +1,4 @@
+import { diskFaultIn, diskProblem } from '../../../shared/disk-problem.ts';
 import { messageOf, type Problem } from '../../../shared/problem.ts';
 import { redact } from '../../secrets/redact.ts';
 import type { NpmOptions } from './options.ts';
@@ -45,11 +46,11 @@ const CAUSES: [code: RegExp, problem: (spec: string) => Problem][] = [
     }),
   ],
   [
-    /^E(NOSPC|DQUOT|ACCES|PERM|ROFS)$/,
+    /^E(ACCES|PERM)$/,
     (spec) => ({
       code: 'internal',
       message: `${spec} could not be saved.`,
-      hint: 'Check that the disk has room and that Pier’s data folder is writable.',
+      hint: 'Check that Pier’s data folder is writable.',
     }),
   ],
 ];
@@ -62,7 +63,9 @@ function withoutSecrets(text: string, options: NpmOptions): string {
   return redact(text, secrets).replace(/(?<=:\/\/)[^\s/]+@/g, '');
 }
 
-export function explainFailure(error: unknown, spec: string, options: NpmOptions): Problem {
+export function explainFailure(error: unknown, spec: string, options: NpmOptions, folder: string): Problem {
+  const fault = diskFaultIn(messageOf(error));
+  if (fault) return diskProblem(fault, folder);
   const code = String((error as { code?: unknown } | undefined)?.code);
   const shown = withoutSecrets(spec, options);
   const problem = CAUSES.find(([pattern]) => pattern.test(code))?.[1](shown) ?? {

@@ -1,8 +1,9 @@
 // A program of its own: npm's libraries would hold up the main process, and nothing but its end can stop them.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import Arborist from '@npmcli/arborist';
 import pacote from 'pacote';
+import { diskFaultIn } from '../../../shared/disk-problem.ts';
 import { LineSplitter } from '../../platform/lines.ts';
 import { explainFailure } from './failures.ts';
 import { type NpmOptions, readOptions } from './options.ts';
@@ -56,12 +57,20 @@ async function serve(request: Request): Promise<void> {
   process.stdin.on('end', cleanUp);
   process.stdout.on('error', cleanUp);
 
+  // A file that cannot be written is only a warning to npm, which would leave an install with holes in it.
+  let unwritten: Error | undefined;
+  process.on('log', (_level: string, from: string, code: string, message: string) => {
+    if (from === 'tar' && code === 'TAR_ENTRY_ERROR' && diskFaultIn(message)) unwritten ??= new Error(message);
+  });
+
   let options: NpmOptions = {};
   try {
     options = await readOptions(request);
-    report({ result: await TASKS[task](spec, join(scratch, OUTPUT), options) });
+    const result = await TASKS[task](spec, join(scratch, OUTPUT), options);
+    if (unwritten) throw unwritten;
+    report({ result });
   } catch (error) {
-    report({ problem: explainFailure(error, spec, options) });
+    report({ problem: explainFailure(unwritten ?? error, spec, options, dirname(scratch)) });
   }
 }
 
