@@ -7,6 +7,7 @@ export async function closeCore(core: Core): Promise<void> {
   const saveUnsent = recallUnsent(core);
   const steps = [
     () => core.supervisor.close(),
+    () => core.keychain.close(),
     () => core.bridges.close(),
     () => core.ledger.flush(),
     () => core.history.close(),

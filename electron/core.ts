@@ -13,6 +13,7 @@ import { GatewayStore } from './gateways/gateway-store.ts';
 import { ProviderChecker } from './gateways/provider-checker.ts';
 import { Verifications } from './guard/verifications.ts';
 import { History } from './history/history.ts';
+import { DiskWatch } from './home/disk-watch.ts';
 import { listFolder } from './home/files.ts';
 import { type Home, makePrivateFolder } from './home/home.ts';
 import { type Log, openLog } from './home/log.ts';
@@ -62,6 +63,7 @@ export interface Foundation {
   settings: SettingsFile;
   recents: RecentsFile;
   trash: Trash;
+  disk: DiskWatch;
   installs: Installs;
   environment: UserEnvironment;
   keychain: Keychain;
@@ -126,12 +128,13 @@ export async function startCore(home: Home, resources: Resources, send: SendUpst
 async function startFoundation(home: Home, resources: Resources, send: SendUpstream): Promise<Foundation> {
   const mark = `${randomUUID()}/`;
   const environment = new UserEnvironment();
-  const keychain = new Keychain(home.id);
+  const keychain = new Keychain(home.id, mark);
   const secrets = new Secrets(home, keychain, environment, mark);
   const log = openLog(home, (text) => scrub(text, secrets.known));
   const settings = openSettings(home);
   const recents = openRecents(home);
   const trash = new Trash(home);
+  const disk = new DiskWatch(home.path);
   const installs = new Installs({ home, resources, settings, environment, trash, log, mark });
   rmSync(home.errands, { recursive: true, force: true }); // What a Pier that was killed left behind.
   const tour = await startTour(home);
@@ -168,10 +171,10 @@ async function startFoundation(home: Home, resources: Resources, send: SendUpstr
     },
     spares,
   );
-  const ledger = new Ledger({ home, log, gateways, gatewayDesk, conversations });
+  const ledger = new Ledger({ home, disk, log, gateways, gatewayDesk, conversations });
   const budgets = new Budgets({ broker, ledger, profiles, supervisor });
   const quick = new QuickPrompt({ home, settings, recents, profiles, planner, spares, conversations, changes, log });
-  const drafts = new Drafts({ home, log, profiles, conversations, quick });
+  const drafts = new Drafts({ home, disk, log, profiles, conversations, quick });
   const errands = new Errands(home, planner, supervisor);
   const editor = new ProfileEditor({ home, profiles, gateways, installs, keychain, trash });
   const profileDesk = new ProfileDesk({
@@ -202,6 +205,7 @@ async function startFoundation(home: Home, resources: Resources, send: SendUpstr
     settings,
     recents,
     trash,
+    disk,
     installs,
     environment,
     keychain,

@@ -1,7 +1,8 @@
 import { enableCompileCache } from 'node:module';
 import { dirname } from 'node:path';
 import { app, dialog, Menu } from 'electron';
-import { describeProblem, problemOf } from '../shared/problem.ts';
+import { describeProblem, PierError, problemOf } from '../shared/problem.ts';
+import { diskTrouble } from './home/disk.ts';
 import { Home } from './home/home.ts';
 import { BACKGROUND_FLAG, HOME_SWITCH, hasDisplay } from './platform/electron-flags.ts';
 import { locateResources } from './platform/resources.ts';
@@ -17,7 +18,11 @@ async function main(): Promise<void> {
   const home = new Home();
   app.setPath('userData', home.chromium); // The single-instance lock is kept there, so each home has its own.
   const launches = new Launches();
-  if (!app.requestSingleInstanceLock(launches.own)) return app.exit();
+  if (!app.requestSingleInstanceLock(launches.own)) {
+    const trouble = diskTrouble(home.path); // Chromium does not tell a lock that is taken from one that it cannot make.
+    if (trouble && !(await (await import('./cli/connect.ts')).tryConnect(home))) throw new PierError(trouble);
+    return app.exit();
+  }
 
   // Chromium has no cookies or passwords to protect here, so it must not bring up keychain prompts of its own.
   app.commandLine.appendSwitch('password-store', 'basic');

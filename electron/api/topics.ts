@@ -12,10 +12,16 @@ function topicSources(core: Core, desktop: Desktop, version: string): Sources {
   const { home, settings, recents, keychain, installs, gateways, profiles, supervisor, conversations, quick } = core;
   return {
     status: {
-      changes: [keychain, supervisor, conversations, settings, desktop],
+      changes: [keychain, supervisor, conversations, settings, desktop, core.disk],
       async read(): Promise<Status> {
         await keychain.probed;
-        const problems = [keychain.problem, desktop.problem, settings.read().problem, recents.read().problem];
+        const problems = [
+          core.disk.look(),
+          keychain.problem,
+          desktop.problem,
+          settings.read().problem,
+          recents.read().problem,
+        ];
         return {
           pid: process.pid,
           version,

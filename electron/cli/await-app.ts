@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { Client } from '../../shared/client.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
+import { diskTrouble } from '../home/disk.ts';
 import type { Home } from '../home/home.ts';
 import { startApp, startLog, withheldFromApp } from './start-app.ts';
 
@@ -16,6 +17,8 @@ export async function startAndReach(home: Home, reach: () => Promise<Client | un
     if (client && isStarting) await client.call('app.adoptVariables', { variables: withheldFromApp() });
     if (client) return client;
     if (failure || (deadline && Date.now() > deadline)) {
+      const trouble = diskTrouble(home.path); // Then the app could not write down why, either.
+      if (trouble) throw new PierError(trouble);
       throw new PierError({
         code: 'crashed',
         message: `Pier did not start (${failure ?? 'it took over a minute'}).`,

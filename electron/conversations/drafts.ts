@@ -10,7 +10,7 @@ import { parseJsonLine } from '../platform/lines.ts';
 
 const SAVE_AFTER_MS = 300;
 
-type Parts = Pick<Foundation, 'home' | 'log' | 'profiles' | 'conversations' | 'quick'>;
+type Parts = Pick<Foundation, 'home' | 'disk' | 'log' | 'profiles' | 'conversations' | 'quick'>;
 
 /** What is typed and not yet sent, by prompt box. */
 export class Drafts {
@@ -60,16 +60,22 @@ export class Drafts {
   }
 
   #save(): Promise<void> {
-    return this.#saves
-      .run(async () => {
-        for (const box of this.#unsaved) {
-          this.#unsaved.delete(box);
-          const draft = this.read(box);
-          if (!isBlank(draft) && this.#mayBeKept(box)) await writeText(this.#path(box), JSON.stringify(draft));
-          else rmSync(this.#path(box), { force: true });
-        }
-      })
-      .catch(this.#parts.log);
+    return this.#saves.run(async () => {
+      for (const box of [...this.#unsaved]) {
+        this.#unsaved.delete(box);
+        await this.#store(box).catch((error) => {
+          this.#unsaved.add(box);
+          this.#parts.log(error);
+          this.#parts.disk.retryLater(this.#saveSoon);
+        });
+      }
+    });
+  }
+
+  async #store(box: string): Promise<void> {
+    const draft = this.read(box);
+    if (!isBlank(draft) && this.#mayBeKept(box)) await writeText(this.#path(box), JSON.stringify(draft));
+    else rmSync(this.#path(box), { force: true });
   }
 
   /** A profile that keeps no conversations keeps no drafts either. */

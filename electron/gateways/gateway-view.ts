@@ -15,9 +15,10 @@ function isLost(value: StoredValue, keychain: Keychain): boolean {
 
 function lostSecrets({ id, provider }: Gateway, keychain: Keychain): Problem[] {
   const fault = 'cannot be read, because the system keychain cannot be used';
+  const step = keychain.isThere ? 'Unlock the keychain and send a prompt, or enter' : 'Enter';
   return (provider && keychain.fault ? allSlots(provider) : [])
     .filter(({ value }) => isLost(value, keychain))
-    .map((slot) => problemWith(id, slot, fault, `Enter the ${slot.header ? 'header' : 'key'} again.`));
+    .map((slot) => problemWith(id, slot, fault, `${step} the ${slot.header ? 'header' : 'key'} again.`));
 }
 
 function placeOf(stored: string | undefined, keychain: Keychain): KeyPlace {

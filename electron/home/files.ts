@@ -1,5 +1,6 @@
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { diskFaultIn, diskProblem } from '../../shared/disk-problem.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import { revisionOf } from '../platform/paths.ts';
@@ -62,10 +63,12 @@ export async function writeText(path: string, text: Content): Promise<void> {
     makePrivateFolder(dirname(path));
     await replaceFile(path, text, 0o600);
   } catch (error) {
+    const fault = diskFaultIn(messageOf(error));
+    if (fault) throw new PierError(diskProblem(fault, path));
     throw new PierError({
       code: 'internal',
       message: `${path} could not be saved: ${messageOf(error)}.`,
-      hint: 'Check that the disk has room and that the folder is writable.',
+      hint: 'Check that its folder is writable.',
     });
   }
 }

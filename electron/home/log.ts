@@ -1,4 +1,4 @@
-import { appendFileSync, renameSync, statSync } from 'node:fs';
+import { appendFileSync, renameSync, statSync, write } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
@@ -35,7 +35,8 @@ export function openLog(home: Home, redact: (text: string) => string): Log {
       appendFileSync(path, entry, { mode: 0o600 });
       if (statSync(path).size > MAX_BYTES) renameSync(path, older);
     } catch {
-      process.stderr.write(entry);
+      // Not `process.stderr`: it may be on the same full disk, and its error would be logged in turn, for ever.
+      write(2, entry, () => {});
     }
   };
 }

@@ -142,7 +142,8 @@ export function workOf(parts: Parts, opened: Opened, plan: Plan): Work {
       for (const subject of subjectsOf(parts, plan)) await trust.accept(subject);
     },
   };
-  return { writes, keys, retired, agreements: agreementsOf(plan), finish };
+  // Secrets that could not be read were taken for lost, which is no reason to delete them.
+  return { writes, keys, retired: parts.keychain.isThere ? retired : [], agreements: agreementsOf(plan), finish };
 }
 
 function stillHeld({ kind, label }: Opened['origin']): string[] {

@@ -90,9 +90,9 @@ export async function planImport(
   };
   const isLost = async (site: Site): Promise<boolean> => {
     const value = parseStoredValue(site.text);
-    return value.kind === 'keychain' && (await keychain.read(value.account, true)) === undefined && isNeeded(site);
+    return value.kind === 'keychain' && (await keychain.readForCertain(value.account)) === undefined && isNeeded(site);
   };
-  const storedKey = former?.accounts.fingerprints && (await keychain.read(former.accounts.fingerprints, true));
+  const storedKey = former?.accounts.fingerprints && (await keychain.readForCertain(former.accounts.fingerprints));
   const fingerprintKey = storedKey || randomBytes(32).toString('hex');
   const environment = await parts.environment.read();
 
@@ -105,6 +105,7 @@ export async function planImport(
     fingerprintKey,
     gatewayIds,
     isLost,
+    hasKeychain: keychain.isThere,
   });
   await setImmediate();
   const pieces = piecesOf(

@@ -28,6 +28,8 @@ interface Context {
   gatewayIds: Map<string, string>;
   /** Whether what was last imported at a site is needed, and gone from the keychain. */
   isLost(base: Site): Promise<boolean>;
+  /** Without one, a secret that seems lost is asked for again, but keeps its place in case the keychain comes back. */
+  hasKeychain: boolean;
 }
 
 export interface SettledSecrets {
@@ -69,7 +71,7 @@ function describeUses(sites: Site[], gatewayIds: Map<string, string>): Pick<Revi
  * since a reference that stands in a file is used.
  */
 export async function settleSecrets(theirs: Documents, context: Context): Promise<SettledSecrets> {
-  const { offer, record, choices, environment, fingerprintKey, gatewayIds, isLost } = context;
+  const { offer, record, choices, environment, fingerprintKey, gatewayIds, isLost, hasKeychain } = context;
   const settled: SettledSecrets = { rows: [], keys: new Map(), fingerprints: {}, fresh: new Map(), lacking: [] };
   const former = byPath(record ? sitesIn(record.base) : []);
   const rows = new Map<string, { id: string; name?: string; sites: Site[]; isNews: boolean; rotates: boolean }>();
@@ -84,8 +86,9 @@ export async function settleSecrets(theirs: Documents, context: Context): Promis
     const fingerprint = createHmac('sha256', literal === undefined ? '' : fingerprintKey)
       .update(`${origin} ${literal ?? text}`)
       .digest('hex');
-    const canStay = base?.origin === origin && !(await isLost(base));
-    const isSettled = canStay && record?.fingerprints[key] === fingerprint;
+    const isHeld = base?.origin === origin && !(await isLost(base));
+    const canStay = base?.origin === origin && (isHeld || !hasKeychain);
+    const isSettled = isHeld && record?.fingerprints[key] === fingerprint;
 
     const side = origin === TO_THE_AGENT ? ':agent' : '';
     const idOf = (name: string): string => `variable:${name}${side}`;
@@ -101,7 +104,7 @@ export async function settleSecrets(theirs: Documents, context: Context): Promis
       };
       row.sites.push(site);
       row.isNews ||= !isSettled;
-      row.rotates ||= !name && canStay && !isSettled;
+      row.rotates ||= !name && isHeld && !isSettled;
       rows.set(group, row);
     }
 

@@ -55,7 +55,7 @@ export async function sourceAgain(
   typed?: string,
 ): Promise<ImportSource> {
   if (origin.kind === 'path' && existsSync(origin.label)) return { path: origin.label };
-  const url = origin.kind === 'url' && (accounts.url ? await keychain.read(accounts.url, true) : origin.label);
+  const url = origin.kind === 'url' && (accounts.url ? await keychain.readForCertain(accounts.url) : origin.label);
   if (!url) {
     const message = {
       path: `${origin.label} is no longer there.`,
@@ -65,5 +65,5 @@ export async function sourceAgain(
     throw new PierError({ code: 'not_found', message, hint: 'Import its newer download, which updates it in place.' });
   }
   const isBound = accounts.credential?.endsWith(`@${URL.parse(url)?.origin}`);
-  return { url, credential: typed ?? (isBound ? await keychain.read(accounts.credential ?? '', true) : undefined) };
+  return { url, credential: typed ?? (isBound ? await keychain.readForCertain(accounts.credential ?? '') : undefined) };
 }

@@ -59,6 +59,13 @@ function diagnose(errorMessage: string, gateway: string, id: string): Pick<Probl
       hint: 'Wait and try again, or choose another model.',
     };
   }
+  if (!status && /timed? ?out|^terminated/i.test(errorMessage)) {
+    return {
+      code: 'model',
+      message: `${subject} ${errorMessage.startsWith('terminated') ? 'broke off its reply, or fell silent' : 'does not answer'}.`,
+      hint: 'Check that its server is not overloaded and try again, or choose another model.',
+    };
+  }
   return {
     code: 'model',
     message: `The request to ${gateway}/${id} failed.`,

@@ -1,11 +1,23 @@
-import type * as Keytar from 'keytar';
-import { messageOf, type Problem } from '../../shared/problem.ts';
+import { messageOf, PierError, type Problem } from '../../shared/problem.ts';
 import { endsWithin, Serial } from '../platform/async.ts';
 import { Signal } from '../platform/signal.ts';
+import { keytarInChild, meansKeyringEnded, type Vault } from './keytar-in-child.ts';
 
 /** Long enough to type a password into the system's unlock prompt. */
 const PATIENCE_MS = 60_000;
 const PROBE_PATIENCE_MS = 3000;
+const QUIT_PATIENCE_MS = 10_000;
+const PROBE = 'probe';
+
+export const UNLOCK_HINT = 'Unlock the keychain and try again';
+
+function describeFault(message: string): string | undefined {
+  // Chromium puts this address in place of a D-Bus session that is not there.
+  if (process.env.DBUS_SESSION_BUS_ADDRESS === 'disabled:') return 'there is no desktop session';
+  if (/locked collection/i.test(message)) return 'it is locked';
+  if (/org\.freedesktop\.secrets was not provided/.test(message)) return 'none is running';
+  return message.split('\n')[0];
+}
 
 /** The OS keychain, read once for each secret. Where it cannot be used, secrets live in memory until Pier quits. */
 export class Keychain {
@@ -14,6 +26,8 @@ export class Keychain {
   readonly probed: Promise<unknown>;
   /** Why the last use of the keychain failed. */
   fault: string | undefined;
+  /** Whether it has ever answered, so that a secret which cannot be read now is likely still in it. */
+  isThere = false;
 
   readonly #service: string;
   readonly #secrets = new Map<string, string>();
@@ -21,12 +35,19 @@ export class Keychain {
   readonly #absent = new Set<string>();
   /** One at a time, so that the user never faces a stack of unlock prompts. */
   readonly #calls = new Serial();
+  /** It cannot be cancelled, and until it returns it holds one of the four threads that files need too. */
+  #lastCall: Promise<unknown> = Promise.resolve();
+  readonly #quit = Promise.withResolvers<void>();
+  readonly #givenUp = new AbortController();
+  readonly #inChild: Vault;
+  #needsChild = false;
 
-  constructor(homeId: string) {
+  constructor(homeId: string, mark: string) {
+    this.#inChild = keytarInChild(mark, this.#givenUp.signal);
     this.#service = `Pier ${homeId}`;
     // Looking up what is not there shows whether a keychain answers, without asking to unlock it.
     this.probed = this.#calls.run(() =>
-      this.#use((keytar) => keytar.getPassword(this.#service, 'probe'), PROBE_PATIENCE_MS),
+      this.#use((keytar) => keytar.getPassword(this.#service, PROBE), PROBE_PATIENCE_MS),
     );
   }
 
@@ -35,7 +56,7 @@ export class Keychain {
     const mustAsk = (): boolean => !this.#secrets.has(account) && (retry || !(this.fault || this.#absent.has(account)));
     if (mustAsk()) {
       await this.#calls.run(async () => {
-        const secret = mustAsk() ? await this.#use((keytar) => keytar.getPassword(this.#service, account)) : undefined;
+        const secret = mustAsk() ? await this.#use((keytar) => this.#lookUp(keytar, account)) : undefined;
         if (secret) this.#secrets.set(account, secret);
         if (secret === null) this.#absent.add(account);
       });
@@ -43,24 +64,40 @@ export class Keychain {
     return this.#secrets.get(account);
   }
 
+  /** For whoever would replace a secret that is missing. It throws if the secret may only be locked away. */
+  async readForCertain(account: string): Promise<string | undefined> {
+    const secret = await this.read(account, true);
+    if (secret !== undefined || !this.fault || !this.isThere) return secret;
+    const message = `The stored keys cannot be read, because the system keychain cannot be used (${this.fault}).`;
+    throw new PierError({ code: 'key', message, hint: `${UNLOCK_HINT}.` });
+  }
+
   /** Also saves whatever the keychain refused earlier. */
   write(account: string, secret: string): Promise<void> {
     return this.#calls.run(async () => {
       this.#secrets.set(account, secret);
-      for (const unsaved of this.#unsaved.add(account)) {
-        await this.#use((keytar) => keytar.setPassword(this.#service, unsaved, this.#secrets.get(unsaved) ?? ''));
-        if (this.fault) return;
-        this.#unsaved.delete(unsaved);
-      }
+      this.#unsaved.add(account);
+      await this.#saveUnsaved();
     });
   }
 
   remove(account: string): Promise<void> {
     return this.#calls.run(async () => {
-      await this.#use((keytar) => keytar.deletePassword(this.#service, account));
       this.#secrets.delete(account);
       this.#unsaved.delete(account);
+      // What replaces it must be safe first. Saving that also shows whether an earlier fault has passed.
+      await this.#saveUnsaved();
+      if (this.#unsaved.size > 0) return;
+      await this.#use(async (keytar) => {
+        if (!(await keytar.deletePassword(this.#service, account)) && this.fault) await this.#requireUnlocked(keytar);
+      });
     });
+  }
+
+  /** From now on no call waits for long. Gives what is only in memory a last chance to be saved. */
+  close(): Promise<void> {
+    this.#quit.resolve();
+    return this.#calls.run(() => this.#saveUnsaved());
   }
 
   /** Whether it can be had with no keychain. */
@@ -90,19 +127,57 @@ export class Keychain {
     };
   }
 
-  async #use<T>(action: (keytar: typeof Keytar) => Promise<T>, patience: number = PATIENCE_MS): Promise<T | undefined> {
+  async #saveUnsaved(): Promise<void> {
+    for (const account of this.#unsaved) {
+      await this.#use((keytar) => keytar.setPassword(this.#service, account, this.#secrets.get(account) ?? ''));
+      if (this.fault) return;
+      this.#unsaved.delete(account);
+    }
+  }
+
+  async #lookUp(keytar: Vault, account: string): Promise<string | null> {
+    const secret = await keytar.getPassword(this.#service, account);
+    if (secret === null) await this.#requireUnlocked(keytar);
+    return secret;
+  }
+
+  /** libsecret answers “there is none” for a secret that stays locked. Only a write tells the two apart. */
+  async #requireUnlocked(keytar: Vault): Promise<void> {
+    await keytar.setPassword(this.#service, PROBE, PROBE);
+    await keytar.deletePassword(this.#service, PROBE);
+  }
+
+  async #awaitLastCall(patience: number): Promise<void> {
+    const call = this.#lastCall;
+    const atQuit = this.#quit.promise.then(async () => {
+      if (!this.#givenUp.signal.aborted && !(await endsWithin(QUIT_PATIENCE_MS, call))) this.#givenUp.abort();
+      return !this.#givenUp.signal.aborted;
+    });
+    if (!(await Promise.race([endsWithin(patience, call), atQuit]))) throw new Error('it did not answer');
+  }
+
+  async #call<T>(action: (keytar: Vault) => Promise<T>): Promise<T> {
+    if (this.#needsChild) return action(this.#inChild);
+    // Loaded here because loading fails where libsecret is missing.
+    return action((await import('keytar')).default).catch((error) => {
+      this.#needsChild = meansKeyringEnded(messageOf(error));
+      return this.#needsChild ? action(this.#inChild) : Promise.reject(error);
+    });
+  }
+
+  async #use<T>(action: (keytar: Vault) => Promise<T>, patience: number = PATIENCE_MS): Promise<T | undefined> {
     try {
       if (process.env.PIER_KEYCHAIN === 'off') throw new Error('PIER_KEYCHAIN is off');
-      // Loaded here because loading fails where libsecret is missing.
-      const result = import('keytar').then((module) => action(module.default));
-      if (!(await endsWithin(patience, result))) throw new Error('it did not answer');
+      await this.#awaitLastCall(patience);
+      const result = this.#call(action);
+      this.#lastCall = result;
+      await this.#awaitLastCall(patience);
       const value = await result;
+      this.isThere = true;
       this.#report(undefined);
       return value;
     } catch (error) {
-      // Chromium puts this address in place of a D-Bus session that is not there.
-      const hasNoBus = process.env.DBUS_SESSION_BUS_ADDRESS === 'disabled:';
-      this.#report(hasNoBus ? 'there is no desktop session' : messageOf(error).split('\n')[0]);
+      this.#report(describeFault(messageOf(error)));
       return undefined;
     }
   }

@@ -3,7 +3,7 @@ import type { Home } from '../home/home.ts';
 import type { UserEnvironment } from '../launch/user-environment.ts';
 import { AgreedReferences, type Reference } from './agreed-references.ts';
 import { KeyCommands } from './key-commands.ts';
-import type { Keychain } from './keychain.ts';
+import { type Keychain, UNLOCK_HINT } from './keychain.ts';
 import { expandVariables, type StoredValue } from './references.ts';
 import type { Slot } from './slots.ts';
 
@@ -110,7 +110,7 @@ export class Secrets {
     if (!this.#keychain.fault) throw refuse('is not in the system keychain', typeAgain);
     throw refuse(
       `cannot be read, because the system keychain cannot be used (${this.#keychain.fault})`,
-      'Unlock the keychain and try again, or enter it again to use it until Pier quits.',
+      `${UNLOCK_HINT}, or enter it again to use it until Pier quits.`,
     );
   }
 

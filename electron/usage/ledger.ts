@@ -1,4 +1,5 @@
 import type { Spending } from '../../shared/budget.ts';
+import { diskFaultIn } from '../../shared/disk-problem.ts';
 import { splitModel } from '../../shared/models.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { UsageReport } from '../../shared/usage.ts';
@@ -8,13 +9,13 @@ import type { Gateway } from '../gateways/gateway-store.ts';
 import { Serial } from '../platform/async.ts';
 import { Signal } from '../platform/signal.ts';
 import type { PiRecord } from '../rpc/records.ts';
-import type { Entry } from './entry.ts';
+import type { Entry, Renaming } from './entry.ts';
 import { LedgerFiles } from './ledger-files.ts';
 import { Meter, type Reading, type Situation } from './meter.ts';
 import { reportOn } from './report.ts';
 import { Today } from './today.ts';
 
-type Parts = Pick<Core, 'home' | 'log' | 'gateways' | 'gatewayDesk' | 'conversations'>;
+type Parts = Pick<Core, 'home' | 'disk' | 'log' | 'gateways' | 'gatewayDesk' | 'conversations'>;
 
 type Origin = Pick<Entry, 'conversation' | 'profile'>;
 type Observer = (record: PiRecord, situation: Situation) => void;
@@ -30,6 +31,9 @@ export class Ledger {
   readonly #today: Today;
   readonly #meters = new WeakMap<Conversation, Observer>();
   readonly #writes = new Serial();
+  /** In order. They wait here for as long as the disk refuses them. */
+  readonly #unwritten: (Entry | Renaming)[] = [];
+  readonly #retry = (): void => void this.flush().then(() => this.changed.emit());
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -38,9 +42,9 @@ export class Ledger {
     parts.conversations.records.subscribe((conversation, record) => this.#observe(conversation, record));
   }
 
-  /** Resolves once every request that has ended is in its file. */
+  /** Resolves once every request that has ended is in its file, or the disk has refused it. */
   flush(): Promise<void> {
-    return this.#writes.run(async () => {});
+    return this.#writes.run(() => this.#write());
   }
 
   async report(days: number): Promise<UsageReport> {
@@ -50,7 +54,7 @@ export class Ledger {
 
   /** With every request that has ended. */
   today(profile: string): Promise<Spending> {
-    return this.#writes.run(() => this.#today.of(profile));
+    return this.#writes.run(() => this.#write().then(() => this.#today.of(profile)));
   }
 
   add(origin: Origin, reading: Reading): void {
@@ -58,7 +62,7 @@ export class Ledger {
     this.#writes
       .run(() => {
         this.#today.count(entry);
-        return this.#files.append(entry);
+        return this.#write(entry);
       })
       .then(() => this.changed.emit())
       .catch(this.#parts.log);
@@ -66,12 +70,10 @@ export class Ledger {
 
   /** So that a new name neither frees a profile from the day's limit nor splits its usage. */
   async rename(profile: string, renamedTo: string): Promise<void> {
-    await this.#writes
-      .run(() => {
-        this.#today.forget();
-        return this.#files.append({ at: Date.now(), profile, renamedTo });
-      })
-      .catch(this.#parts.log);
+    await this.#writes.run(() => {
+      this.#today.forget();
+      return this.#write({ at: Date.now(), profile, renamedTo });
+    });
     this.changed.emit();
   }
 
@@ -84,9 +86,25 @@ export class Ledger {
   meterFor(origin: Origin): Observer {
     const meter = new Meter();
     return (record, situation) => {
+      // pi reports an entry that it could not write as one more failed request.
+      const message = record.type === 'message_end' ? record.message : undefined;
+      if (message?.role === 'assistant' && diskFaultIn(message.errorMessage ?? '')) return;
       const reading = origin.profile === TOUR ? undefined : meter.read(record, situation);
       if (reading && splitModel(reading.model || situation.model).gateway !== TOUR) this.add(origin, reading);
     };
+  }
+
+  async #write(...entries: (Entry | Renaming)[]): Promise<void> {
+    this.#unwritten.push(...entries);
+    try {
+      for (const entry of [...this.#unwritten]) {
+        await this.#files.append(entry);
+        this.#unwritten.shift();
+      }
+    } catch (error) {
+      this.#parts.log(error);
+      this.#parts.disk.retryLater(this.#retry);
+    }
   }
 
   #observe(conversation: Conversation, record: PiRecord): void {

@@ -22,7 +22,7 @@ afterAll(() => rmSync(home.path, { recursive: true }));
 
 const resources = locateResources(root);
 const environment = { read: async () => ({ TEAM_TOKEN: 'team', CLOUDFLARE_ACCOUNT_ID: 'acct' }) };
-const keychain = new Keychain(home.id);
+const keychain = new Keychain(home.id, 'test/');
 const secrets = new Secrets(home, keychain, environment, '');
 const gateways = new GatewayStore(home, new ProviderChecker(modelsSchemaFile(resources.pi)), undefined);
 const trash = new Trash(home);

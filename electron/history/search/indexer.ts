@@ -30,6 +30,8 @@ export class Indexer {
   #database: Database | undefined;
   #library: Library | undefined;
   #reading: Promise<void> | undefined;
+  /** From the erasing of a file until a new one holds everything. */
+  #isRebuilding = false;
 
   constructor(folder: string, onChange: (change: ListChange) => void) {
     this.#folder = folder;
@@ -73,11 +75,15 @@ export class Indexer {
     library.scan(sources);
   }
 
-  /** A failure costs the file. Where no new one can be written either, the index lives in memory until Pier quits. */
+  /** A failure costs the file. Where no new one can be written whole either, the index lives in memory until Pier quits. */
   #use<T>(work: (library: Library, isNew: boolean) => T, failures = 0): T {
     try {
       const isNew = !this.#library;
-      if (failures === 1) Database.erase(this.#folder);
+      if (failures === 1) {
+        Database.erase(this.#folder);
+        if (this.#isRebuilding) return this.#use(work, 2);
+        this.#isRebuilding = true;
+      }
       this.#database ??= new Database(failures < 2 ? this.#folder : undefined);
       this.#library ??= new Library(this.#database);
       if (isNew) this.#scan(this.#library);
@@ -85,6 +91,7 @@ export class Indexer {
       const listings = this.#library.takeListings();
       if (isNew || listings.length > 0) this.#onChange({ listings, isWhole: isNew });
       if (this.#library.hasUnread) this.#reading ??= this.#readAll();
+      else this.#isRebuilding = false;
       return result;
     } catch (error) {
       this.#database?.close();
