@@ -21,6 +21,7 @@ export default async (): Promise<ForgeConfig> => ({
     icon: join(out, 'icons', 'app'),
     protocols: [{ name: `${identity.name} link`, schemes: [LINK_SCHEME] }], // macOS takes it from the package alone.
     usageDescription: { Microphone: 'Pier records while you dictate a prompt, and at no other time.' },
+    extendInfo: { LSUIElement: true }, // Or each pi, which runs on this executable, could get an icon in the Dock.
     asar: false, // pi and its tools are run from their files.
     prune: false,
     ignore: (path) => !/^($|\/(package\.json$|LICENSE$|dist($|\/)))/.test(path),

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { RELEASE_FEED } from '../shared/release-feed.ts';
+import { identity } from '../shared/identity.ts';
 import { Bridges } from './bridge/bridges.ts';
 import { Budgets } from './budgets/budgets.ts';
 import { Changes } from './changes/changes.ts';
@@ -108,7 +108,7 @@ export interface Core extends Foundation {
 export async function startCore(home: Home, resources: Resources, send: SendUpstream, version: string): Promise<Core> {
   const foundation = await startFoundation(home, resources, send);
   const subjects = new Subjects(foundation);
-  const feed = process.env.PIER_RELEASE_FEED ?? RELEASE_FEED;
+  const feed = process.env.PIER_RELEASE_FEED ?? identity.releaseFeed;
   return {
     ...foundation,
     bundles: new Bundles(foundation),

@@ -8,4 +8,6 @@ export const identity = {
   description: manifest.description,
   command: manifest.name,
   executable: `${manifest.name}-desktop`,
+  /** Such as https://api.github.com/repos/OWNER/NAME/releases/latest. With none, Pier never looks for a newer Pier. */
+  releaseFeed: '',
 };

@@ -8,6 +8,9 @@ type Signing = Pick<ForgePackagerOptions, 'osxSign' | 'osxNotarize' | 'windowsSi
 
 const { env } = process;
 
+/** The packager would otherwise carry on, and make an unsigned app. */
+const MUST_SUCCEED = { continueOnError: false };
+
 function notarising(): Signing['osxNotarize'] {
   const { APPLE_ID: appleId, APPLE_APP_SPECIFIC_PASSWORD: appleIdPassword, APPLE_TEAM_ID: teamId } = env;
   const { APPLE_API_KEY: appleApiKey, APPLE_API_KEY_ID: appleApiKeyId, APPLE_API_ISSUER: appleApiIssuer } = env;
@@ -21,14 +24,15 @@ export async function signing(): Promise<Signing> {
   const windowsCertificate = env.WIN_CSC_LINK || env.CSC_LINK;
   if (process.platform === 'win32' && windowsCertificate) {
     const certificateFile = await importCertificate(windowsCertificate, tmpDir, root);
-    return { windowsSign: { certificateFile, certificatePassword: env.WIN_CSC_KEY_PASSWORD || env.CSC_KEY_PASSWORD } };
+    const certificatePassword = env.WIN_CSC_KEY_PASSWORD || env.CSC_KEY_PASSWORD;
+    return { windowsSign: { ...MUST_SUCCEED, certificateFile, certificatePassword } };
   }
   if (process.platform !== 'darwin' || !(env.CSC_LINK || env.CSC_NAME)) return {};
 
   const certificate = { cscLink: env.CSC_LINK ?? '', cscKeyPassword: env.CSC_KEY_PASSWORD ?? '' };
   const imported = env.CSC_LINK ? await createKeychain({ ...certificate, tmpDir, currentDir: root }) : undefined;
   return {
-    osxSign: { identity: env.CSC_NAME || undefined, keychain: imported?.keychainFile ?? undefined },
+    osxSign: { ...MUST_SUCCEED, identity: env.CSC_NAME || undefined, keychain: imported?.keychainFile ?? undefined },
     osxNotarize: notarising(),
   };
 }

@@ -38,7 +38,7 @@ function batchFile(command: string[], home: string): string {
 }
 
 function searchedFolders(env: Environment): string[] {
-  return (env.PATH ?? env.Path ?? '').split(delimiter).flatMap((folder) => (folder ? [resolve(folder)] : []));
+  return (env.PATH ?? '').split(delimiter).flatMap((folder) => (folder ? [resolve(folder)] : []));
 }
 
 /** One of the user's own, so that no password is needed. */

@@ -11,6 +11,7 @@ import {
   shell,
   type Tray,
 } from 'electron';
+import { identity } from '../../shared/identity.ts';
 import { importPlace } from '../../shared/import-offer.ts';
 import { isSafeLink } from '../../shared/links.ts';
 import { describeProblem, PierError, type Place, type Problem, problemOf } from '../../shared/problem.ts';
@@ -51,6 +52,8 @@ export class ElectronDesktop implements Desktop {
       Menu.setApplicationMenu(Menu.buildFromTemplate(roles.map((role) => ({ role }))));
     }
     app.dock?.hide();
+    // Windows shows a notification only under the id that the installer gave to Pier's shortcut.
+    if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? identity.id : process.execPath);
     answerPermissions(() => core.settings.read().value.voice.isOn);
     const followSettings = (): void => {
       const { hotkey, theme } = core.settings.read().value;
