@@ -15,3 +15,8 @@ export const headerNameSchema = z
   .string()
   .trim()
   .regex(/^[\w!#%&'*+.^`|~-]+$/, 'must be a header name, such as X-Team');
+
+/** A check for a list of named things. `keyOf` gives the same for two names that count as one. */
+export function namedOnce(keyOf: (name: string) => string = (name) => name): z.core.$ZodCheck<{ name: string }[]> {
+  return z.refine((list) => new Set(list.map(({ name }) => keyOf(name))).size === list.length, 'has a name twice');
+}

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { budgetSchema } from './budget.ts';
 import { guardSchema } from './guard.ts';
 import { checkApplyUrl, httpToolFields } from './http-tools.ts';
-import { headerNameSchema, nameSchema } from './name.ts';
+import { headerNameSchema, namedOnce, nameSchema } from './name.ts';
 import { PERMISSION_MODES } from './permissions.ts';
 import type { Problem } from './problem.ts';
 import { remoteSchema } from './remote.ts';
@@ -36,6 +36,9 @@ export const serverNameSchema = z
   .string()
   .trim()
   .regex(/^[\w-]{1,40}$/, 'must be up to 40 letters, digits, dashes and underscores');
+
+/** pi takes dashes and underscores in a server's name for the same. */
+export const serverKey = (name: string): string => name.replaceAll('-', '_');
 
 /** What a profile's file and a window's form have in common, without defaults. */
 export const profileFields = {
@@ -105,9 +108,7 @@ export const bridgeNeedsUrl = z.refine<{ url?: string; bridge: boolean }>(
 
 /** Variables or headers. A secret one comes without its value, and keeps the stored one unless it is given another. */
 function entries(name: z.ZodString): z.ZodType<Entry[], Entry[]> {
-  return z
-    .array(z.object({ name, value: text.optional(), secret: z.boolean() }))
-    .refine((list) => new Set(list.map((entry) => entry.name)).size === list.length, 'has a name twice');
+  return z.array(z.object({ name, value: text.optional(), secret: z.boolean() })).check(namedOnce());
 }
 
 export interface Entry {
@@ -138,16 +139,8 @@ const instructions = z.string().max(1_000_000, 'is longer than 1,000,000 charact
 const editable = {
   ...profileFields,
   env: entries(variableNameSchema),
-  mcp: z
-    .array(serverDraftSchema)
-    // pi takes dashes and underscores in a server's name for the same.
-    .refine(
-      (list) => new Set(list.map(({ name }) => name.replaceAll('-', '_'))).size === list.length,
-      'has a name twice',
-    ),
-  http_tools: z
-    .array(httpToolDraftSchema)
-    .refine((list) => new Set(list.map(({ name }) => name)).size === list.length, 'has a name twice'),
+  mcp: z.array(serverDraftSchema).check(namedOnce(serverKey)),
+  http_tools: z.array(httpToolDraftSchema).check(namedOnce()),
   /** Added to pi's prompt. */
   instructions,
   /** In place of pi's prompt. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { namedOnce } from './name.ts';
 
 export const MAX_SCHEMA_KB = 200;
 
@@ -24,9 +25,7 @@ export const actionSchema = z.looseObject({
 
 export type SavedAction = z.output<typeof actionSchema>;
 
-export const actionsSchema = z
-  .array(actionSchema)
-  .refine((list) => new Set(list.map(({ name }) => name)).size === list.length, 'has a name twice');
+export const actionsSchema = z.array(actionSchema).check(namedOnce());
 
 export function actionPrompt({ prompt }: SavedAction, input: string): string {
   return input.trim() ? `${prompt}\n\n<input>\n${input}\n</input>` : prompt;

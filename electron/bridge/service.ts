@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { describeProblem, PierError, problemOf } from '../../shared/problem.ts';
+import { serverKey } from '../../shared/profile.ts';
 import { asTyped, messageText } from '../../shared/prompt.ts';
 import {
   BRIDGE_OFFER_PATH,
@@ -119,7 +120,7 @@ export class BridgeService {
     if (tool) return tool.isReadOnly && servers.includes(tool.server);
     // The caller's word is enough only for a tool that pi runs itself.
     const isPis = name.startsWith(`${readOnlyIn}__`) && !this.#parts.broker.services.serves(plan, name);
-    return isPis && servers.some((server) => readOnlyIn === `mcp__${server.replaceAll('-', '_')}`);
+    return isPis && servers.some((server) => readOnlyIn === `mcp__${serverKey(server)}`);
   }
 
   /** Nothing comes back if the turn was stopped, or has been given the failure to end with. */

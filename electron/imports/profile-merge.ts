@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../../shared/field-spec.ts';
 import { isRemotePackage } from '../../shared/packages.ts';
+import { serverKey } from '../../shared/profile.ts';
 import { FORMAT, readText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import { type Profile, parseProfile } from '../profiles/profile-file.ts';
@@ -100,10 +101,8 @@ function fitTo({ name, ours, share }: Target, given: Contribution, notes: string
   return asStored(theirs);
 }
 
-/** pi takes dashes and underscores in a server's name for the same. */
 function hasTwin(ours: Fields, field: string, entry: string): boolean {
-  const plain = (name: string): string => name.replaceAll('-', '_');
-  return field === 'mcp' && Object.keys(fieldsIn(ours, field)).some((name) => plain(name) === plain(entry));
+  return field === 'mcp' && Object.keys(fieldsIn(ours, field)).some((name) => serverKey(name) === serverKey(entry));
 }
 
 function dropGoneModels(
