@@ -1,7 +1,7 @@
-import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { PierError } from '../../shared/problem.ts';
+import { locateTarget } from '../companion/target.ts';
 import { expandTilde } from '../platform/paths.ts';
 import { connect } from './connect.ts';
 import { hasTerminal } from './input.ts';
@@ -20,7 +20,7 @@ interface TrustOptions {
 async function trust(folder: string, { profile, allowCode, own, forget, json }: TrustOptions): Promise<void> {
   const client = await connect();
   const cwd = resolve(expandTilde(folder));
-  if (forget) return client.call('trust.forget', { id: realpathSync.native(cwd) });
+  if (forget) return client.call('trust.forget', { id: locateTarget(cwd, cwd).path });
 
   const scope = { profile: profile ?? (await client.read('settings')).profile, cwd };
   const reviews = await client.call('trust.pending', { ...scope, again: true, always: own });

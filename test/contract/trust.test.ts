@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -74,7 +74,9 @@ describe('a project', () => {
     writeFileSync(join(cwd, '.pi/extensions/y.js'), leaving('added'));
     await run(cwd);
     expect(existsSync(join(cwd, 'added'))).toBe(true);
+    renameSync(cwd, `${cwd}-away`); // Whatever later takes a folder's place must not inherit its trust.
     await pier.cli.exec(['trust', cwd, '--forget']);
+    renameSync(`${cwd}-away`, cwd);
     expect((await run(cwd)).stderr).toContain('is not trusted yet');
   });
 
