@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { toolchain } from './paths.ts';
 import { handOver } from './run.ts';
-import { installApart } from './setup/install-apart.ts';
+import { installOnce } from './setup/install-once.ts';
 
 const BENCHMARKS = ['peers', 'features', 'schedules', 'remote', 'sentences'];
 
@@ -12,7 +12,7 @@ export async function bench([named, ...parts]: string[]): Promise<number> {
   if (named && !BENCHMARKS.includes(named))
     throw new Error(`There is no benchmark “${named}”. The benchmarks are: ${BENCHMARKS.join(', ')}.`);
   for (const name of named ? [named] : BENCHMARKS) {
-    if (name === 'peers') await installApart(piWebPrefix, '@agegr/pi-web', '0.9.3');
+    if (name === 'peers') await installOnce(piWebPrefix, '@agegr/pi-web', '0.9.3');
     console.log(`\n## ${name}\n`);
     const code = await handOver(process.execPath, [`test/bench/${name}.ts`, ...parts]);
     if (code !== 0) return code;

@@ -1,10 +1,6 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { toolchain } from '../paths.ts';
-import { installPackage } from '../run.ts';
-import { whenChanged } from './stamp.ts';
-
-const PI_PACKAGE = '@earendil-works/pi-coding-agent';
+import { installOnce } from './install-once.ts';
 
 /** The versions that tests run besides the built-in one. */
 export const OLD_PIS = ['1.0.3', '0.84.0'];
@@ -14,13 +10,5 @@ export function oldPiPrefix(version: string): string {
 }
 
 export async function installOldPis(): Promise<void> {
-  for (const version of OLD_PIS) {
-    const cwd = oldPiPrefix(version);
-    const manifest = JSON.stringify({ private: true, dependencies: { [PI_PACKAGE]: version } });
-    await whenChanged(join(cwd, '.stamp'), manifest, () => {
-      console.error(`Installing pi ${version} for the tests.`);
-      rmSync(cwd, { recursive: true, force: true });
-      installPackage(cwd, PI_PACKAGE, version);
-    });
-  }
+  for (const version of OLD_PIS) await installOnce(oldPiPrefix(version), '@earendil-works/pi-coding-agent', version);
 }

@@ -1,11 +1,11 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import type { PlacedCommand } from '../../shared/settings.ts';
 import type { Core } from '../core.ts';
 import type { Environment } from '../launch/login-environment.ts';
+import { replaceFile } from '../platform/replace-file.ts';
 import { cliCommand } from './own-command.ts';
 
 const isWindows = process.platform === 'win32';
@@ -73,7 +73,7 @@ export async function placeCommand({ home, resources, environment }: Core): Prom
   const script = (isWindows ? batchFile : shellScript)(cliCommand(resources.root), home.path);
   try {
     mkdirSync(dirname(path), { recursive: true });
-    await writeFileAtomic(path, script, { mode: 0o755 });
+    await replaceFile(path, script, 0o755);
   } catch (error) {
     throw new PierError({
       code: 'internal',
