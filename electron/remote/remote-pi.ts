@@ -4,35 +4,32 @@ import { problemOf } from '../../shared/problem.ts';
 import { describeFolder } from '../../shared/remote-folder.ts';
 import type { Look } from '../approvals/present.ts';
 import type { Bounds } from '../conversations/permissions.ts';
+import type { LaunchedPi, PiStart } from '../launch/launched-pi.ts';
 import type { Environment } from '../launch/login-environment.ts';
-import type { LaunchPlan } from '../launch/plan.ts';
-import { type PiChild, unexpectedStop } from '../rpc/pi-child.ts';
+import { conversationCommand } from '../launch/plan.ts';
+import { unexpectedStop } from '../rpc/pi-child.ts';
 import type { FromHost, Said } from './from-host.ts';
 import { Link } from './link.ts';
 import { sendParcel } from './parcels.ts';
 import { piCargo, toolCargo } from './pi-cargo.ts';
 import type { RemotePlan } from './plan.ts';
-import { piParcel, TOOLS_PARCEL, toLine } from './protocol.ts';
+import { piParcel, STAND_INS, TOOLS_PARCEL, toLine } from './protocol.ts';
 import { SessionMirror } from './session-mirror.ts';
 import { Sockets } from './sockets.ts';
 
-interface Start {
-  plan: LaunchPlan;
+interface Start extends PiStart {
   remote: RemotePlan;
-  args: string[];
   env: Environment;
-  sessionFile?: string;
   brokerOrigin: string;
-  mark: string;
 }
 
 /** A pi on a host, which looks to its `PiProcess` like one on this machine. */
-export class RemotePi implements PiChild {
+export class RemotePi implements LaunchedPi {
   readonly stdin = new PassThrough();
   readonly stdout = new PassThrough();
   readonly stderr = new PassThrough();
   readonly ready: Promise<void>;
-  readonly ended: PiChild['ended'];
+  readonly ended: LaunchedPi['ended'];
   /** In the host's terms, once pi has started there. */
   place: (Said<'opened'> & Pick<Said<'started'>, 'pid' | 'sessionFile'>) | undefined;
   /** Whether something that pi read there as it started has changed since. */
@@ -73,12 +70,17 @@ export class RemotePi implements PiChild {
     return (await this.#link.next('jobs').catch(() => undefined))?.hasJobs ?? false;
   }
 
+  /** A sub-agent on the host could have the id that ssh has here. */
+  localPid(reported: number): number {
+    return (reported === this.place?.pid && this.pid) || -Math.abs(reported);
+  }
+
   kill(signal: 'SIGTERM' | 'SIGKILL'): void {
     if (signal === 'SIGTERM') this.#link.send({ type: 'terminate' });
     else this.#link.close();
   }
 
-  async #start({ plan, remote, args, env }: Start): Promise<void> {
+  async #start({ plan, model, sessionFile, remote, env }: Start): Promise<void> {
     const link = this.#link;
     const { parcel, passed, usesLogins } = remote;
     const opened = await link.open(parcel?.name);
@@ -89,6 +91,7 @@ export class RemotePi implements PiChild {
     if (!opened.hasPi) await sendParcel(link, piParcel(remote.piVersion), await piCargo(remote));
     if (opened.wantedTools === TOOLS_PARCEL) await sendParcel(link, TOOLS_PARCEL, await toolCargo(remote));
     if (parcel && !opened.hasParcel) await sendParcel(link, parcel.name, parcel.cargo);
+    const [, ...args] = conversationCommand(plan, model, sessionFile && STAND_INS.sessionFile);
     link.send({ type: 'start', args, env, passed, usesLogins, files: plan.files, links: plan.links });
     await link.next('started');
 
