@@ -9,6 +9,7 @@ import { PierError, problemOf } from '../../shared/problem.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { endsWithin } from '../platform/async.ts';
 import { expandTilde } from '../platform/paths.ts';
+import { readWhole } from '../platform/read-whole.ts';
 import { connect } from './connect.ts';
 import { destinationOf, showBundleReview, showNotes } from './import-review.ts';
 import { confirm, hasTerminal, readSecret } from './input.ts';
@@ -33,15 +34,9 @@ const usage = (message: string, hint: string): PierError =>
   new PierError({ code: 'invalid', message, hint, field: 'source' });
 
 async function readPiped(): Promise<ImportSource> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin) {
-    size += chunk.length;
-    if (size > MAX_BUNDLE_BYTES)
-      throw usage(`Standard input is over ${MAX_BUNDLE_BYTES / 2 ** 20} MB.`, 'Give the file’s path.');
-    chunks.push(chunk);
-  }
-  return { base64: Buffer.concat(chunks).toString('base64') };
+  const bytes = await readWhole(process.stdin, MAX_BUNDLE_BYTES);
+  if (!bytes) throw usage(`Standard input is over ${MAX_BUNDLE_BYTES / 2 ** 20} MB.`, 'Give the file’s path.');
+  return { base64: bytes.toString('base64') };
 }
 
 async function sourceOf(argument: string, credential: string | undefined): Promise<ImportSource> {

@@ -1,6 +1,7 @@
 import { fstatSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { PierError } from '../../shared/problem.ts';
+import { readWhole } from '../platform/read-whole.ts';
 import { note } from './output.ts';
 import { readLine } from './read-line.ts';
 
@@ -16,20 +17,13 @@ export function hasPipedInput(): boolean {
 }
 
 export async function readStdin(): Promise<string> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of process.stdin) {
-    bytes += chunk.length;
-    if (bytes > MAX_STDIN_BYTES) {
-      throw new PierError({
-        code: 'invalid',
-        message: 'Standard input is over 16 MB.',
-        hint: 'Put it in a file and name the file in the prompt.',
-      });
-    }
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const bytes = await readWhole(process.stdin, MAX_STDIN_BYTES);
+  if (bytes) return new TextDecoder().decode(bytes);
+  throw new PierError({
+    code: 'invalid',
+    message: 'Standard input is over 16 MB.',
+    hint: 'Put it in a file and name the file in the prompt.',
+  });
 }
 
 /** A first or last word `-` stands for standard input, so that a file can come with a question about it. */

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo, Server } from 'node:net';
+import { readWhole } from './read-whole.ts';
 
 /** Listens on a free port that only this machine can reach, and returns the origin. */
 export async function listenOnLoopback(server: Server): Promise<string> {
@@ -8,16 +9,9 @@ export async function listenOnLoopback(server: Server): Promise<string> {
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
-/** The whole body, or nothing if it is longer than the limit. */
-export async function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer<ArrayBuffer> | undefined> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    bytes += chunk.length;
-    if (bytes > maxBytes) return undefined;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+/** Nothing if it is longer than the limit. The connection stays open, so that the refusal can be sent. */
+export function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer<ArrayBuffer> | undefined> {
+  return readWhole(request.iterator({ destroyOnReturn: false }), maxBytes);
 }
 
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {

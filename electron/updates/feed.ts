@@ -4,6 +4,7 @@ import { isProtectedUrl } from '../../shared/links.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Release } from '../../shared/settings.ts';
 import { parseJsonLine } from '../platform/lines.ts';
+import { readWhole } from '../platform/read-whole.ts';
 import { describeUpstreamFault, ForeignRedirect, type SendUpstream } from '../secrets/upstream.ts';
 
 const MAX_BYTES = 1024 * 1024;
@@ -32,14 +33,9 @@ async function fetchText(send: SendUpstream, url: URL, patienceMs: number): Prom
     const { status, body } = await send({ url, method: 'GET', headers: HEADERS, signal: stop.signal });
     if (status !== 200)
       throw fault(url, status === 404 ? 'has no release (404)' : `answered with the status ${status}`);
-    const chunks: Uint8Array[] = [];
-    let bytes = 0;
-    for await (const chunk of body) {
-      bytes += chunk.length;
-      if (bytes > MAX_BYTES) throw fault(url, 'sent more than 1 MB');
-      chunks.push(chunk);
-    }
-    return Buffer.concat(chunks).toString();
+    const bytes = await readWhole(body, MAX_BYTES);
+    if (!bytes) throw fault(url, 'sent more than 1 MB');
+    return bytes.toString();
   } catch (error) {
     if (error instanceof PierError) throw error;
     if (stop.signal.aborted) throw fault(url, `took more than ${patienceMs / 1000} seconds`);

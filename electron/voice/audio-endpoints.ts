@@ -5,6 +5,7 @@ import { usualModelsAt, vendorAt } from '../../shared/voice-vendors.ts';
 import type { Foundation } from '../core.ts';
 import { storedAccess } from '../gateways/discovery/access.ts';
 import { parseJson } from '../gateways/discovery/endpoint-client.ts';
+import { readWhole } from '../platform/read-whole.ts';
 import { redact } from '../secrets/redact.ts';
 import { gatewayOwner } from '../secrets/secrets.ts';
 import { describeUpstreamFault } from '../secrets/upstream.ts';
@@ -29,15 +30,9 @@ function hintFor(status: number, job: Job): string {
 }
 
 async function readAnswer(id: string, body: AsyncIterable<Uint8Array>): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body) {
-    size += chunk.length;
-    if (size > MAX_ANSWER_MB * 1024 * 1024)
-      throw refusal('model', `The gateway “${id}” answered with over ${MAX_ANSWER_MB} MB.`, 'Check its URL.');
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const answer = await readWhole(body, MAX_ANSWER_MB * 1024 * 1024);
+  if (!answer) throw refusal('model', `The gateway “${id}” answered with over ${MAX_ANSWER_MB} MB.`, 'Check its URL.');
+  return answer;
 }
 
 /** A gateway's OpenAI-compatible speech and transcription, called from here so that no key reaches a window. */
