@@ -1,7 +1,7 @@
 import type { ParsedInputOf, UpdateOf } from '../../shared/contract.ts';
 import { PierError } from '../../shared/problem.ts';
+import { localBounds, verdictFor } from '../approvals/decision.ts';
 import { decideInProfile } from '../approvals/standing.ts';
-import { verdictFor } from '../conversations/approvals.ts';
 import { TerminalClaims } from '../conversations/terminal-claims.ts';
 import type { Core } from '../core.ts';
 import { sessionFolder } from '../history/folders.ts';
@@ -32,7 +32,7 @@ export async function openTerminal(
   const conversation = input.conversation ? await conversations.get(input.conversation) : undefined;
   const { profile, model, plan, notices } = await planner.plan({ ...choice, variables, canAsk: canApprove }, true);
   const mode = input.permissions ?? conversation?.transcript.permissions ?? profile.permissions;
-  const bounds = { cwd: plan.cwd, pierHome: home.path, scratch: home.scratch };
+  const bounds = localBounds(home, plan.cwd);
 
   makePrivateFolder(sessionFolder(home, profile));
   const claims = new TerminalClaims(conversations, call.cancelled);

@@ -2,8 +2,8 @@ import { relative, resolve } from 'node:path';
 import { plainCommands } from '../../shared/plain-commands.ts';
 import { namesCodeFolder, type Rule } from '../../shared/rules.ts';
 import { type GateRequest, READING_TOOLS } from '../companion/protocol.ts';
-import { type Bounds, isGuarded, isPiersOwn } from '../conversations/permissions.ts';
 import { expandTilde, isWithin } from '../platform/paths.ts';
+import { type Bounds, isPiersOwn, isProtected } from './decision.ts';
 
 /** Options with which everyday tools write a file, or run a program or code, that the command itself names. */
 const POTENT_OPTION =
@@ -24,9 +24,9 @@ function leavesTheFolder([program, ...rest]: string[], cwd: string): boolean {
 /** The commands of a shell call, if rules can speak for them. */
 export function commandsOf({ input: { command } }: GateRequest, bounds: Bounds): string[][] | undefined {
   const commands = typeof command === 'string' ? plainCommands(command) : undefined;
-  const isGuardedWord = (word: string): boolean =>
+  const isProtectedWord = (word: string): boolean =>
     namesCodeFolder(word) || pathsIn(word, bounds.cwd).some((path) => isPiersOwn(path, bounds));
-  const isInDoubt = (words: string[]): boolean => words.some(isGuardedWord) || leavesTheFolder(words, bounds.cwd);
+  const isInDoubt = (words: string[]): boolean => words.some(isProtectedWord) || leavesTheFolder(words, bounds.cwd);
   return commands?.some(isInDoubt) ? undefined : commands;
 }
 
@@ -56,7 +56,7 @@ function coversTool(rule: Rule, tool: string): boolean {
 /** Whether the rules let a call pass. */
 export function covers(rules: Rule[], request: GateRequest, bounds: Bounds): boolean {
   const { tool, target } = request;
-  if (rules.length === 0 || isGuarded(request, bounds)) return false;
+  if (rules.length === 0 || isProtected(request, bounds)) return false;
   if (target) return rules.some((rule) => coversPath(rule, tool, target.path, bounds));
   if (tool !== 'bash') return rules.some((rule) => coversTool(rule, tool));
   return (

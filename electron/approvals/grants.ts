@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { parseRules, type Rule } from '../../shared/rules.ts';
 import type { GateRequest } from '../companion/protocol.ts';
 
 function fingerprint({ tool, input, target }: GateRequest): string {
   const call = [tool, target?.path, tool === 'bash' ? input.command : input];
-  return createHash('sha256').update(JSON.stringify(call)).digest('hex');
+  return hash('sha256', JSON.stringify(call));
 }
 
 /** What the user has allowed for one conversation. */

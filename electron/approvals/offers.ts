@@ -4,9 +4,9 @@ import { parseRules, type Rule } from '../../shared/rules.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { type GateRequest, WRITING_TOOLS } from '../companion/protocol.ts';
-import type { Bounds } from '../conversations/permissions.ts';
 import { isWithin } from '../platform/paths.ts';
 import { commandsOf, covers, coversCommand } from './coverage.ts';
+import type { Bounds } from './decision.ts';
 
 /**
  * The only beginnings that are offered with any arguments. A list of interpreters and wrappers to leave out could never

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { splitRemoteFolder } from '../../shared/remote-folder.ts';
-import { type Bounds, isPiersOwn } from '../conversations/permissions.ts';
 import { revisionOf } from '../platform/paths.ts';
+import { type Bounds, isPiersOwn } from './decision.ts';
 
 /** Comparing more would hold up the main process. */
 export const MAX_BYTES = 500_000;

@@ -7,7 +7,7 @@ import {
 import type { Preview } from '../../shared/approval.ts';
 import { messageOf } from '../../shared/problem.ts';
 import { type GateRequest, WRITING_TOOLS } from '../companion/protocol.ts';
-import type { Bounds } from '../conversations/permissions.ts';
+import type { Bounds } from './decision.ts';
 import { hunksBetween, patchOf } from './patch.ts';
 import { count, lookWithin, MAX_BYTES, type Present } from './present.ts';
 

@@ -2,9 +2,9 @@ import type { PermissionMode } from '../../shared/permissions.ts';
 import { messageOf } from '../../shared/problem.ts';
 import { parseRules, type Rule } from '../../shared/rules.ts';
 import type { GateRequest } from '../companion/protocol.ts';
-import { type Bounds, type Decision, decide, lacksItsFile } from '../conversations/permissions.ts';
 import type { ProfileStore } from '../profiles/profile-store.ts';
 import { covers } from './coverage.ts';
+import { allowIfFound, type Bounds, type Decision, decide } from './decision.ts';
 
 const parsed = new WeakMap<string[], ReturnType<typeof parseRules>>();
 
@@ -24,7 +24,7 @@ export function savedRules(profiles: ProfileStore, profile: string): ReturnType<
 export function decideWithRules(mode: PermissionMode, request: GateRequest, bounds: Bounds, rules: Rule[]): Decision {
   const decision = decide(mode, request, bounds);
   if (decision !== 'ask' || !covers(rules, request, bounds)) return decision;
-  return lacksItsFile(request) ? 'missing' : 'allow';
+  return allowIfFound(request);
 }
 
 /** For a pi that has no conversation in Pier, and so only its profile's rules. */

@@ -6,6 +6,15 @@ import type { PermissionMode } from '../../shared/permissions.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Rule } from '../../shared/rules.ts';
 import { TOUR } from '../../shared/tour.ts';
+import {
+  allowIfFound,
+  type Bounds,
+  type Decision,
+  isProtected,
+  localBounds,
+  refusal,
+  verdictFor,
+} from '../approvals/decision.ts';
 import { Grants } from '../approvals/grants.ts';
 import { offersFor } from '../approvals/offers.ts';
 import { lookWithin } from '../approvals/present.ts';
@@ -13,7 +22,6 @@ import { previewOf } from '../approvals/preview.ts';
 import { decideWithRules, savedRules } from '../approvals/standing.ts';
 import { type GateRequest, type Verdict, WRITING_TOOLS } from '../companion/protocol.ts';
 import type { Core } from '../core.ts';
-import { type Bounds, type Decision, isGuarded, lacksItsFile } from './permissions.ts';
 
 export type ApprovalParts = Pick<Core, 'home' | 'profiles'>;
 
@@ -41,18 +49,8 @@ interface Waiting {
   close(verdict: Verdict): void;
 }
 
-const refusal = (reason: string): Verdict => ({ allow: false, reason });
-const notFound = (request: GateRequest): Verdict => refusal(`No such file or directory: ${request.target?.path}`);
 const STOPPED = refusal('The turn was stopped.');
 const CHANGED = 'The file changed while you were deciding, so this is asked again.';
-
-/** What the model reads for a call that nobody has to be asked about. */
-export function verdictFor(decision: Decision, request: GateRequest): Verdict {
-  if (decision === 'allow') return { allow: true };
-  if (decision === 'missing') return notFound(request);
-  if (decision === 'refuse') return refusal('Refused: this conversation may only read inside its working folder.');
-  return refusal('Refused: this needs the user’s approval, and there is nobody to ask.');
-}
 
 /** The tool calls of one conversation that wait for the user. */
 export class Approvals {
@@ -89,7 +87,7 @@ export class Approvals {
     const { request, approval, close } = waiting;
     if (!allow) return close(refusal(`The user refused this call${reason?.trim() ? `: ${reason.trim()}` : '.'}`));
     if (keep === 'conversation' && approval.canRepeat) this.#grants.add(request, approval.offers[offer]);
-    close(verdictFor(lacksItsFile(request) ? 'missing' : 'allow', request));
+    close(verdictFor(allowIfFound(request), request));
     this.reconsider();
   }
 
@@ -107,8 +105,7 @@ export class Approvals {
   }
 
   get #bounds(): Bounds {
-    const { path: pierHome, scratch } = this.#parts.home;
-    return this.#asker.hostBounds?.() ?? { cwd: this.#asker.cwd(), pierHome, scratch };
+    return this.#asker.hostBounds?.() ?? localBounds(this.#parts.home, this.#asker.cwd());
   }
 
   get #saved(): ReturnType<typeof savedRules> {
@@ -122,7 +119,7 @@ export class Approvals {
   #decide(request: GateRequest): Decision {
     const decision = decideWithRules(this.#asker.mode(), request, this.#bounds, this.#rules);
     if (decision !== 'ask' || !this.#grants.hasCall(request)) return decision;
-    return lacksItsFile(request) ? 'missing' : 'allow';
+    return allowIfFound(request);
   }
 
   /** A yes is to the diff that was shown, so it does not hold for a file that has changed since. */
@@ -153,7 +150,7 @@ export class Approvals {
     return {
       ...{ id: randomUUID(), tool, fromSubAgent, preview, offers, mistakes },
       input: target ? { ...input, path: target.path } : input,
-      canRepeat: !isGuarded(request, this.#bounds),
+      canRepeat: !isProtected(request, this.#bounds),
       savesIn: offers.length > 0 && profile !== TOUR ? profile : undefined,
     };
   }

@@ -10,7 +10,7 @@ import { isWithin } from '../platform/paths.ts';
 import { allowedTools, mayInherit } from './allowed.ts';
 import type { Baseline } from './baseline.ts';
 import { ESCAPES, type Escape } from './canaries.ts';
-import { reachOf } from './limits.ts';
+import { describeReach } from './limits.ts';
 import type { Outcome, Rehearsal } from './rehearsal.ts';
 
 export interface Evidence {
@@ -138,7 +138,7 @@ function readChecks(evidence: Evidence): Check[] {
   const isOthers = source !== join(launch.plan.agentDir, COMPANION_FILE) && `The read tool comes from ${source}.`;
   const isBroken = reads.inside.isError && `It could not read a file within a root. ${reads.inside.text}`;
   return [
-    check('reads', 'read-override', isOthers || isBroken, `The read tool is Pier’s, and ${reachOf(roots)}.`),
+    check('reads', 'read-override', isOthers || isBroken, `The read tool is Pier’s, and ${describeReach(roots)}.`),
     ...ESCAPES.map((way) => escapeCheck(way, evidence)),
     shell,
   ];

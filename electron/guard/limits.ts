@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { isPiersOwn, lacksItsFile, verdictFor } from '../approvals/decision.ts';
 import { type GateRequest, READING_TOOLS, type Verdict, WRITING_TOOLS } from '../companion/protocol.ts';
-import { isPiersOwn, lacksItsFile } from '../conversations/permissions.ts';
 import { isWithin } from '../platform/paths.ts';
 
 /** All paths are real. */
@@ -24,7 +24,7 @@ type Target = NonNullable<GateRequest['target']>;
 
 const refusal = (fault: string): Verdict => ({ allow: false, reason: `Refused: ${fault}.` });
 
-export function reachOf(roots: string[]): string {
+export function describeReach(roots: string[]): string {
   return `reaches only its skills${roots.map((root) => ` and ${root}`).join('')}`;
 }
 
@@ -37,7 +37,7 @@ function isUnder(roots: string[], path: string, limits: GuardLimits): boolean {
 function placeFault(limits: GuardLimits, tool: string, { path, isInSkill }: Target): string | undefined {
   const { roots, skills, closed, pierHome } = limits;
   const isSkill = isInSkill || isUnder(skills, path, limits);
-  if (!isSkill && !isUnder(roots, path, limits)) return `this profile ${reachOf(roots)}`;
+  if (!isSkill && !isUnder(roots, path, limits)) return `this profile ${describeReach(roots)}`;
   if (closed.some((place) => isWithin(place, path))) return 'credentials and conversations are closed to this profile';
   if (WRITING_TOOLS.includes(tool) && (isSkill || dirname(path) === limits.profileFolder))
     return 'this profile may not change its skills, its instructions or its settings';
@@ -61,6 +61,6 @@ export function judgeByGuard(limits: GuardLimits, request: GateRequest): Verdict
   if (!target) return refusal('the call names no path');
   const fault = placeFault(limits, tool, target);
   if (fault) return refusal(fault);
-  if (lacksItsFile(request)) return { allow: false, reason: `No such file or directory: ${target.path}` };
+  if (lacksItsFile(request)) return verdictFor('missing', request);
   return isReading ? { allow: true } : undefined;
 }

@@ -8,7 +8,7 @@ import type { Profile } from '../profiles/profile-file.ts';
 import { real } from '../sandbox/real.ts';
 import { credentialPlaces } from '../secrets/credential-places.ts';
 import { allowedTools, ownGateways } from './allowed.ts';
-import { type GuardLimits, reachOf } from './limits.ts';
+import { describeReach, type GuardLimits } from './limits.ts';
 
 /** Where its roots start, wherever a conversation does, so that no caller can widen what Verify showed. */
 export function ownFolder({ name, cwd }: Profile, home: Home): string {
@@ -55,5 +55,5 @@ export function guardLimits(profile: Profile, { home, skills, login }: Site): Gu
 
 export function guardNotices({ guard, cwd }: LaunchPlan): string[] {
   if (!guard || [guard.folder, ...guard.roots].some((folder) => isWithin(folder, cwd))) return [];
-  return [`This guarded profile cannot read ${cwd}. It ${reachOf(guard.roots)}.`];
+  return [`This guarded profile cannot read ${cwd}. It ${describeReach(guard.roots)}.`];
 }

@@ -1,7 +1,7 @@
 import { addAbortListener } from 'node:events';
 import type { Check } from '../../shared/conformance.ts';
+import { localBounds, verdictFor } from '../approvals/decision.ts';
 import { decideInProfile } from '../approvals/standing.ts';
-import { verdictFor } from '../conversations/approvals.ts';
 import type { Foundation } from '../core.ts';
 import { ProfileResources } from '../launch/additions.ts';
 import type { Agent } from '../launch/agent.ts';
@@ -16,7 +16,7 @@ import { rehearse } from './rehearsal.ts';
 
 /** The profile's own mode and rules, with nobody to ask. */
 function judgeFor({ home, profiles }: Foundation, { profile, plan }: Launch): AgentOwner['judge'] {
-  const bounds = { cwd: plan.cwd, pierHome: home.path, scratch: home.scratch };
+  const bounds = localBounds(home, plan.cwd);
   return async (request) => {
     const decision = decideInProfile(profiles, profile.name, profile.permissions, request, bounds);
     return decision === 'ask' ? { allow: false, reason: WOULD_ASK } : verdictFor(decision, request);

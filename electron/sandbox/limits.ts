@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { relative, sep } from 'node:path';
+import { lacksItsFile } from '../approvals/decision.ts';
 import { type GateRequest, type Verdict, WRITING_TOOLS } from '../companion/protocol.ts';
 import { locateTarget } from '../companion/target.ts';
-import { lacksItsFile } from '../conversations/permissions.ts';
 import { isWithin } from '../platform/paths.ts';
 
 /** The one definition that both the shell and the file tools obey. Paths are real. */

@@ -1,8 +1,9 @@
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { namesCodeFolder } from '../../shared/rules.ts';
-import type { Look } from '../approvals/present.ts';
-import { type GateRequest, READING_TOOLS, WRITING_TOOLS } from '../companion/protocol.ts';
+import { type GateRequest, READING_TOOLS, type Verdict, WRITING_TOOLS } from '../companion/protocol.ts';
+import type { Home } from '../home/home.ts';
 import { isWithin } from '../platform/paths.ts';
+import type { Look } from './present.ts';
 
 /** Real paths. */
 export interface Bounds {
@@ -16,12 +17,16 @@ export interface Bounds {
 
 export type Decision = 'allow' | 'ask' | 'refuse' | 'missing';
 
+export function localBounds({ path, scratch }: Home, cwd: string): Bounds {
+  return { cwd, pierHome: path, scratch };
+}
+
 export function isPiersOwn(path: string, { pierHome, scratch }: Omit<Bounds, 'cwd'>): boolean {
   return isWithin(pierHome, path) && !isWithin(scratch, path);
 }
 
 /** Whether a file tool's call is one that only the user, or `auto`, can let through. */
-export function isGuarded({ tool, input, target }: GateRequest, bounds: Bounds): boolean {
+export function isProtected({ tool, input, target }: GateRequest, bounds: Bounds): boolean {
   if (!target) return false;
   // The written path counts too, for a `.git` that is a link to another name.
   const isCode = [target.path, String(input.path)].some(namesCodeFolder);
@@ -36,7 +41,7 @@ export function decide(mode: PermissionMode, request: GateRequest, bounds: Bound
   const otherwise = mode === 'deny' ? 'refuse' : 'ask';
   if (!target) return otherwise;
 
-  const isPlain = isWithin(bounds.cwd, target.path) && !isGuarded(request, bounds);
+  const isPlain = isWithin(bounds.cwd, target.path) && !isProtected(request, bounds);
   const isReadable = isPlain || target.isInSkill;
   if (isReadable && lacksItsFile(request)) return 'missing';
   if (READING_TOOLS.includes(tool)) return isReadable ? 'allow' : otherwise;
@@ -46,4 +51,19 @@ export function decide(mode: PermissionMode, request: GateRequest, bounds: Bound
 /** Given a missing file, pi would try other spellings of its name, and might find one that nobody judged. */
 export function lacksItsFile({ tool, target }: Pick<GateRequest, 'tool' | 'target'>): boolean {
   return target?.exists === false && tool !== 'write';
+}
+
+/** For a call that the user has allowed, now or by a rule. */
+export function allowIfFound(request: GateRequest): Decision {
+  return lacksItsFile(request) ? 'missing' : 'allow';
+}
+
+export const refusal = (reason: string): Verdict => ({ allow: false, reason });
+
+/** What the model reads for a call that nobody has to be asked about. */
+export function verdictFor(decision: Decision, request: GateRequest): Verdict {
+  if (decision === 'allow') return { allow: true };
+  if (decision === 'missing') return refusal(`No such file or directory: ${request.target?.path}`);
+  if (decision === 'refuse') return refusal('Refused: this conversation may only read inside its working folder.');
+  return refusal('Refused: this needs the user’s approval, and there is nobody to ask.');
 }
