@@ -11,11 +11,11 @@ import {
   type Spent,
   type Stage,
 } from '../budgets/protocol.ts';
-import { TASK_VARIABLE } from '../tasks/protocol.ts';
 import { callRoute } from './ask-pier.ts';
-import { ERRAND_VARIABLE, NONCE_VARIABLE } from './protocol.ts';
+import { NONCE_VARIABLE } from './protocol.ts';
 import { withRemarks } from './remarks.ts';
 import { tell } from './tell.ts';
+import { currentModel, isTrial } from './this-pi.ts';
 
 const isLimited = (): boolean => Boolean(process.env[BUDGET_VARIABLE]);
 
@@ -35,14 +35,14 @@ async function report(spent: Spent): Promise<void> {
   if (isLimited()) await callRoute(SPENT_PATH, spent);
 }
 
-async function reportSummary(usage: Usage | undefined, { model }: ExtensionContext): Promise<void> {
-  if (usage) await report({ kind: 'summary', model: `${model?.provider}/${model?.id}`, outcome: 'completed', usage });
+async function reportSummary(usage: Usage | undefined, ctx: ExtensionContext): Promise<void> {
+  if (usage) await report({ kind: 'summary', model: currentModel(ctx), outcome: 'completed', usage });
 }
 
 /** Asks Pier before each model request, and tells it what each has used. With no limit, it does neither. */
 export function applyBudget(pi: ExtensionAPI): void {
   // Check and Verify must work when a limit has been reached.
-  if (process.env[ERRAND_VARIABLE] && !process.env[TASK_VARIABLE]) return;
+  if (isTrial()) return;
   let stage: Stage = 'opening';
   let refusal: Problem | undefined;
 

@@ -3,17 +3,17 @@ import { dirname, join } from 'node:path';
 import type * as Host from '@earendil-works/pi-coding-agent';
 import { host } from './host.ts';
 import { addProbeModel, observe } from './probe.ts';
-import { ERRAND_KEY, type ErrandMessage, type Errands, type Found } from './protocol.ts';
+import { ERRAND_KEY, type ErrandMessage, type ErrandTypes, type Found } from './protocol.ts';
 
 type Context = Host.ExtensionCommandContext;
 
 type Handlers = {
-  [Name in keyof Errands]: (
-    input: Errands[Name]['input'],
+  [Name in keyof ErrandTypes]: (
+    input: ErrandTypes[Name]['input'],
     ctx: Context,
-    tell: (news: Errands[Name]['news']) => void,
+    tell: (news: ErrandTypes[Name]['news']) => void,
     pi: Host.ExtensionAPI,
-  ) => Promise<Errands[Name]['result']>;
+  ) => Promise<ErrandTypes[Name]['result']>;
 };
 
 const handlers: Handlers = {
@@ -54,7 +54,7 @@ const handlers: Handlers = {
     };
   },
 
-  async providers(_input, { modelRegistry }): Promise<Errands['providers']['result']> {
+  async providers(_input, { modelRegistry }): Promise<ErrandTypes['providers']['result']> {
     await modelRegistry.refresh();
     const available = Map.groupBy(modelRegistry.getAvailable(), ({ provider }) => provider);
     const ids = new Set([
@@ -75,7 +75,7 @@ const handlers: Handlers = {
 
   async signIn({ provider }, ctx, tell): Promise<null> {
     const runtime = await runtimeWith(provider, ctx);
-    const prompt = async ({ signal, ...question }: Errands['signIn']['question']): Promise<string> => {
+    const prompt = async ({ signal, ...question }: ErrandTypes['signIn']['question']): Promise<string> => {
       const answer = await ctx.ui.input(JSON.stringify(question), '', { signal });
       if (answer === undefined) throw new Error('The sign-in was cancelled.');
       return answer;
@@ -100,7 +100,7 @@ async function runtimeWith(id: string, { modelRegistry }: Context): Promise<Host
 }
 
 export async function runErrand(text: string, ctx: Context, pi: Host.ExtensionAPI): Promise<void> {
-  const { name, input } = JSON.parse(text) as { name: keyof Errands; input: never };
+  const { name, input } = JSON.parse(text) as { name: keyof ErrandTypes; input: never };
   const say = (message: ErrandMessage): void => ctx.ui.setStatus(ERRAND_KEY, JSON.stringify(message));
   await handlers[name](input, ctx, (news: unknown) => say({ news }), pi).then(
     (result) => say({ result }),

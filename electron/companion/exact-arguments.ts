@@ -1,10 +1,8 @@
 // pi bends a call's arguments to fit the schema, so that 2.5 becomes the integer 2, and null the text "null" or 0.
 import type * as Ai from '@earendil-works/pi-ai';
 import { holdsRoundedNumber } from '../http-tools/protocol.ts';
+import { modelLibrary } from './host.ts';
 import type { ServedTool } from './protocol.ts';
-
-/** In a variable, so that the build leaves it for the running pi to supply. */
-const AI = '@earendil-works/pi-ai';
 
 function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null;
@@ -23,7 +21,7 @@ function changes(written: unknown, bent: unknown, field: string): string[] {
 
 /** A tool's `prepareArguments`, which fails such a call before the user is asked about it. */
 export async function exactArguments(tool: ServedTool): Promise<(written: unknown) => unknown> {
-  const { validateToolArguments }: typeof Ai = await import(/* @vite-ignore */ AI);
+  const { validateToolArguments } = await modelLibrary();
   return (written) => {
     const call = { type: 'toolCall', id: '', name: tool.name, arguments: written } as Ai.ToolCall;
     const faults = changes(written, validateToolArguments(tool as Ai.Tool, call), '');

@@ -15,16 +15,11 @@ import {
   type Query,
   type Selection,
 } from '../failover/protocol.ts';
-import { TASK_VARIABLE } from '../tasks/protocol.ts';
 import { callRoute } from './ask-pier.ts';
-import { ERRAND_VARIABLE } from './protocol.ts';
+import { modelLibrary } from './host.ts';
 import { remarksOn, withRemarks } from './remarks.ts';
 import { tell } from './tell.ts';
-
-/** In a variable, so that the build leaves it for the running pi to supply. */
-const MODEL_LIBRARY = '@earendil-works/pi-ai';
-
-const modelOf = ({ model }: ExtensionContext): string => `${model?.provider}/${model?.id}`;
+import { currentModel, isTrial } from './this-pi.ts';
 
 function hasImages(ctx: ExtensionContext): boolean {
   return ctx.sessionManager.getBranch().some((entry) => {
@@ -54,7 +49,7 @@ class Switcher {
 
   async amend(original: AssistantMessage, ctx: ExtensionContext): Promise<AssistantMessage> {
     const { stopReason, errorMessage: error = '' } = original;
-    const model = modelOf(ctx);
+    const model = currentModel(ctx);
     const chosen = this.#chosen(ctx);
     // pi 0.84 takes the name from the gateway's answer, which may be another than the one listed.
     const message =
@@ -62,7 +57,7 @@ class Switcher {
     if (ctx.signal?.aborted || stopReason === 'aborted' || remarksOn(message).problem) return message;
     if (stopReason !== 'error') return this.#accept(message, model);
 
-    const library: typeof import('@earendil-works/pi-ai') = await import(/* @vite-ignore */ MODEL_LIBRARY);
+    const library = await modelLibrary();
     if (library.isContextOverflow(message)) return message; // pi summarizes, and asks again.
     const isRetryable = library.isRetryableAssistantError(message);
     this.#attempts.push({ model, error, isRetryable });
@@ -88,12 +83,12 @@ class Switcher {
     this.#notice = undefined;
     this.#lastToAnswer = undefined;
     const chosen = this.#chosen(ctx);
-    if (chosen.model !== modelOf(ctx)) await this.#select(ctx, chosen, chosen);
+    if (chosen.model !== currentModel(ctx)) await this.#select(ctx, chosen, chosen);
   }
 
   /** In pi's terminal UI the user may have chosen another model meanwhile. */
   #chosen(ctx: ExtensionContext): Selection {
-    const model = modelOf(ctx);
+    const model = currentModel(ctx);
     return this.#detour?.model === model ? this.#detour.chosen : { model, thinking: this.#pi.getThinkingLevel() };
   }
 
@@ -110,7 +105,7 @@ class Switcher {
     const chosen = this.#chosen(ctx);
     const query: Query = { chosen: chosen.model, attempts: this.#attempts, hasImages: bringsImages || hasImages(ctx) };
     const course = await callRoute<Course>(NEXT_MODEL_PATH, query);
-    if ('problem' in course || course.model === modelOf(ctx)) return course;
+    if ('problem' in course || course.model === currentModel(ctx)) return course;
     if (await this.#select(ctx, { model: course.model, thinking: course.thinking ?? chosen.thinking }, chosen)) {
       if (course.notice && ctx.mode !== 'rpc') tell(ctx, course.notice);
       return course;
@@ -132,8 +127,7 @@ class Switcher {
 
 export function applyFailover(pi: ExtensionAPI): void {
   // Check and Verify are about one model.
-  const isTrial = process.env[ERRAND_VARIABLE] && !process.env[TASK_VARIABLE];
-  if (!process.env[FAILOVER_VARIABLE] || isTrial) return;
+  if (!process.env[FAILOVER_VARIABLE] || isTrial()) return;
   const switcher = new Switcher(pi);
   pi.on('before_agent_start', (event, ctx) => switcher.begin(ctx, 'images' in event && Boolean(event.images?.length)));
   pi.on('message_end', async ({ message }, ctx) =>

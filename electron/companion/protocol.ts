@@ -152,7 +152,7 @@ export interface Observation {
 /** Verify's stand-in for a model. */
 export const PROBE_MODEL = 'pier-probe/pier-probe';
 
-export interface Errands {
+export interface ErrandTypes {
   /** Adds the stand-in, which answers at that address. */
   addProbeModel: { input: { baseUrl: string }; result: null; news: never };
   observe: { input: null; result: Observation; news: never };

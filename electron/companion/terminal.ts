@@ -2,6 +2,7 @@
 import type { ExtensionAPI, ExtensionContext } from '@earendil-works/pi-coding-agent';
 import { askPier } from './ask-pier.ts';
 import { CHECK_IN_PATH, type CheckIn, type Clearance, TERMINAL_KEY } from './protocol.ts';
+import { tell } from './tell.ts';
 
 /** Says so when an extension wants what only pi's terminal UI can give. */
 export function reportTerminalNeeds(pi: ExtensionAPI): void {
@@ -22,8 +23,7 @@ export function reportTerminalNeeds(pi: ExtensionAPI): void {
 export function claimSessions(pi: ExtensionAPI): void {
   const claim = async (sessionFile: string | undefined, ctx: ExtensionContext): Promise<boolean> => {
     const { refusal } = await askPier<Clearance>(CHECK_IN_PATH, { pid: process.pid, sessionFile } satisfies CheckIn);
-    if (refusal && ctx.hasUI) ctx.ui.notify(refusal, 'error');
-    else if (refusal) console.error(refusal);
+    if (refusal) tell(ctx, refusal, 'error');
     return !refusal;
   };
   let isRefused = false;

@@ -5,7 +5,7 @@ import { PierError } from '../../shared/problem.ts';
 import { type Image, messageText, type SlashCommand } from '../../shared/prompt.ts';
 import type { ThinkingLevel } from '../../shared/thinking.ts';
 import type { ProcessState } from '../../shared/topics.ts';
-import { type Errands, PRIME_COMMAND, RETRACT_COMMAND } from '../companion/protocol.ts';
+import { type ErrandTypes, PRIME_COMMAND, RETRACT_COMMAND } from '../companion/protocol.ts';
 import { NO_SHELL } from '../guard/protocol.ts';
 import { has } from '../installs/features.ts';
 import { endsWithin, Serial, whenAborted } from '../platform/async.ts';
@@ -140,11 +140,11 @@ export class Agent {
     });
   }
 
-  async errand<Name extends keyof Errands>(
+  async errand<Name extends keyof ErrandTypes>(
     name: Name,
-    input: Errands[Name]['input'],
-    onNews?: (news: Errands[Name]['news']) => void,
-  ): Promise<Errands[Name]['result']> {
+    input: ErrandTypes[Name]['input'],
+    onNews?: (news: ErrandTypes[Name]['news']) => void,
+  ): Promise<ErrandTypes[Name]['result']> {
     await this.currentModel();
     return this.#errands.run(name, input, (message) => this.#pi.call({ type: 'prompt', message }), onNews);
   }

@@ -9,7 +9,7 @@ import type { Profile } from './profile-file.ts';
 type Restriction = Pick<Profile, 'gateways'>;
 
 /** The gateways that a profile may use: all of the user's, unless it lists some. */
-export function permittedGateways(store: GatewayStore, { gateways }: Restriction): Gateway[] {
+function permittedGateways(store: GatewayStore, { gateways }: Restriction): Gateway[] {
   const tour = { id: TOUR, path: '', provider: store.provider(TOUR), problems: [] };
   return [tour, ...store.list()].filter(({ id }) => gateways?.includes(id) ?? id !== TOUR);
 }

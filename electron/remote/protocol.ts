@@ -19,7 +19,7 @@ export const SEARCH_TOOLS = ['rg', 'fd'];
 export const TOOLS_PARCEL = `tools-${process.platform}-${process.arch}`;
 export const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 /** Either side gives the link up when it has heard nothing for this many keep-alives. */
-export const MISSED_KEEP_ALIVES = 4;
+const MISSED_KEEP_ALIVES = 4;
 
 export interface Opening {
   /** Left out, pi works in an empty folder that goes with it. */

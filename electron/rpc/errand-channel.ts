@@ -1,5 +1,5 @@
 import { PierError } from '../../shared/problem.ts';
-import { ERRAND_COMMAND, ERRAND_KEY, type ErrandMessage, type Errands } from '../companion/protocol.ts';
+import { ERRAND_COMMAND, ERRAND_KEY, type ErrandMessage, type ErrandTypes } from '../companion/protocol.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 import type { PiRecord } from './records.ts';
 
@@ -15,19 +15,19 @@ export class ErrandChannel {
   }
 
   /** `send` gives pi a prompt, and resolves with its response, which comes when the errand has ended. */
-  async run<Name extends keyof Errands>(
+  async run<Name extends keyof ErrandTypes>(
     name: Name,
-    input: Errands[Name]['input'],
+    input: ErrandTypes[Name]['input'],
     send: (prompt: string) => Promise<unknown>,
-    onNews?: (news: Errands[Name]['news']) => void,
-  ): Promise<Errands[Name]['result']> {
+    onNews?: (news: ErrandTypes[Name]['news']) => void,
+  ): Promise<ErrandTypes[Name]['result']> {
     let last: ErrandMessage = { error: 'It gave no answer.' };
     this.#onMessage = (message) => {
-      if ('news' in message) onNews?.(message.news as Errands[Name]['news']);
+      if ('news' in message) onNews?.(message.news as ErrandTypes[Name]['news']);
       else last = message;
     };
     await send(`/${ERRAND_COMMAND} ${JSON.stringify({ name, input })}`);
-    if ('result' in last) return last.result as Errands[Name]['result'];
+    if ('result' in last) return last.result as ErrandTypes[Name]['result'];
     throw new PierError({ code: 'crashed', message: 'pi could not do that.', hint: 'Try again.', details: last.error });
   }
 }
