@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { parse, parseDocument, patch, stringify } from '@decimalturn/toml-patch';
 import { messageOf, PierError, type Place } from '../../shared/problem.ts';
 import { refuseNewerFormat } from '../home/files.ts';
@@ -6,6 +5,8 @@ import { refuseNewerFormat } from '../home/files.ts';
 export type TomlTable = Record<string, unknown>;
 
 const LAYOUT = { inlineTableStart: 2 };
+/** What cannot stand between `'''` and `'''`. */
+const NEEDS_ESCAPES = /'''|'$|[^\P{Cc}\n\t]/u;
 
 /** The library quotes what it could not read, which may be a secret that lacks its quotes. */
 function withoutValues(fault: string): string {
@@ -34,31 +35,51 @@ export function parseToml(path: string, text: string, place: Place): TomlTable {
 export function patchToml(text: string, document: TomlTable): string {
   const wanted = withoutUndefined(document);
   const kept = withoutRemoved(text, wanted);
-  // The library can change a list of tables, but fails to begin one.
   const present = parse(kept);
-  const begun = Object.entries(wanted)
+  const added = [...newLists(present, wanted), ...newSections(kept, present, wanted)];
+  return withReadableText(patch([kept, ...added].join('\n'), wanted, LAYOUT), text);
+}
+
+function isTable(value: unknown): value is TomlTable {
+  return typeof value === 'object' && !Array.isArray(value) && !(value instanceof Date);
+}
+
+function nodesOf(text: string): TomlNode[] {
+  return parseDocument(text).cst as unknown as TomlNode[];
+}
+
+/** The library can change a list of tables, but fails to begin one. */
+function newLists(present: TomlTable, wanted: TomlTable): string[] {
+  return Object.entries(wanted)
     .filter(([name, value]) => !(name in present) && Array.isArray(value) && typeof value[0] === 'object')
-    .map(([name, value]) => `\n${stringify({ [name]: value })}`);
-  const added = [...begun, ...newSections(kept, present, wanted)];
-  return withReadableSchemas(patch(kept + added.join(''), wanted, LAYOUT));
+    .map(([name, value]) => stringify({ [name]: value }));
 }
 
-/** The library would put a new tool on one long line. */
+/** The library would put a new table within a table on one long line. */
 function newSections(text: string, present: TomlTable, wanted: TomlTable): string[] {
+  if (text.includes('\r')) return [];
   // A table that was written inline cannot be added to.
-  if (/^\s*["']?http_tools["']?\s*=/m.test(text) || text.includes('\r')) return [];
-  return Object.entries(wanted.http_tools ?? {})
-    .filter(([name, table]) => typeof table === 'object' && !Object.hasOwn(present.http_tools ?? {}, name))
-    .map(([name, table]) => `\n${stringify({ http_tools: { [name]: table } }, LAYOUT).replace(/^\[\w+\]\n+/, '')}`);
+  const inline = nodesOf(text).map(({ key }) => key?.value?.[0]);
+  return Object.entries(wanted).flatMap(([outer, tables]) => {
+    if (!isTable(tables) || inline.includes(outer) || !Object.values(tables).every(isTable)) return [];
+    return Object.entries(tables)
+      .filter(([name]) => !Object.hasOwn(present[outer] ?? {}, name))
+      .map(([name, table]) => stringify({ [outer]: { [name]: table } }, LAYOUT).replace(/^\[[\w-]+\]\n+/, ''));
+  });
 }
 
-/** The library escapes the quotes and line breaks of a tool's JSON Schema. */
-function withReadableSchemas(text: string): string {
-  const readable = text.replace(/^parameters = "\{\\n.*\}"\n/gm, (line) => {
-    const schema = String(parse(line).parameters);
-    return /'''|[^\P{Cc}\n]/u.test(schema) ? line : `parameters = '''\n${schema}'''\n`;
-  });
-  return readable === text || isDeepStrictEqual(parse(readable), parse(text)) ? readable : text;
+/** The library escapes the quotes and line breaks of text. What the file held before keeps its style. */
+function withReadableText(text: string, before: string): string {
+  if (text.includes('\r') || !text.includes('\\n')) return text;
+  const lines = text.split('\n');
+  for (const { value: node, loc } of nodesOf(text).flatMap((node) => node.items ?? node)) {
+    const { raw = '', value } = node ?? {};
+    const isNewlyEscaped = /^"(?!")/.test(raw) && !before.includes(raw);
+    if (!isNewlyEscaped || typeof value !== 'string' || !value.includes('\n') || NEEDS_ESCAPES.test(value)) continue;
+    const index = loc.start.line - 1;
+    lines[index] = (lines[index] ?? '').replace(raw, () => `'''\n${value}'''`);
+  }
+  return lines.join('\n');
 }
 
 /** The library would take the comments above an entry along, and those between a table and the next. */
@@ -76,7 +97,7 @@ function withoutRemoved(text: string, document: TomlTable): string {
       if (items) visit(items, value);
     }
   };
-  visit(parseDocument(text).cst as unknown as TomlNode[], document);
+  visit(nodesOf(text), document);
 
   const kept: string[] = [];
   for (const [index, line] of lines.entries()) {
@@ -88,8 +109,6 @@ function withoutRemoved(text: string, document: TomlTable): string {
 }
 
 function withoutUndefined(table: TomlTable): TomlTable {
-  const isTable = (value: unknown): value is TomlTable =>
-    typeof value === 'object' && !Array.isArray(value) && !(value instanceof Date);
   return Object.fromEntries(
     Object.entries(table).flatMap(([key, value]) =>
       value === undefined ? [] : [[key, isTable(value) ? withoutUndefined(value) : value]],
@@ -99,6 +118,7 @@ function withoutUndefined(table: TomlTable): TomlTable {
 
 interface TomlNode {
   key?: { value?: string[]; item?: { value: string[] } };
+  value?: { raw?: string; value?: unknown };
   items?: TomlNode[];
   loc: Record<'start' | 'end', { line: number }>;
 }
@@ -113,8 +133,7 @@ export function lineOf(text: string, path: readonly PropertyKey[]): number | und
       const own = [...prefix, ...(key?.item?.value ?? key?.value ?? [])];
       return key ? [{ path: own, line: loc.start.line }, ...keys(items, own)] : [];
     });
-  if (lastParsed?.text !== text)
-    lastParsed = { text, keys: keys(parseDocument(text).cst as unknown as TomlNode[], []) };
+  if (lastParsed?.text !== text) lastParsed = { text, keys: keys(nodesOf(text), []) };
   return lastParsed.keys
     .filter((key) => key.path.slice(0, path.length).every((part, index) => part === path[index]))
     .sort((a, b) => Math.min(b.path.length, path.length) - Math.min(a.path.length, path.length))[0]?.line;

@@ -63,7 +63,5 @@ export function parseSchedule(ref: ScheduleRef, path: string, text: string, now:
 export function newScheduleText({ prompt, every_seconds, cron, time_zone, ...rest }: ScheduleFields): string {
   const chosen = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined));
   const document = { format: FORMAT, every_seconds, cron, time_zone, prompt, ...DEFAULT_LIMITS, ...chosen };
-  // The library keeps a string's style, and would otherwise escape the line breaks.
-  const block = prompt.includes('\n') && !prompt.includes('\r') ? `prompt = '''\n-'''\n` : '';
-  return patchToml(`format = ${FORMAT}\n${block}`, document);
+  return patchToml(`format = ${FORMAT}\n`, document);
 }

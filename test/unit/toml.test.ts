@@ -53,3 +53,25 @@ test('any save gives its document and keeps every comment line', () => {
     }),
   );
 });
+
+test('a new table gets a section, and new text keeps its lines', () => {
+  const text = 'kept = "a\\nb"\n';
+  const document = { ...parse(text), mcp: { docs: { note: 'Say "one"\ntwo' } } };
+  expect(patchToml(text, document)).toBe(`${text}\n[mcp.docs]\nnote = '''\nSay "one"\ntwo'''\n`);
+});
+
+test('any text survives one save after another, however its table was written', () => {
+  const pieces = fc.constantFrom('a', '\n', '\r', '\t', "'", "'''", '"', '\\', '$&', '\u0007', 'x = "\\n"');
+  const words = fc.array(pieces, { maxLength: 5 }).map((chosen) => chosen.join(''));
+  const tables = fc.dictionary(fc.constantFrom('docs', 'other'), fc.record({ note: words }), { minKeys: 1 });
+  const starts = fc.constantFrom('', '[mcp]\n', 'mcp = { docs = { note = "" } }\n', 'mcp.docs.note = ""\n');
+  return fc.assert(
+    fc.property(starts, fc.array(fc.record({ prompt: words, mcp: tables }), { maxLength: 3 }), (start, documents) => {
+      let text = start;
+      for (const document of documents) {
+        text = patchToml(text, document);
+        expect(parse(text)).toEqual(document);
+      }
+    }),
+  );
+});
