@@ -36,11 +36,3 @@ export function nameFromUrl(url: string): string {
   const labels = host.split('.').slice(0, host.includes('.') ? -1 : undefined);
   return labels.findLast((label) => /^[a-z][\w-]*$/.test(label) && !/^(co|com|org|net|ac)$/.test(label)) ?? 'gateway';
 }
-
-/** The name, or the first numbered one after it that is free. Names that differ only in case collide. */
-export function freeName(wanted: string, taken: string[]): string {
-  const used = new Set(taken.map((name) => name.toLowerCase()));
-  let name = wanted;
-  for (let number = 2; used.has(name.toLowerCase()); number++) name = `${wanted}-${number}`;
-  return name;
-}

@@ -20,3 +20,11 @@ export const headerNameSchema = z
 export function namedOnce(keyOf: (name: string) => string = (name) => name): z.core.$ZodCheck<{ name: string }[]> {
   return z.refine((list) => new Set(list.map(({ name }) => keyOf(name))).size === list.length, 'has a name twice');
 }
+
+/** The name, or the first numbered one after it that is free. Names that differ only in case collide. */
+export function freeName(wanted: string, taken: string[]): string {
+  const used = new Set(taken.map((name) => name.toLowerCase()));
+  let name = wanted;
+  for (let number = 2; used.has(name.toLowerCase()); number++) name = `${wanted}-${number}`;
+  return name;
+}

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { type Fields, isFields } from '../../shared/field-spec.ts';
 import { headerRowsSchema, type KeyEntry } from '../../shared/gateway.ts';
-import { freeName } from '../../shared/gateway-url.ts';
 import type { ModelFacts } from '../../shared/models.ts';
-import { nameSchema } from '../../shared/name.ts';
+import { freeName, nameSchema } from '../../shared/name.ts';
 import { PierError } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
 import { Serial } from '../platform/async.ts';

@@ -1,4 +1,4 @@
-import { freeName } from '../../shared/gateway-url.ts';
+import { freeName } from '../../shared/name.ts';
 import { PierError, problemOf } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
 import { realFolder } from '../platform/paths.ts';

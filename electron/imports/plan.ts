@@ -1,8 +1,8 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import type { BundleOrigin, BundleReview } from '../../shared/bundle.ts';
-import { freeName } from '../../shared/gateway-url.ts';
 import { splitModel } from '../../shared/models.ts';
+import { freeName } from '../../shared/name.ts';
 import type { Foundation } from '../core.ts';
 import { FORMAT, readText } from '../home/files.ts';
 import { parseDocument } from '../home/jsonc.ts';

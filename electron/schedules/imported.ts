@@ -1,7 +1,7 @@
 // A bundle's heartbeat as a schedule of a profile.
 import { existsSync } from 'node:fs';
 import { headline } from '../../shared/conversation.ts';
-import { freeName } from '../../shared/gateway-url.ts';
+import { freeName } from '../../shared/name.ts';
 import { problemOf } from '../../shared/problem.ts';
 import { MAX_EVERY_SECONDS, type ScheduleFields, scheduleFields } from '../../shared/schedule.ts';
 import { schedulePlace } from '../../shared/schedule-view.ts';

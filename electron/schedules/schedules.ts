@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import type { ParsedInputOf } from '../../shared/contract.ts';
-import { freeName } from '../../shared/gateway-url.ts';
+import { freeName } from '../../shared/name.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { ScheduleFields } from '../../shared/schedule.ts';
 import {

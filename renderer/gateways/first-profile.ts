@@ -1,4 +1,4 @@
-import { freeName } from '../../shared/gateway-url.ts';
+import { freeName } from '../../shared/name.ts';
 import { TOUR } from '../../shared/tour.ts';
 import { pier } from '../pier.ts';
 

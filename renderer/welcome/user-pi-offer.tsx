@@ -1,7 +1,7 @@
 import { Info, Terminal } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { create } from 'zustand';
-import { freeName } from '../../shared/gateway-url.ts';
+import { freeName } from '../../shared/name.ts';
 import { counted } from '../../shared/text.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import type { Adoption, UserPiReview } from '../../shared/user-pi.ts';

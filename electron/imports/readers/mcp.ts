@@ -1,5 +1,5 @@
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
-import { freeName } from '../../../shared/gateway-url.ts';
+import { freeName } from '../../../shared/name.ts';
 import { mapStrings } from '../../platform/map-strings.ts';
 import { escapeLiteral } from '../../secrets/references.ts';
 import { serverOf } from '../../user-pi/holdings.ts';

@@ -1,6 +1,5 @@
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
-import { freeName } from '../../../shared/gateway-url.ts';
-import { nameSchema } from '../../../shared/name.ts';
+import { freeName, nameSchema } from '../../../shared/name.ts';
 import { type FieldPath, mapStrings } from '../../platform/map-strings.ts';
 import type { Bundle } from '../bundle.ts';
 import { withOpenParts } from './built-in-provider.ts';
