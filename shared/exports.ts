@@ -1,7 +1,7 @@
-export const EXPORT_FORMATS = ['bundle', 'paperclip', 'launch'] as const;
+export const PROFILE_EXPORT_FORMATS = ['bundle', 'paperclip', 'launch'] as const;
 
 /** Those that hold no secret, and so are open to the command line. */
-export type ProfileExportFormat = (typeof EXPORT_FORMATS)[number];
+export type ProfileExportFormat = (typeof PROFILE_EXPORT_FORMATS)[number];
 
 export interface ExportReport {
   /** The variables that stand in for its secrets. */
@@ -20,7 +20,7 @@ export interface SavedExport extends ExportReport {
 }
 
 /** What "Install into a project" does about one file. */
-export interface InstallStep {
+export interface ProjectStep {
   /** From the project's folder, with forward slashes. */
   path: string;
   action: 'create' | 'extend' | 'replace' | 'keep' | 'skip';
@@ -28,8 +28,8 @@ export interface InstallStep {
   text?: string;
 }
 
-export interface InstallPlan {
-  steps: InstallStep[];
+export interface ProjectPlan {
+  steps: ProjectStep[];
   /** Where a copy of each file that is changed goes first. */
   backups?: string;
   /** Those that must be set for pi in that project. */

@@ -8,7 +8,7 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export const NO_PARAMETERS = '{ "type": "object", "properties": {} }';
 export const HTTP_METHODS = ['POST', 'GET'] as const;
-export const DEFAULT_TIMEOUT_SECONDS = 30;
+export const DEFAULT_REQUEST_SECONDS = 30;
 
 /** What every provider accepts. */
 export const httpToolNameSchema = z

@@ -3,7 +3,7 @@ import { secondsSchema } from './profile.ts';
 
 export const MAX_EVERY_SECONDS = 10 * 366 * 86_400;
 /** For a schedule that sets none, in a profile that sets none. */
-export const DEFAULT_TIMEOUT_SECONDS = 1800;
+export const DEFAULT_RUN_SECONDS = 1800;
 
 const amount = z.number().min(0);
 const whole = z.int('must be a whole number');

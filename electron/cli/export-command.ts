@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { EXPORT_FORMATS, type ProfileExportFormat } from '../../shared/exports.ts';
+import { PROFILE_EXPORT_FORMATS, type ProfileExportFormat } from '../../shared/exports.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import { connect } from './connect.ts';
 import { jsonOption } from './options.ts';
@@ -44,7 +44,7 @@ export function addExportCommand(program: Command): void {
     .command('export')
     .description('write a profile out, without its secrets')
     .argument('<profile>')
-    .addOption(new Option('--as <format>', 'what to write').choices(EXPORT_FORMATS).default('bundle'))
+    .addOption(new Option('--as <format>', 'what to write').choices(PROFILE_EXPORT_FORMATS).default('bundle'))
     .option('-o, --out <file>', 'a new file; default: standard output, or PROFILE.pier.zip for a bundle in a terminal')
     .addOption(jsonOption())
     .action(exportProfile);

@@ -4,7 +4,7 @@ import { lstatSync, readFileSync } from 'node:fs';
 import { mkdir, mkdtemp, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { InstallPlan, InstallStep } from '../../shared/exports.ts';
+import type { ProjectPlan, ProjectStep } from '../../shared/exports.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import { PROMPT_FILES } from '../home/home.ts';
 import { editDocument, parseDocument } from '../home/jsonc.ts';
@@ -22,7 +22,7 @@ interface Original {
   variables: string[];
 }
 
-interface Change extends InstallStep {
+interface Change extends ProjectStep {
   before?: Buffer;
   /** Missing where nothing is written. */
   after?: Buffer;
@@ -133,7 +133,7 @@ function ignoring(project: string, { files, variables }: Original): Change[] {
 
 /** Puts a bundle's own files into a project's `.pi/`, for a pi that is started there without Pier. */
 export class ProjectInstall {
-  readonly plan: InstallPlan;
+  readonly plan: ProjectPlan;
   readonly #project: string;
   readonly #changes: Change[];
 

@@ -1,4 +1,4 @@
-import { DEFAULT_TIMEOUT_SECONDS } from '../../shared/http-tools.ts';
+import { DEFAULT_REQUEST_SECONDS } from '../../shared/http-tools.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import { profilePlace } from '../../shared/profile-parts.ts';
 import type { Foundation } from '../core.ts';
@@ -81,7 +81,7 @@ export async function connectTo(
   endpoint: Endpoint,
   askedByUser: boolean,
 ): Promise<(request: Request) => Promise<Answer>> {
-  const { owner, timeout = DEFAULT_TIMEOUT_SECONDS } = endpoint;
+  const { owner, timeout = DEFAULT_REQUEST_SECONDS } = endpoint;
   const url = new URL(endpoint.url);
   const slots = serverSlots(endpoint);
   const given: Record<string, string> = {};

@@ -6,7 +6,7 @@ import type { Ending, Usage } from '../../shared/events.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { problemOf } from '../../shared/problem.ts';
 import { textPrompt } from '../../shared/prompt.ts';
-import { DEFAULT_TIMEOUT_SECONDS } from '../../shared/schedule.ts';
+import { DEFAULT_RUN_SECONDS } from '../../shared/schedule.ts';
 import { fillTemplate } from '../../shared/schedule-template.ts';
 import { describeSeconds } from '../../shared/schedule-view.ts';
 import { tokensOf } from '../../shared/usage.ts';
@@ -125,7 +125,7 @@ function skipIfInUse(error: unknown): Outcome {
 export async function conductRun(parts: ConductParts, job: Job): Promise<Outcome> {
   const { profiles, planner, subjects, budgets } = parts;
   const { profile, name, schedule, stopped } = job;
-  const seconds = schedule.timeout_seconds ?? profiles.get(profile).timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS;
+  const seconds = schedule.timeout_seconds ?? profiles.get(profile).timeout_seconds ?? DEFAULT_RUN_SECONDS;
   // The time runs from here, since planning can wait for a keychain or a key's command.
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), seconds * 1000);

@@ -1,7 +1,7 @@
 import { Check, History, KeyRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { BundleView } from '../../shared/bundle.ts';
-import type { InstallPlan, InstallStep } from '../../shared/exports.ts';
+import type { ProjectPlan, ProjectStep } from '../../shared/exports.ts';
 import { listed } from '../../shared/text.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { pier } from '../pier.ts';
@@ -15,7 +15,7 @@ import { Remark } from '../ui/remark.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 
-const ACTIONS: Record<InstallStep['action'], { mark: string; otherwise: string }> = {
+const ACTIONS: Record<ProjectStep['action'], { mark: string; otherwise: string }> = {
   create: { mark: 'New', otherwise: 'It is too long to show, or is not text.' },
   extend: { mark: 'Added to', otherwise: '' },
   replace: { mark: 'Replaced', otherwise: 'It is too long to show, or is not text.' },
@@ -23,7 +23,7 @@ const ACTIONS: Record<InstallStep['action'], { mark: string; otherwise: string }
   skip: { mark: 'Left out', otherwise: 'Pier never writes this file into a project.' },
 };
 
-function Plan({ plan: { steps, backups, variables } }: { plan: InstallPlan }): ReactNode {
+function Plan({ plan: { steps, backups, variables } }: { plan: ProjectPlan }): ReactNode {
   return (
     <>
       <div className={BOX}>

@@ -1,5 +1,5 @@
 import { type ReactNode, use } from 'react';
-import { DEFAULT_TIMEOUT_SECONDS, SCHEDULE_DEFAULTS } from '../../shared/schedule.ts';
+import { DEFAULT_RUN_SECONDS, SCHEDULE_DEFAULTS } from '../../shared/schedule.ts';
 import { VALUE_NAMES } from '../../shared/schedule-template.ts';
 import { type ScheduleView, schedulePlace } from '../../shared/schedule-view.ts';
 import { goTo, NEW, pier, useTopic } from '../pier.ts';
@@ -72,7 +72,7 @@ export function ScheduleForm({ schedule }: { schedule?: ScheduleView }): ReactNo
   const edits = useEdits(use(TabForm) || NEW_FORM, valuesOf(stored));
   const naming = useEdits(`${NEW_FORM}name`, { profile: first?.name ?? '', name: '' });
   const { profile, name } = schedule ?? naming.values;
-  const timeout = profiles.find((one) => one.name === profile)?.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS;
+  const timeout = profiles.find((one) => one.name === profile)?.timeout_seconds ?? DEFAULT_RUN_SECONDS;
 
   const add = async (): Promise<void> => {
     const added = await pier.call('schedules.add', {

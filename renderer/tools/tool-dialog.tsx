@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { DEFAULT_TIMEOUT_SECONDS, HTTP_METHODS } from '../../shared/http-tools.ts';
+import { DEFAULT_REQUEST_SECONDS, HTTP_METHODS } from '../../shared/http-tools.ts';
 import { parametersFault } from '../../shared/json-schema.ts';
 import { type HttpToolDraft, httpToolDraftSchema } from '../../shared/profile.ts';
 import { isProposalTool } from '../../shared/receipts.ts';
@@ -94,7 +94,7 @@ export function ToolDialog({ stored, taken, onSave, onClose }: Props): ReactNode
                 <input
                   {...control}
                   inputMode="decimal"
-                  placeholder={`${DEFAULT_TIMEOUT_SECONDS}`}
+                  placeholder={`${DEFAULT_REQUEST_SECONDS}`}
                   {...bind('timeout')}
                 />
               )}

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { EXPORT_FORMATS, type InstallPlan, type RenderedExport, type SavedExport } from '../exports.ts';
+import { PROFILE_EXPORT_FORMATS, type ProjectPlan, type RenderedExport, type SavedExport } from '../exports.ts';
 import { nameSchema } from '../name.ts';
 import { method } from './method.ts';
 
 const named = z.object({ profile: nameSchema });
-const chosen = named.extend({ format: z.enum(EXPORT_FORMATS) });
+const chosen = named.extend({ format: z.enum(PROFILE_EXPORT_FORMATS) });
 const project = z.object({ bundle: nameSchema, folder: z.string().min(1) });
 
 export const exportMethods = {
@@ -15,7 +15,7 @@ export const exportMethods = {
   'exports.keyOwners': method<string[]>()('windows', named),
   /** The only export with keys in it. */
   'exports.saveAgentDir': method<SavedExport | undefined>()('windows', named),
-  'exports.planInstall': method<InstallPlan>()('windows', project),
+  'exports.planInstall': method<ProjectPlan>()('windows', project),
   /** Writes only if the plan is still the one that was shown. */
   'exports.install': method()('windows', project.extend({ digest: z.string() })),
 };
