@@ -12,7 +12,7 @@ export interface Question {
 }
 
 /** Nothing cancels the dialog. */
-export type Answer = string | boolean | undefined;
+export type QuestionAnswer = string | boolean | undefined;
 
 /** Text that an extension keeps on show beside the prompt box. */
 export interface Display {

@@ -7,7 +7,7 @@ import {
   type TurnResult,
 } from '../../shared/conversation.ts';
 import type { PierEvent } from '../../shared/events.ts';
-import type { Answer, Question } from '../../shared/extension-ui.ts';
+import type { Question, QuestionAnswer } from '../../shared/extension-ui.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import { messageText, type Prompt } from '../../shared/prompt.ts';
@@ -213,7 +213,7 @@ export class Conversation implements AgentOwner {
   }
 
   /** Only windows show dialogs, and a turn of the command line must not hang on one. */
-  async answerDialog(_title: string, question: Question): Promise<Answer> {
+  async answerDialog(_title: string, question: Question): Promise<QuestionAnswer> {
     return this.turn?.request.owner || this.turn?.interrupted.aborted ? undefined : this.questions.ask(question);
   }
 

@@ -1,5 +1,5 @@
 import type { PierEvent } from '../../shared/events.ts';
-import type { Answer, Question } from '../../shared/extension-ui.ts';
+import type { Question, QuestionAnswer } from '../../shared/extension-ui.ts';
 
 /** Timers overflow past this. */
 const MAX_WAIT_MS = 2 ** 31 - 1;
@@ -7,13 +7,13 @@ const MAX_WAIT_MS = 2 ** 31 - 1;
 /** The dialogs of one conversation's extensions that wait for the user. */
 export class Questions {
   readonly #emit: (event: PierEvent) => void;
-  readonly #waiting = new Map<string, (answer: Answer) => void>();
+  readonly #waiting = new Map<string, (answer: QuestionAnswer) => void>();
 
   constructor(emit: (event: PierEvent) => void) {
     this.#emit = emit;
   }
 
-  ask(question: Question): Promise<Answer> {
+  ask(question: Question): Promise<QuestionAnswer> {
     const { id, until } = question;
     return new Promise((resolve) => {
       // pi gives up without a word.
@@ -28,7 +28,7 @@ export class Questions {
     });
   }
 
-  answer(id: string, answer: Answer): void {
+  answer(id: string, answer: QuestionAnswer): void {
     this.#waiting.get(id)?.(answer);
   }
 

@@ -1,4 +1,4 @@
-import type { Answer, Question } from '../../shared/extension-ui.ts';
+import type { Question, QuestionAnswer } from '../../shared/extension-ui.ts';
 import type { Prompt } from '../../shared/prompt.ts';
 import type { GateRequest, Verdict } from '../companion/protocol.ts';
 import type { PiRecord } from '../rpc/records.ts';
@@ -9,7 +9,7 @@ export interface AgentOwner {
   judge(request: GateRequest, left: AbortSignal): Promise<Verdict>;
   needsGate(): boolean;
   /** Without this, or with no answer, an extension's dialog is cancelled. */
-  answerDialog?(title: string, question: Question): Promise<Answer>;
+  answerDialog?(title: string, question: Question): Promise<QuestionAnswer>;
   /** A prompt that should join the turn now. */
   takeSteering?(): Prompt | undefined;
 }

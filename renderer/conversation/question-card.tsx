@@ -1,6 +1,6 @@
 import { MessageCircleQuestion } from 'lucide-react';
 import { type FormEvent, type ReactNode, useId, useState } from 'react';
-import type { Answer, Question } from '../../shared/extension-ui.ts';
+import type { Question, QuestionAnswer } from '../../shared/extension-ui.ts';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { CONTROL } from '../ui/form.tsx';
@@ -19,7 +19,7 @@ export function QuestionCard({ conversation, question }: { conversation: string;
   const [text, setText] = useState(prefill);
   const heading = useId();
   const isArmed = useArmed();
-  const give = (answer: Answer): void => void pier.call('questions.answer', { conversation, id, answer });
+  const give = (answer: QuestionAnswer): void => void pier.call('questions.answer', { conversation, id, answer });
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     give(kind === 'confirm' ? true : text);
