@@ -13,3 +13,5 @@ export function isProtectedUrl(url: string): boolean {
   const { protocol, hostname = '' } = URL.parse(url) ?? {};
   return protocol === 'https:' || (protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname));
 }
+
+export const originOf = (url: unknown): string => URL.parse(String(url))?.origin ?? '';

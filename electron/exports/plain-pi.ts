@@ -1,6 +1,6 @@
+import { originOf } from '../../shared/links.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Provider } from '../gateways/provider.ts';
-import { originOf } from '../imports/sites.ts';
 import { sharedSlots } from '../secrets/slots.ts';
 import type { StoredProfile } from './stored-profile.ts';
 

@@ -1,5 +1,6 @@
 import type { JSONPath } from 'jsonc-parser';
 import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { originOf } from '../../shared/links.ts';
 import { isSecretHeader } from '../secrets/slots.ts';
 import { OVERRIDE_FIELDS } from './provider.ts';
 
@@ -36,10 +37,9 @@ function holdersIn(document: Fields): Holder[] {
 
 /** Reads the file as written, so that a secret is found even in a model that is left out for a fault. */
 export function secretSites(document: Fields): SecretSite[] {
-  const originOf = (url: unknown): string | undefined => URL.parse(String(url))?.origin;
   return holdersIn(document).flatMap(([path, prefix, holder]) => {
     if (!isFields(holder) || !(holder.headers || holder.apiKey)) return [];
-    const origin = originOf(holder.baseUrl) ?? originOf(document.baseUrl) ?? '';
+    const origin = originOf(holder.baseUrl) || originOf(document.baseUrl);
     const sites: SecretSite[] = Object.entries(isFields(holder.headers) ? holder.headers : {}).flatMap(
       ([header, text]) =>
         typeof text === 'string' && isSecretHeader(header, text)

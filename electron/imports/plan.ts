@@ -1,6 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import type { BundleOrigin, BundleReview } from '../../shared/bundle.ts';
+import { originOf } from '../../shared/links.ts';
 import { splitModel } from '../../shared/models.ts';
 import { freeName } from '../../shared/name.ts';
 import type { Foundation } from '../core.ts';
@@ -23,7 +24,7 @@ import { currentModel, strandedProfiles, withKnownModels } from './profile-model
 import type { BundleRecord, Records } from './records.ts';
 import { settleCode } from './settle-code.ts';
 import { type Choices, type SettledSecrets, settleSecrets, storedFingerprints } from './settle-secrets.ts';
-import { type Documents, modelIds, originOf, type Site, withKeyedModels } from './sites.ts';
+import { type Documents, modelIds, type Site, withKeyedModels } from './sites.ts';
 
 export type Parts = Foundation & { records: Records };
 

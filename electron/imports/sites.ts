@@ -1,5 +1,6 @@
 import { isCredentialValue } from '../../shared/credentials.ts';
 import type { Fields } from '../../shared/field-spec.ts';
+import { originOf } from '../../shared/links.ts';
 import { OVERRIDE_FIELDS } from '../gateways/provider.ts';
 import { isSecretEntry, TO_THE_AGENT } from '../profiles/entries.ts';
 import { parseStoredValue } from '../secrets/references.ts';
@@ -26,8 +27,6 @@ export function withKeyedModels(gateway: Fields): Fields {
   const models = (Array.isArray(gateway.models) ? gateway.models : []).filter((model) => typeof model?.id === 'string');
   return { ...gateway, models: Object.fromEntries(models.map((model) => [modelKey(model.id), model])) };
 }
-
-export const originOf = (url: unknown): string => URL.parse(String(url))?.origin ?? '';
 
 function entrySites(tree: Fields, at: Path, origin: string, isSecret: typeof isSecretHeader): Site[] {
   return Object.entries(fieldsIn(tree, ...at)).flatMap(([name, text]) =>

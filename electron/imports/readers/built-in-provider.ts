@@ -1,6 +1,6 @@
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
 import { URL_PLACEHOLDER } from '../../../shared/gateway-url.ts';
-import { originOf } from '../sites.ts';
+import { originOf } from '../../../shared/links.ts';
 import type { Reading } from './reading.ts';
 import { reference } from './values.ts';
 

@@ -1,8 +1,8 @@
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { originOf } from '../../../shared/links.ts';
 import { DEFAULT_API_KIND } from '../../../shared/models.ts';
 import { mapStrings } from '../../platform/map-strings.ts';
 import { serverOf } from '../../user-pi/holdings.ts';
-import { originOf } from '../sites.ts';
 import { fieldsOf } from './documents.ts';
 import { nothingUsable } from './finish.ts';
 import { refusal } from './limits.ts';
