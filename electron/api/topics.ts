@@ -1,6 +1,7 @@
 import type { Status, Topic, Topics } from '../../shared/topics.ts';
 import type { Core } from '../core.ts';
 import { coalesced, Serial, whenAborted } from '../platform/async.ts';
+import { breathe } from '../platform/breathe.ts';
 import type { Signal } from '../platform/signal.ts';
 import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
@@ -66,6 +67,7 @@ export function topicHandlers(
       let sent = '';
       const publish = (): void => {
         const read = reads.run(async () => {
+          await breathe(); // One change may concern several topics in both windows.
           const value = await source.read();
           const text = JSON.stringify(value);
           if (text !== sent) update(value);

@@ -6,6 +6,7 @@ import { draftSchema } from '../../shared/prompt-schema.ts';
 import type { Foundation } from '../core.ts';
 import { FORMAT, isNewerFile, listFolder, readText, refuseNewerFile, writeText } from '../home/files.ts';
 import { coalesced, Serial } from '../platform/async.ts';
+import { jsonPieces } from '../platform/json-pieces.ts';
 import { parseJsonLine } from '../platform/lines.ts';
 
 const SAVE_AFTER_MS = 300;
@@ -74,7 +75,7 @@ export class Drafts {
 
   async #store(box: string): Promise<void> {
     const draft = this.read(box);
-    if (!isBlank(draft) && this.#mayBeKept(box)) await writeText(this.#path(box), JSON.stringify(draft));
+    if (!isBlank(draft) && this.#mayBeKept(box)) await writeText(this.#path(box), jsonPieces(draft));
     else rmSync(this.#path(box), { force: true });
   }
 

@@ -1,10 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { RpcCommand, RpcExtensionUIResponse, RpcResponse } from '@earendil-works/pi-coding-agent';
 import { PierError, type Problem } from '../../shared/problem.ts';
-import { endsWithin } from '../platform/async.ts';
+import { endsWithin, Serial } from '../platform/async.ts';
+import { forEachInSlices } from '../platform/breathe.ts';
+import { jsonPieces } from '../platform/json-pieces.ts';
 import { LineSplitter } from '../platform/lines.ts';
 import { type Command, type PiChild, spawnPi } from './pi-child.ts';
-import { type PiRecord, parseRecord } from './records.ts';
+import { isRepeat, type PiRecord, parseRecord } from './records.ts';
 
 const MAX_RECORD_MB = 64;
 const LARGE_CHUNK_BYTES = 4096;
@@ -21,6 +23,7 @@ export class PiProcess {
   readonly #child: PiChild;
   readonly #calls = new Map<string, (response: RpcResponse) => void>();
   readonly #waits = new Set<(error: PierError) => void>();
+  readonly #writes = new Serial();
   #end: Problem | undefined;
   #lastId = 0;
   #lastWords = '';
@@ -39,6 +42,7 @@ export class PiProcess {
         setImmediate(() => stdout.resume());
       }
       for (const line of lines.split(chunk)) {
+        if (isRepeat(line)) continue;
         const record = parseRecord(line);
         if (!record) this.#hear(`${line}\n`);
         else if (record.type === 'response') this.#calls.get(record.id ?? '')?.(record);
@@ -68,7 +72,9 @@ export class PiProcess {
   }
 
   send(message: RpcCommand | RpcExtensionUIResponse): void {
-    if (this.#child.stdin.writable) this.#child.stdin.write(`${JSON.stringify(message)}\n`);
+    const { stdin } = this.#child;
+    const write = (piece: string): boolean => stdin.writable && stdin.write(Buffer.from(piece));
+    void this.#writes.run(() => forEachInSlices(jsonPieces(message), write));
   }
 
   /** Waits for something that only a living pi can bring about. */
@@ -83,7 +89,7 @@ export class PiProcess {
   /** In stages, because the first two let pi end its shell commands and save its files. */
   async stop(): Promise<void> {
     this.#stopping ??= (async () => {
-      this.#child.stdin.end();
+      await this.#writes.run(async () => this.#child.stdin.end());
       if (await endsWithin(STAGE_MS, this.ended)) return;
       this.#child.kill('SIGTERM');
       if (!(await endsWithin(STAGE_MS, this.ended))) this.kill();

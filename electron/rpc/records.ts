@@ -16,3 +16,8 @@ export function parseRecord(line: string): PiRecord | RpcResponse | undefined {
   const value = parseJsonLine(line) ?? parseJsonLine(line.slice(Math.max(line.search(/\{"(id|type)":/), 0)));
   return value && 'type' in value ? (value as PiRecord | RpcResponse) : undefined;
 }
+
+/** These repeat messages that `message_end` brings, and each copy of a long one would take as long again to parse. */
+export function isRepeat(line: string): boolean {
+  return /^\{"type":"(message_start|turn_end|agent_end)",/.test(line);
+}
