@@ -5,9 +5,10 @@ import { createServer, type Server } from 'node:net';
 import { writeText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import type { Log } from '../home/log.ts';
+import { socketPath } from '../home/socket-path.ts';
 import { Connection, type Handlers } from './connection.ts';
 import { giveProof } from './pipe-proof.ts';
-import { readMessages, socketPath, writeMessage } from './socket.ts';
+import { readMessages, writeMessage } from './socket.ts';
 
 /** Serves the CLI. The caller holds the single-instance lock, so a socket that is already there is a dead Pier's. */
 export async function serveSocket(home: Home, handlers: Handlers, log: Log): Promise<Server> {

@@ -3,8 +3,9 @@ import { createConnection } from 'node:net';
 import { Client } from '../../shared/client.ts';
 import type { ServerMessage } from '../../shared/wire.ts';
 import { requireProof } from '../api/pipe-proof.ts';
-import { readMessages, socketPath, writeMessage } from '../api/socket.ts';
+import { readMessages, writeMessage } from '../api/socket.ts';
 import { Home } from '../home/home.ts';
+import { socketPath } from '../home/socket-path.ts';
 
 export interface Link {
   client: Client;

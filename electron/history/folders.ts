@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
-import { socketPath } from '../api/socket.ts';
 import type { Home } from '../home/home.ts';
+import { socketPath } from '../home/socket-path.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import { expandTilde, isWithin } from '../platform/paths.ts';
 import type { Profile } from '../profiles/profile-file.ts';

@@ -1,7 +1,7 @@
 import type { FSWatcher } from 'node:fs';
 import { coalesced } from '../platform/async.ts';
 import { identityOf } from '../platform/paths.ts';
-import { watchFolder } from '../platform/watch-folder.ts';
+import { watchFolder } from './watch-folder.ts';
 
 /** An editor's save is several events. */
 const SETTLE_MS = 50;

@@ -1,6 +1,5 @@
 import type { PierEvent } from '../../shared/events.ts';
 import type { Cue } from '../../shared/voice.ts';
-import type { Call } from '../api/connection.ts';
 import type { Foundation } from '../core.ts';
 import { whenAborted } from '../platform/async.ts';
 import { Listener } from './listener.ts';
@@ -11,12 +10,19 @@ const BACKLOG_MS = 5000;
 
 type Parts = Pick<Foundation, 'settings' | 'conversations' | 'quick'>;
 
+/** A window's call to listen. */
+interface Hearer {
+  caller: { isInView(): boolean };
+  cancelled: AbortSignal;
+  update(cue: Cue): void;
+}
+
 /** Decides which window speaks: the one in view, and while none is, the one that spoke last. */
 export class Voice {
   readonly #parts: Parts;
-  readonly #listeners = new Map<Call<Cue>, Listener>();
+  readonly #listeners = new Map<Hearer, Listener>();
   readonly #backlogs = new Map<string, PierEvent[]>();
-  #speaker: Call<Cue> | undefined;
+  #speaker: Hearer | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -38,7 +44,7 @@ export class Voice {
     }, BACKLOG_MS).unref();
   }
 
-  async listen(id: string, call: Call<Cue>): Promise<void> {
+  async listen(id: string, call: Hearer): Promise<void> {
     const { settings, conversations } = this.#parts;
     const conversation = await conversations.get(id);
     const narrator = new Narrator(() => settings.read().value.voice.narration);
@@ -69,7 +75,7 @@ export class Voice {
     for (const listener of this.#listeners.values()) listener.hush();
   }
 
-  #tell(call: Call<Cue>, cue: Cue): void {
+  #tell(call: Hearer, cue: Cue): void {
     if (cue.type === 'say') this.#chooseSpeaker();
     if (call === this.#speaker) call.update(cue);
   }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } fro
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { socketPath } from '../../electron/api/socket.ts';
+import { socketPath } from '../../electron/home/socket-path.ts';
 import { listenOnLoopback } from '../../electron/platform/loopback.ts';
 import { bash, calling, read, write } from '../support/gateway.ts';
 import { useHeadlessPier } from '../support/headless.ts';

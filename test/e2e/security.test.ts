@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { dirname, join, relative } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { root } from '../../build/paths.ts';
-import { socketPath } from '../../electron/api/socket.ts';
+import { socketPath } from '../../electron/home/socket-path.ts';
 import { listenOnLoopback } from '../../electron/platform/loopback.ts';
 import { locateResources } from '../../electron/platform/resources.ts';
 import { contract } from '../../shared/contract.ts';

@@ -14,6 +14,9 @@ const IMPORTS = {
   'electron/rpc/barred-electron.ts': 'electron',
   'electron/rpc/barred-shell.ts': '../shell/tray.ts',
   'electron/shell/barred-renderer.ts': '../../renderer/pier.ts',
+  'electron/platform/barred-core.ts': '../home/home.ts',
+  'electron/platform/barred-electron.ts': 'electron',
+  'electron/platform/allowed.ts': '../../shared/problem.ts',
   'electron/shell/allowed.ts': 'electron',
   'renderer/ui/allowed.ts': '../../shared/problem.ts',
 };

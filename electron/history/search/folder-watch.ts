@@ -1,8 +1,8 @@
 import { existsSync, type FSWatcher } from 'node:fs';
 import { join } from 'node:path';
+import { watchFolder } from '../../home/watch-folder.ts';
 import { coalesced } from '../../platform/async.ts';
 import { identityOf } from '../../platform/paths.ts';
-import { watchFolder } from '../../platform/watch-folder.ts';
 
 /** pi appends many lines in a turn. */
 const SETTLE_MS = 500;
