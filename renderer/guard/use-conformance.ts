@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { type Conformance, describeVerification } from '../../shared/conformance.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { pier, useTopic } from '../pier.ts';
-import { shortMoment } from '../ui/format.ts';
+import { shortMoment } from '../ui/short-moment.ts';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { useJob } from '../ui/use-job.ts';

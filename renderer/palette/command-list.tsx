@@ -1,10 +1,10 @@
 import { TextSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { searchConversations } from '../history/query.ts';
-import { shortMoment } from '../ui/format.ts';
 import { Kbd } from '../ui/kbd.tsx';
 import { search } from '../ui/search.ts';
 import { SearchList } from '../ui/search-list.tsx';
+import { shortMoment } from '../ui/short-moment.ts';
 import type { Command } from './use-commands.ts';
 
 const MAX_ROWS = 30;
