@@ -49,7 +49,8 @@ async function probe(
   }
   for (const { profile } of all ? await client.call('guards.conformance', {}) : []) {
     note(`Verifying ${profile}…`);
-    await client.call('guards.verify', { name: profile }).catch((error) => note(messageOf(error)));
+    const verification = await client.call('guards.verify', { name: profile }).catch((error) => note(messageOf(error)));
+    if (!verification?.ok) process.exitCode = 1;
   }
   (json ? printJson : printConformance)(await client.call('guards.conformance', {}));
 }

@@ -33,6 +33,10 @@ test('its roots are those that Verify showed, wherever it is run', async () => {
   expect(JSON.parse(elsewhere.stdout)).toEqual([refused, refused, 'a note']);
   expect(elsewhere.stderr).toContain(`reaches only its skills and ${scratch}`);
   expect((await cli.exec(['probe', 'rooted'])).stdout).toContain(`reaches only its skills and ${scratch}.`);
+
+  expect((await cli.exec(['probe', '--all'])).exitCode).toBe(0);
+  cli.editProfile('rooted', { model: 'own/gone' });
+  expect((await cli.exec(['probe', '--all'])).exitCode).toBe(1);
 });
 
 test('a conversation from before the guard is held to it, as is a trusted project', async () => {
