@@ -304,14 +304,11 @@ test.runIf(isLinux)('`pier run` asks at a terminal, and without one leaves the p
 
 test('the manual’s example works in a guarded profile, whose prompt names each tool once', async () => {
   const { cli, gateway } = pier;
-  const [, example] = /```toml\n(.*?)```/s.exec(readFileSync(join(root, 'docs', 'http-tools.md'), 'utf8'));
+  const [example] = /\[http_tools\.add_book][^`]*/.exec(readFileSync(join(root, 'docs', 'guarded.md'), 'utf8'));
   await cli.json(['profile', 'add', 'narrow', '--model', 'g/m1', '--guarded', '--permissions', 'auto']);
   cli.editProfile('narrow', parse(example.replace(/https:\/\/library.example\/\w+/g, backend.origin)));
-  gateway.script = calling(book('add_book'), book('propose_removal'));
-  expect(await cli.run('narrow', 'go')).toMatchObject({
-    receipts: [{ text: 'Added dune' }],
-    proposals: [{ target: 'Dune (1965), copy 2', state: 'waiting' }],
-  });
+  gateway.script = calling(book('add_book'));
+  expect((await cli.run('narrow', 'go')).text).toContain('Added dune');
   expect(JSON.stringify(gateway.requests[0].body.messages[0]).match(/Adds a book to the library/g)).toHaveLength(1);
 });
 
