@@ -23,7 +23,7 @@ export function profileHandlers(core: Core): Pick<Handlers, keyof typeof profile
       ),
     'profiles.rename': ({ from, name }) => viewAfter(desk.rename(from, name), name),
     'profiles.delete': ({ name }) => desk.delete(name),
-    'profiles.removeServer': ({ name, server }) => desk.removeServer(name, server),
+    'profiles.removeServer': ({ name, server }) => desk.removeTable(name, 'mcp', server),
     'profiles.defaultModel': ({ name }) => desk.defaultModel(name ? profiles.get(name) : unstoredProfile()),
 
     async 'profiles.inspect'({ name, cwd }): Promise<Inspection> {

@@ -9,7 +9,7 @@ import type { Desktop } from './desktop.ts';
 export function proposalHandlers(core: Core, _desktop: Desktop): Pick<Handlers, keyof typeof proposalMethods> {
   const { proposals } = core.httpTools;
   return {
-    'httpTools.remove': ({ profile, tool }) => core.profileDesk.removeServer(profile, tool, 'http_tools'),
+    'httpTools.remove': ({ profile, tool }) => core.profileDesk.removeTable(profile, 'http_tools', tool),
     'proposals.list': ({ profile }) => proposals.waiting(profile),
     'proposals.read': ({ id }) => proposals.view(id),
 

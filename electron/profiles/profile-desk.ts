@@ -18,7 +18,7 @@ import { commandSubjects } from '../trust/profile-subjects.ts';
 import type { Trust } from '../trust/trust.ts';
 import type { Ledger } from '../usage/ledger.ts';
 import { askDefaultModel } from './default-model.ts';
-import type { ProfileEditor } from './profile-editor.ts';
+import type { ProfileEditor, TableField } from './profile-editor.ts';
 import type { Profile } from './profile-file.ts';
 import type { ProfileStore } from './profile-store.ts';
 
@@ -107,8 +107,8 @@ export class ProfileDesk {
     return model;
   }
 
-  removeServer(name: string, server: string, field?: 'mcp' | 'http_tools'): Promise<string> {
-    return this.#parts.editor.removeServer(name, server, field);
+  removeTable(name: string, field: TableField, key: string): Promise<string> {
+    return this.#parts.editor.removeTable(name, field, key);
   }
 
   duplicate(from: string, name: string): Promise<void> {

@@ -23,6 +23,9 @@ import { parseToml, patchToml, type TomlTable } from './toml.ts';
 /** What belongs to the profile's past and not to its definition. A copied sign-in would sign one of the two out. */
 const NOT_COPIED = ['agent', 'sessions', 'profile.toml', 'deployed.json', 'verified.json'];
 
+/** The fields that hold a table for each server or tool. */
+export type TableField = 'mcp' | 'http_tools';
+
 interface Parts {
   home: Home;
   profiles: ProfileStore;
@@ -93,19 +96,19 @@ export class ProfileEditor {
   }
 
   /** Its secrets stay in the keychain for as long as the token that is returned can undo it. */
-  removeServer(name: string, server: string, field: 'mcp' | 'http_tools' = 'mcp'): Promise<string> {
+  removeTable(name: string, field: TableField, key: string): Promise<string> {
     const { home, trash } = this.#parts;
     const path = home.profileFile(name);
     const swap = (table: unknown): Promise<unknown> =>
       this.#change(async () => {
         const text = this.#textOf(name);
         const document = parseToml(path, text, { section: 'profiles', id: name });
-        const { [server]: present, ...others } = (document[field] ?? {}) as TomlTable;
+        const { [key]: present, ...others } = (document[field] ?? {}) as TomlTable;
         if (present && table) {
-          const message = `There is another ${field === 'mcp' ? 'MCP server' : 'tool'} “${server}” by now.`;
+          const message = `There is another ${field === 'mcp' ? 'MCP server' : 'tool'} “${key}” by now.`;
           throw new PierError({ code: 'conflict', message, hint: 'Remove that first, and then undo again.' });
         }
-        const tables = table ? { ...others, [server]: table } : others;
+        const tables = table ? { ...others, [key]: table } : others;
         document[field] = Object.keys(tables).length > 0 ? tables : undefined;
         await writeText(path, patchToml(text, document));
         return present;
