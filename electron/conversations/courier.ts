@@ -50,7 +50,7 @@ export class Courier {
     const { interrupted } = turn;
     const { owner, budget } = turn.request;
     const { profile, model } = launch;
-    const graceMs = profile.grace_seconds * 1000;
+    const terms = { model, interrupted, graceMs: profile.grace_seconds * 1000 };
     // Any program can reach the command line's socket, so only a window's `!` runs with no gate.
     const habit = owner ? undefined : habitIn(prompt.text);
     if (profile.budget && (!habit || habit.kind === 'compact')) await this.#parts.requireBudget(profile);
@@ -60,15 +60,13 @@ export class Courier {
     const agent = await conversation.seat.agentFor(launch);
     if (this.mustRetract && !owner) await Promise.race([this.#retract(agent, model), whenAborted(interrupted)]);
 
-    if (setsLimit(budget) && !launch.plan.env[BUDGET_VARIABLE])
-      await agent.prompt(`/${BUDGET_COMMAND}`, model, interrupted, graceMs);
-    if (habit)
-      return performHabit(habit, { agent, model, interrupted, graceMs, emit: (event) => conversation.emit(event) });
+    if (setsLimit(budget) && !launch.plan.env[BUDGET_VARIABLE]) await agent.prompt(`/${BUDGET_COMMAND}`, terms);
+    if (habit) return performHabit(habit, { agent, ...terms, emit: (event) => conversation.emit(event) });
 
     const extras = { images: prompt.images, thinking: conversation.transcript.thinking };
     const isByUser = !owner && isCommand(prompt);
     const text = messageText(prompt);
-    await agent.prompt(isByUser ? text.trim() : text, model, interrupted, graceMs, extras).catch(async (error) => {
+    await agent.prompt(isByUser ? text.trim() : text, terms, extras).catch(async (error) => {
       await blameDisk(agent, problemOf(error));
       throw error;
     });

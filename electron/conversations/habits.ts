@@ -2,14 +2,12 @@ import type { PierEvent } from '../../shared/events.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Habit } from '../../shared/prompt.ts';
 import type { Agent } from '../launch/agent.ts';
+import type { Terms } from '../launch/terms.ts';
 import { MAX_OUTPUT_LENGTH, outputOf } from '../rpc/content.ts';
 import { shellFinished, shellStarted } from '../rpc/translate.ts';
 
-interface Setting {
+interface Setting extends Terms {
   agent: Agent;
-  model: string;
-  interrupted: AbortSignal;
-  graceMs: number;
   emit(event: PierEvent): void;
 }
 
@@ -33,7 +31,7 @@ async function runShell(command: string, isPrivate: boolean, { agent, emit, ...t
 
 export async function performHabit(habit: Habit, setting: Setting): Promise<void> {
   if (habit.kind === 'shell') return runShell(habit.command, habit.isPrivate, setting);
-  const { agent, model, interrupted, graceMs } = setting;
-  if (habit.kind === 'reload') return agent.prompt('/reload', model, interrupted, graceMs);
+  const { agent } = setting;
+  if (habit.kind === 'reload') return agent.prompt('/reload', setting);
   await agent.perform({ type: 'compact', customInstructions: habit.focus || undefined }, setting);
 }

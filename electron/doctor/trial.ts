@@ -1,12 +1,12 @@
 import { PierError } from '../../shared/problem.ts';
 import { READING_TOOLS } from '../companion/protocol.ts';
 import type { Errands } from '../launch/errands.ts';
+import { errandTerms } from '../launch/terms.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import type { PiRecord } from '../rpc/records.ts';
 
 /** A local model may have to be loaded first. */
 const PATIENCE_MS = 120_000;
-const GRACE_MS = 2000;
 /** One to call the tool, and one to show that its result is accepted. */
 const MAX_REPLIES = 2;
 
@@ -41,7 +41,7 @@ export function runTrial(errands: Errands, profile: Profile, model: string, canc
   return errands.run({ profile, model, onRecord, cancelled }, async (agent, { plan, notices }) => {
     const prompt = `This is a test of the connection. ${tool ? `Call the ${tool} tool once, on “.”. Then reply` : 'Reply'} with the word OK.`;
     deadline = AbortSignal.timeout(PATIENCE_MS);
-    await agent.prompt(prompt, model, AbortSignal.any([enough.signal, deadline]), GRACE_MS);
+    await agent.prompt(prompt, errandTerms(model, AbortSignal.any([enough.signal, deadline])));
     if (seen.error === undefined && !seen.firstReplyMs) {
       const hint = 'Check that the server is not overloaded, and try again.';
       throw new PierError({ code: 'timed_out', message: `${model} did not answer within two minutes.`, hint });

@@ -3,11 +3,11 @@ import { PierError } from '../../shared/problem.ts';
 import { type Observation, PROBE_MODEL } from '../companion/protocol.ts';
 import type { Agent } from '../launch/agent.ts';
 import type { AgentOwner } from '../launch/agent-owner.ts';
+import { errandTerms } from '../launch/terms.ts';
 import type { ScriptedCall } from '../tour/script.ts';
 import { startScriptedGateway } from '../tour/scripted-gateway.ts';
 
 const PATIENCE_MS = 60_000;
-const GRACE_MS = 2000;
 
 /** The part of an OpenAI-style request that says what the model is given. */
 interface ModelRequest {
@@ -64,7 +64,7 @@ export async function rehearse(
   });
   try {
     await agent.errand('addProbeModel', { baseUrl: model.origin + path });
-    await agent.prompt('Pier is verifying this profile.', PROBE_MODEL, AbortSignal.timeout(PATIENCE_MS), GRACE_MS);
+    await agent.prompt('Pier is verifying this profile.', errandTerms(PROBE_MODEL, AbortSignal.timeout(PATIENCE_MS)));
   } finally {
     model.close();
   }

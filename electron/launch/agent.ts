@@ -20,17 +20,12 @@ import type { AgentOwner } from './agent-owner.ts';
 import { ExtensionLine } from './extension-line.ts';
 import { GatedPi } from './gated-pi.ts';
 import type { PiStart } from './launched-pi.ts';
+import type { Terms } from './terms.ts';
 
 /** After being killed in mid-refresh of a login, pi waits 30 s for its own lock. */
 const START_TIMEOUT_MS = 60_000;
 /** For a pi between turns, where no time limit or stop would end the wait. */
 const ANSWER_TIMEOUT_MS = 10_000;
-
-interface Terms {
-  model: string;
-  interrupted: AbortSignal;
-  graceMs: number;
-}
 
 interface Extras {
   images?: Image[];
@@ -156,16 +151,11 @@ export class Agent {
   }
 
   /** Resolves when pi has nothing left to do. */
-  async prompt(
-    text: string,
-    model: string,
-    interrupted: AbortSignal,
-    graceMs: number,
-    extras: Extras = {},
-  ): Promise<void> {
+  async prompt(text: string, terms: Terms, extras: Extras = {}): Promise<void> {
+    const { model, interrupted } = terms;
     try {
       await Promise.race([this.#prepare(model), whenAborted(interrupted)]);
-      if (!interrupted.aborted) await this.#run(text, extras, interrupted, graceMs);
+      if (!interrupted.aborted) await this.#run(text, terms, extras);
     } catch (error) {
       throw explainRefusal(error, model, this.options.plan);
     }
@@ -194,7 +184,7 @@ export class Agent {
     });
   }
 
-  #run(text: string, { images, thinking }: Extras, interrupted: AbortSignal, graceMs: number): Promise<void> {
+  #run(text: string, { interrupted, graceMs }: Terms, { images, thinking }: Extras): Promise<void> {
     return this.#withCause(async () => {
       this.#gated.requireProof();
       const run = this.#settled;

@@ -6,9 +6,9 @@ import { join } from 'node:path';
 import { messageOf } from '../../shared/problem.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import type { Agent } from '../launch/agent.ts';
+import { errandTerms } from '../launch/terms.ts';
 
 const PATIENCE_MS = 60_000;
-const GRACE_MS = 2000;
 
 export interface SandboxCheck {
   name: string;
@@ -45,11 +45,7 @@ export async function checkSandbox(agent: Agent): Promise<SandboxCheck[]> {
   ].map((line) => `(${line}) 2>/dev/null`);
 
   try {
-    const terms = {
-      model: await agent.currentModel(),
-      interrupted: AbortSignal.timeout(PATIENCE_MS),
-      graceMs: GRACE_MS,
-    };
+    const terms = errandTerms(await agent.currentModel(), AbortSignal.timeout(PATIENCE_MS));
     const output = await agent
       .perform({ type: 'bash', command: command.join('\n'), excludeFromContext: true }, terms)
       .then((answer) => answer?.data.output ?? 'It gave no answer.', messageOf);

@@ -2,13 +2,13 @@ import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import type { GateRequest, Verdict } from '../companion/protocol.ts';
 import type { Agent } from '../launch/agent.ts';
 import type { AgentOwner } from '../launch/agent-owner.ts';
+import { errandTerms } from '../launch/terms.ts';
 import { textOf } from '../rpc/content.ts';
 import type { PiRecord } from '../rpc/records.ts';
 import { endingAfter } from '../rpc/translate.ts';
 import type { CheckThread } from './check-thread.ts';
 import { MAX_TRIES, TASK_TOOL } from './protocol.ts';
 
-const GRACE_MS = 2000;
 const REMINDER = `That was not a result. Call the ${TASK_TOOL} tool now, and write nothing else.`;
 
 type Meter = (record: PiRecord, isStopping: boolean) => void;
@@ -71,7 +71,7 @@ export class TaskRun implements AgentOwner {
     // pi takes what starts with a slash for a command, and an extension may do so with a `!`.
     const first = /^[/!]/.test(prompt) ? `\n${prompt}` : prompt;
     for (let round = 0; round < MAX_TRIES && !this.#isOver; round++) {
-      await agent.prompt(round === 0 ? first : REMINDER, model, stopped, GRACE_MS);
+      await agent.prompt(round === 0 ? first : REMINDER, errandTerms(model, stopped));
       if (this.#result || stopped.aborted) return this.#result;
       const problem = this.#schemaProblem ?? this.#modelProblem;
       if (problem) throw new PierError(problem);
