@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { isProposalTool } from '../../shared/receipts.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
 import type { HttpTool } from '../profiles/http-tool-tables.ts';
@@ -39,7 +38,8 @@ export function withHttpTools(plan: LaunchPlan, profile: Profile): LaunchPlan {
   };
   return {
     ...plan,
-    env: { ...plan.env, [OFFER_VARIABLE]: join(plan.agentDir, OFFER_FILE) },
+    // Not joined, since a host's path has slashes even where Pier runs on Windows.
+    env: { ...plan.env, [OFFER_VARIABLE]: `${plan.agentDir}/${OFFER_FILE}` },
     files: { ...plan.files, [OFFER_FILE]: JSON.stringify(offer, null, 2) },
     httpTools: { tools, receiptTools },
   };
