@@ -56,8 +56,8 @@ beforeAll(async () => {
   await registry.publishPi('1.0.3');
   await registry.publishPi('9.1.0', { 'CHANGELOG.md': CHANGELOG });
   machine.folder(`user/.bun/install/global/node_modules/${PI_PACKAGE}`, fakePi('0.80.0', ''));
-  // So that Pier looks for a new release, in the registry above.
-  app = await App.launch(Object.assign(Object.create(machine), { env: { ...machine.env, PI_OFFLINE: '' } }));
+  machine.env.PI_OFFLINE = ''; // So that Pier looks for a new release, in the registry above.
+  app = await App.launch(machine);
   await app.cli.addProfile('work', gateway.url);
   page = await app.openManager();
 });
