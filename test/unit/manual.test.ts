@@ -9,7 +9,7 @@ const pagesIn = (folder: string) =>
 
 function outline(page: string) {
   const found = { anchors: [], links: [] };
-  walkTokens(Lexer.lex(readFileSync(page, 'utf8')), (token) => {
+  void walkTokens(Lexer.lex(readFileSync(page, 'utf8')), (token) => {
     if (token.type === 'link' && !token.href.includes(':')) found.links.push(token.href);
     if (token.type === 'heading')
       found.anchors.push(
