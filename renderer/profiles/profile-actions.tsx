@@ -4,8 +4,8 @@ import { counted } from '../../shared/text.ts';
 import { ActionButton } from '../palette/action-button.tsx';
 import { goTo, pier } from '../pier.ts';
 import { DeleteButton } from '../ui/delete-button.tsx';
-import { Dialog, DialogBody } from '../ui/dialog.tsx';
-import { Field, Form } from '../ui/form.tsx';
+import { Field } from '../ui/form.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
 import { offerUndo } from '../ui/undo.tsx';
 import type { Attempt } from '../ui/use-attempt.ts';
 import { dropEdits, moveEdits } from '../ui/use-edits.ts';
@@ -38,22 +38,18 @@ function NameDialog({
     goTo(place);
   };
   return (
-    <Dialog title={`${action} ${from}`} onClose={onClose}>
-      <DialogBody>
-        <Form fields={['name']} submitLabel={action} onSubmit={submit}>
-          <Field name="name" label="Name" help={help}>
-            {(control) => (
-              <input
-                {...control}
-                value={name}
-                onFocus={({ target }) => target.select()}
-                onChange={({ target }) => setName(target.value)}
-              />
-            )}
-          </Field>
-        </Form>
-      </DialogBody>
-    </Dialog>
+    <FormDialog title={`${action} ${from}`} onClose={onClose} fields={['name']} submitLabel={action} onSubmit={submit}>
+      <Field name="name" label="Name" help={help}>
+        {(control) => (
+          <input
+            {...control}
+            value={name}
+            onFocus={({ target }) => target.select()}
+            onChange={({ target }) => setName(target.value)}
+          />
+        )}
+      </Field>
+    </FormDialog>
   );
 }
 

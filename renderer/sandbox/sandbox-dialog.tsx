@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { type Sandbox, sandboxSchema } from '../../shared/sandbox.ts';
 import { editProfile } from '../profiles/parts/use-profile-form.ts';
-import { Dialog, DialogBody } from '../ui/dialog.tsx';
-import { Field, Form } from '../ui/form.tsx';
+import { Field } from '../ui/form.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
 import { TextArea } from '../ui/text-area.tsx';
 import { mistakeIn, typedLines } from '../ui/typed-text.ts';
 import { useTexts } from '../ui/use-texts.ts';
@@ -50,16 +50,18 @@ export function SandboxDialog({ profile, stored, onClose }: Props): ReactNode {
     onClose();
   };
   return (
-    <Dialog title={`Sandbox of ${profile}`} onClose={onClose}>
-      <DialogBody>
-        <Form fields={LISTS.map(({ name }) => name)} submitLabel="Save" onSubmit={save}>
-          {LISTS.map(({ name, label, example, help }) => (
-            <Field key={name} name={name} label={label} help={help}>
-              {(control) => <TextArea {...control} {...bind(name)} isCode placeholder={example} />}
-            </Field>
-          ))}
-        </Form>
-      </DialogBody>
-    </Dialog>
+    <FormDialog
+      title={`Sandbox of ${profile}`}
+      onClose={onClose}
+      fields={LISTS.map(({ name }) => name)}
+      submitLabel="Save"
+      onSubmit={save}
+    >
+      {LISTS.map(({ name, label, example, help }) => (
+        <Field key={name} name={name} label={label} help={help}>
+          {(control) => <TextArea {...control} {...bind(name)} isCode placeholder={example} />}
+        </Field>
+      ))}
+    </FormDialog>
   );
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { SavedAction } from '../../shared/tasks.ts';
 import { pier } from '../pier.ts';
-import { Dialog, DialogBody } from '../ui/dialog.tsx';
-import { Field, Form } from '../ui/form.tsx';
+import { Field } from '../ui/form.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
 import { TextArea } from '../ui/text-area.tsx';
 import { mistakeIn } from '../ui/typed-text.ts';
 import { useTexts } from '../ui/use-texts.ts';
@@ -30,31 +30,33 @@ export function ActionDialog({ stored, taken, onSave, onClose }: Props): ReactNo
   };
 
   return (
-    <Dialog title={stored ? `Edit ${stored.name}` : 'New action'} onClose={onClose}>
-      <DialogBody>
-        <Form fields={['name', 'prompt', 'schema']} submitLabel={stored ? 'Save' : 'Add action'} onSubmit={save}>
-          <Field name="name" label="Name">
-            {(control) => <input {...control} {...bind('name')} placeholder="Fix spelling" />}
-          </Field>
-          <Field name="prompt" label="Prompt" help="The clipboard’s text follows it.">
-            {(control) => (
-              <TextArea
-                {...control}
-                {...bind('prompt')}
-                rows={3}
-                placeholder="Correct the spelling, and change nothing else."
-              />
-            )}
-          </Field>
-          <Field
-            name="schema"
-            label="Schema"
-            help="The JSON Schema that the result must fit. A string is copied as plain text."
-          >
-            {(control) => <TextArea {...control} {...bind('schema')} isCode rows={4} />}
-          </Field>
-        </Form>
-      </DialogBody>
-    </Dialog>
+    <FormDialog
+      title={stored ? `Edit ${stored.name}` : 'New action'}
+      onClose={onClose}
+      fields={['name', 'prompt', 'schema']}
+      submitLabel={stored ? 'Save' : 'Add action'}
+      onSubmit={save}
+    >
+      <Field name="name" label="Name">
+        {(control) => <input {...control} {...bind('name')} placeholder="Fix spelling" />}
+      </Field>
+      <Field name="prompt" label="Prompt" help="The clipboard’s text follows it.">
+        {(control) => (
+          <TextArea
+            {...control}
+            {...bind('prompt')}
+            rows={3}
+            placeholder="Correct the spelling, and change nothing else."
+          />
+        )}
+      </Field>
+      <Field
+        name="schema"
+        label="Schema"
+        help="The JSON Schema that the result must fit. A string is copied as plain text."
+      >
+        {(control) => <TextArea {...control} {...bind('schema')} isCode rows={4} />}
+      </Field>
+    </FormDialog>
   );
 }

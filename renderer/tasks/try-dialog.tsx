@@ -3,8 +3,9 @@ import { resultText, type SavedAction } from '../../shared/tasks.ts';
 import { pier } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
-import { Dialog, DialogBody } from '../ui/dialog.tsx';
-import { CONTROL, Field, Form } from '../ui/form.tsx';
+import { CONTROL, Field } from '../ui/form.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
+import { reveal } from '../ui/reveal.ts';
 import { TextArea } from '../ui/text-area.tsx';
 import { useJob } from '../ui/use-job.ts';
 
@@ -27,28 +28,24 @@ export function TryDialog({ profile, action, onClose }: Props): ReactNode {
   };
 
   return (
-    <Dialog title={`Try ${action.name}`} onClose={onClose}>
-      <DialogBody>
-        <Form isSilent fields={['input']} submitLabel="Run" onSubmit={run}>
-          <Field name="input" label="Text" help="In place of the clipboard’s.">
-            {(control) => (
-              <TextArea {...control} rows={4} value={input} onChange={({ target }) => setInput(target.value)} />
-            )}
-          </Field>
-        </Form>
-        {job.isRunning && <Busy onCancel={job.cancel}>Waiting for the model…</Busy>}
-        {result !== undefined && (
-          <div className="space-y-1.5">
-            <div className="flex items-center justify-between">
-              <p role="status" className="font-medium">
-                Result
-              </p>
-              <CopyButton text={result} label="Copy" />
-            </div>
-            <TextArea isCode readOnly aria-label="Result" className={CONTROL} value={result} />
-          </div>
+    <FormDialog title={`Try ${action.name}`} onClose={onClose} fields={['input']} submitLabel="Run" onSubmit={run}>
+      <Field name="input" label="Text" help="In place of the clipboard’s.">
+        {(control) => (
+          <TextArea {...control} rows={4} value={input} onChange={({ target }) => setInput(target.value)} />
         )}
-      </DialogBody>
-    </Dialog>
+      </Field>
+      {job.isRunning && <Busy onCancel={job.cancel}>Waiting for the model…</Busy>}
+      {result !== undefined && (
+        <div ref={reveal} className="scroll-mb-5 space-y-1.5">
+          <div className="flex items-center justify-between">
+            <p role="status" className="font-medium">
+              Result
+            </p>
+            <CopyButton text={result} label="Copy" />
+          </div>
+          <TextArea isCode readOnly aria-label="Result" className={CONTROL} value={result} />
+        </div>
+      )}
+    </FormDialog>
   );
 }

@@ -50,7 +50,9 @@ export function Dialog({ title, isWide, onClose, children }: Props): ReactNode {
 }
 
 export function DialogBody({ children }: { children: ReactNode }): ReactNode {
-  return <div className="min-h-0 space-y-4 overflow-y-auto p-5 short:py-3">{children}</div>;
+  return (
+    <div className="min-h-0 scroll-py-10 space-y-4 overflow-y-auto p-5 short:scroll-py-6 short:py-3">{children}</div>
+  );
 }
 
 export function DialogActions({ children }: { children: ReactNode }): ReactNode {

@@ -15,9 +15,9 @@ export const CONTROL =
 /** The offsets undo the padding of `DetailBody`. */
 const STICKY = 'sticky -bottom-6 z-5 -mx-1 border-t border-line bg-page px-1';
 
-const FormProblem = createContext<Problem | undefined>(undefined);
+export const FormProblem = createContext<Problem | undefined>(undefined);
 
-interface FormProps {
+export interface FormProps {
   /** The fields that show their own problem. Any other shows above the button. */
   fields: string[];
   submitLabel: string;

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { pier } from '../pier.ts';
 import { Group, Tick } from '../ui/choices.tsx';
-import { Dialog, DialogBody } from '../ui/dialog.tsx';
-import { Field, Form } from '../ui/form.tsx';
+import { Field } from '../ui/form.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
 
 export function ServerDialog({ onAdded, onClose }: { onAdded(): void; onClose(): void }): ReactNode {
   const [baseUrl, setBaseUrl] = useState('');
@@ -16,34 +16,36 @@ export function ServerDialog({ onAdded, onClose }: { onAdded(): void; onClose():
     onClose();
   };
   return (
-    <Dialog title="Add a speech server" onClose={onClose}>
-      <DialogBody>
-        <Form fields={['baseUrl', 'key']} submitLabel="Add" isSilent onSubmit={add}>
-          <Field name="baseUrl" label="URL" help="OpenAI-compatible, up to where `/audio` follows.">
-            {(control) => (
-              <input
-                {...control}
-                placeholder="http://localhost:8000/v1"
-                value={baseUrl}
-                onChange={({ target }) => setBaseUrl(target.value)}
-              />
-            )}
-          </Field>
-          <Field name="key" label="Key" help="Kept in the system keychain. A local server may need none.">
-            {(control) => (
-              <input {...control} type="password" value={text} onChange={({ target }) => setText(target.value)} />
-            )}
-          </Field>
-          <Group label="Use it for">
-            <Tick isOn={speaks} onChange={setSpeaks}>
-              Speech
-            </Tick>
-            <Tick isOn={transcribes} onChange={setTranscribes}>
-              Dictation
-            </Tick>
-          </Group>
-        </Form>
-      </DialogBody>
-    </Dialog>
+    <FormDialog
+      title="Add a speech server"
+      onClose={onClose}
+      fields={['baseUrl', 'key']}
+      submitLabel="Add"
+      onSubmit={add}
+    >
+      <Field name="baseUrl" label="URL" help="OpenAI-compatible, up to where `/audio` follows.">
+        {(control) => (
+          <input
+            {...control}
+            placeholder="http://localhost:8000/v1"
+            value={baseUrl}
+            onChange={({ target }) => setBaseUrl(target.value)}
+          />
+        )}
+      </Field>
+      <Field name="key" label="Key" help="Kept in the system keychain. A local server may need none.">
+        {(control) => (
+          <input {...control} type="password" value={text} onChange={({ target }) => setText(target.value)} />
+        )}
+      </Field>
+      <Group label="Use it for">
+        <Tick isOn={speaks} onChange={setSpeaks}>
+          Speech
+        </Tick>
+        <Tick isOn={transcribes} onChange={setTranscribes}>
+          Dictation
+        </Tick>
+      </Group>
+    </FormDialog>
   );
 }

@@ -2,8 +2,8 @@ import { type ReactNode, useState } from 'react';
 import type { GatewayView } from '../../../shared/gateway.ts';
 import { typedModelIds } from '../../../shared/gateway-text.ts';
 import { pier } from '../../pier.ts';
-import { Dialog, DialogBody } from '../../ui/dialog.tsx';
-import { Field, Form } from '../../ui/form.tsx';
+import { Field } from '../../ui/form.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
 
 export function AddModelsDialog({
   gateway: { id, baseUrl },
@@ -16,18 +16,14 @@ export function AddModelsDialog({
   const add = (): Promise<void> =>
     pier.call('gateways.save', { mode: 'merge', id, baseUrl, models: typedModelIds(text) }).then(onClose);
   return (
-    <Dialog title="Add models" onClose={onClose}>
-      <DialogBody>
-        <Form fields={['models']} submitLabel="Add" onSubmit={add}>
-          <Field
-            name="models"
-            label="Ids"
-            help="As the gateway names them, separated by commas. Those that pi knows are filled in."
-          >
-            {(control) => <input {...control} required value={text} onChange={({ target }) => setText(target.value)} />}
-          </Field>
-        </Form>
-      </DialogBody>
-    </Dialog>
+    <FormDialog title="Add models" onClose={onClose} fields={['models']} submitLabel="Add" onSubmit={add}>
+      <Field
+        name="models"
+        label="Ids"
+        help="As the gateway names them, separated by commas. Those that pi knows are filled in."
+      >
+        {(control) => <input {...control} required value={text} onChange={({ target }) => setText(target.value)} />}
+      </Field>
+    </FormDialog>
   );
 }

@@ -4,9 +4,9 @@ import { withScheme } from '../../../shared/gateway-url.ts';
 import type { ServerDraft } from '../../../shared/profile.ts';
 import { joinWords } from '../../../shared/shell-words.ts';
 import { Group, Radios, Tick } from '../../ui/choices.tsx';
-import { Dialog, DialogBody } from '../../ui/dialog.tsx';
 import { filledRows } from '../../ui/entry-rows.tsx';
-import { Field, Form } from '../../ui/form.tsx';
+import { Field } from '../../ui/form.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
 import { mistakeIn } from '../../ui/typed-text.ts';
 import { splitWords } from '../command-words.ts';
 import { HeadersGroup, VariablesGroup } from '../entry-groups.tsx';
@@ -75,60 +75,62 @@ export function ServerDialog({ stored, onSave, onClose }: Props): ReactNode {
       : 'Saving allows this command to run as you.';
 
   return (
-    <Dialog title={stored ? `Edit ${stored.name}` : 'New MCP server'} onClose={onClose}>
-      <DialogBody>
-        <Form fields={['target']} submitLabel={stored ? 'Save' : 'Add server'} onSubmit={save}>
-          {!stored && (
-            <Field name="name" label="Name">
-              {(control) => (
-                <input
-                  {...control}
-                  placeholder="docs"
-                  value={server.name}
-                  onChange={(event) => change({ name: event.target.value })}
-                />
-              )}
-            </Field>
-          )}
-          <Field name="target" label="URL or command" help={help}>
-            {(control) => (
-              <input
-                {...control}
-                placeholder="https://example.com/mcp"
-                value={target}
-                onChange={(event) => setTarget(event.target.value)}
-              />
-            )}
-          </Field>
-          {showsRemote ? (
-            <HeadersGroup headers={server.headers} onChange={(headers) => change({ headers })} />
-          ) : (
-            <VariablesGroup variables={server.env} onChange={(env) => change({ env })} />
-          )}
-          <Group label="Options">
-            {showsRemote && (
-              <Tick isOn={server.bridge} onChange={(bridge) => change({ bridge })}>
-                <span>
-                  Connect through Pier <span className="ml-1 text-muted">Adds its prompts as commands, on any pi</span>
-                </span>
-              </Tick>
-            )}
-            <Tick isOn={server.allow_read_only} onChange={(allow_read_only) => change({ allow_read_only })}>
-              <span>
-                Run read-only tools unasked <span className="ml-1 text-muted">The server says which they are</span>
-              </span>
-            </Tick>
-          </Group>
-          {!isBridged && (
-            <Radios
-              label="Its tools"
-              options={[...EXPOSURES]}
-              value={server.exposure}
-              onChange={(exposure) => change({ exposure })}
+    <FormDialog
+      title={stored ? `Edit ${stored.name}` : 'New MCP server'}
+      onClose={onClose}
+      fields={['target']}
+      submitLabel={stored ? 'Save' : 'Add server'}
+      onSubmit={save}
+    >
+      {!stored && (
+        <Field name="name" label="Name">
+          {(control) => (
+            <input
+              {...control}
+              placeholder="docs"
+              value={server.name}
+              onChange={(event) => change({ name: event.target.value })}
             />
           )}
-        </Form>
-      </DialogBody>
-    </Dialog>
+        </Field>
+      )}
+      <Field name="target" label="URL or command" help={help}>
+        {(control) => (
+          <input
+            {...control}
+            placeholder="https://example.com/mcp"
+            value={target}
+            onChange={(event) => setTarget(event.target.value)}
+          />
+        )}
+      </Field>
+      {showsRemote ? (
+        <HeadersGroup headers={server.headers} onChange={(headers) => change({ headers })} />
+      ) : (
+        <VariablesGroup variables={server.env} onChange={(env) => change({ env })} />
+      )}
+      <Group label="Options">
+        {showsRemote && (
+          <Tick isOn={server.bridge} onChange={(bridge) => change({ bridge })}>
+            <span>
+              Connect through Pier <span className="ml-1 text-muted">Adds its prompts as commands, on any pi</span>
+            </span>
+          </Tick>
+        )}
+        <Tick isOn={server.allow_read_only} onChange={(allow_read_only) => change({ allow_read_only })}>
+          <span>
+            Run read-only tools unasked <span className="ml-1 text-muted">The server says which they are</span>
+          </span>
+        </Tick>
+      </Group>
+      {!isBridged && (
+        <Radios
+          label="Its tools"
+          options={[...EXPOSURES]}
+          value={server.exposure}
+          onChange={(exposure) => change({ exposure })}
+        />
+      )}
+    </FormDialog>
   );
 }
