@@ -1,5 +1,6 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import type { ReviewedSecret } from '../../shared/bundle.ts';
+import { listed } from '../../shared/text.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import { newAccount, TO_THE_AGENT } from '../profiles/entries.ts';
 import { expandVariables, keychainAccount, keychainReference, parseStoredValue } from '../secrets/references.ts';
@@ -63,7 +64,7 @@ function describeUses(sites: Site[], gatewayIds: Map<string, string>): Pick<Revi
   const uses = [...new Set(sites.map(({ path }) => describeSite(path, gatewayIds)))];
   const named = uses.length > 3 ? [...uses.slice(0, 2), `${uses.length - 2} more`] : uses;
   const hosts = sites.flatMap(({ origin }) => (origin === TO_THE_AGENT ? [] : new URL(origin).host));
-  return { label: capitalised(new Intl.ListFormat('en-GB').format(named)), hosts: [...new Set(hosts)] };
+  return { label: capitalised(listed(named)), hosts: [...new Set(hosts)] };
 }
 
 /**

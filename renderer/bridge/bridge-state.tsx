@@ -1,22 +1,16 @@
 import { RotateCw } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { BridgeStatus } from '../../shared/bridge.ts';
 import { counted } from '../../shared/text.ts';
 import { ActionButton } from '../palette/action-button.tsx';
 import { pier } from '../pier.ts';
 import { ProblemCard } from '../ui/problem-card.tsx';
+import { useFollowed } from '../ui/use-followed.ts';
 
 export function useBridges(profile: string): BridgeStatus[] {
-  const [statuses, setStatuses] = useState<BridgeStatus[]>([]);
-  useEffect(() => {
-    const canceller = new AbortController();
-    pier.call('bridges.watch', { profile }, { signal: canceller.signal, onUpdate: setStatuses }).catch(() => {});
-    return () => {
-      canceller.abort();
-      setStatuses([]);
-    };
-  }, [profile]);
-  return statuses;
+  return (
+    useFollowed<BridgeStatus[]>((options) => pier.call('bridges.watch', { profile }, options), profile).value ?? []
+  );
 }
 
 export function BridgeSummary({ status }: { status: BridgeStatus }): ReactNode {

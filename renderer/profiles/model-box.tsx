@@ -1,5 +1,5 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useState } from 'react';
-import { reveal } from '../ui/reveal.ts';
+import { OptionList, rowAfter } from '../ui/option-list.tsx';
 import { MAX_ROWS, search } from '../ui/search.ts';
 
 interface Props extends Omit<ComponentProps<'input'>, 'onChange'> {
@@ -30,11 +30,11 @@ export function ModelBox({ models, value, onChange, onChoose = onChange, ...inpu
   };
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const next = rowAfter(event.key, active ?? 0, rows.length);
     const row = rows[active ?? -1];
     if (event.nativeEvent.isComposing) return;
-    if (step && active === undefined) open();
-    else if (step && active !== undefined) setActive((active + step + rows.length) % (rows.length || 1));
+    if (active === undefined && ['ArrowDown', 'ArrowUp'].includes(event.key)) open();
+    else if (next !== undefined) setActive(next);
     else if (event.key === 'Enter' && row) choose(row.label);
     else if (event.key === 'Escape' && row) setActive(undefined);
     else return;
@@ -58,31 +58,21 @@ export function ModelBox({ models, value, onChange, onChoose = onChange, ...inpu
           setActive(target.value && !models.includes(target.value) ? 0 : undefined);
         }}
       />
-      <div
+      <OptionList
         id={list}
-        role="listbox"
-        aria-label="Models"
-        tabIndex={-1}
-        hidden={rows.length === 0}
-        className="absolute inset-x-0 top-full z-10 mt-1 max-h-56 overflow-y-auto rounded-md border border-edge bg-raised p-1 shadow-lg shadow-[#0002]"
-        onMouseDown={(event) => event.preventDefault()} // The box keeps the focus, and so the list stays.
+        label="Models"
+        rows={rows}
+        active={active ?? 0}
+        className="absolute inset-x-0 top-full z-10 mt-1 max-h-56 rounded-md border border-edge bg-raised p-1 shadow-lg shadow-[#0002]"
+        onChoose={({ label }) => choose(label)}
       >
-        {rows.map(({ label }, index) => (
-          <button
-            key={label}
-            ref={index === active ? reveal : undefined}
-            id={`${list}-${index}`}
-            type="button"
-            role="option"
-            tabIndex={-1}
-            aria-selected={index === active}
-            className="block h-7 w-full truncate rounded px-2 text-left hover:bg-hover aria-selected:bg-selected"
-            onClick={() => choose(label)}
-          >
-            {label}
-          </button>
-        ))}
-      </div>
+        {({ label }) => (
+          // Cut at the start, since it is the end that tells one gateway's models apart.
+          <span dir="rtl" className="truncate">
+            <bdi dir="ltr">{label}</bdi>
+          </span>
+        )}
+      </OptionList>
     </div>
   );
 }

@@ -1,7 +1,8 @@
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { DetailBody, PageHeader } from '../manager/panes.tsx';
 import { pier, useTopic } from '../pier.ts';
 import { TrustedList } from '../trust/trusted-list.tsx';
+import { FactList } from '../ui/fact-list.tsx';
 import { CommandField } from './command-field.tsx';
 import { DiagnosticsField } from './diagnostics-field.tsx';
 import { HotkeyField } from './hotkey-field.tsx';
@@ -45,14 +46,9 @@ export function SettingsView(): ReactNode {
         <VoiceField voice={settings.voice} />
         <TrustedList />
         <DiagnosticsField />
-        <dl className="grid grid-cols-[7rem_1fr] gap-y-2 border-t border-line pt-5">
-          {Object.entries(facts).map(([name, value]) => (
-            <Fragment key={name}>
-              <dt className="text-muted">{name}</dt>
-              <dd className="wrap-anywhere select-text">{value}</dd>
-            </Fragment>
-          ))}
-        </dl>
+        <div className="border-t border-line pt-5">
+          <FactList facts={facts} />
+        </div>
       </DetailBody>
     </>
   );

@@ -1,7 +1,7 @@
 import { Ban, CircleHelp, CircleX, Ellipsis, FilePenLine } from 'lucide-react';
-import { type MouseEvent, type ReactNode, useEffect, useState } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import { headline } from '../../shared/conversation.ts';
-import { type Problem, problemOf } from '../../shared/problem.ts';
+import type { Problem } from '../../shared/problem.ts';
 import { type ProposalState, type ProposalView, proposalDetails } from '../../shared/receipts.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { Folded } from '../conversation/folded.tsx';
@@ -11,6 +11,7 @@ import { pier } from '../pier.ts';
 import { Remark } from '../ui/remark.tsx';
 import { useArmed } from '../ui/use-armed.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
+import { useFollowed } from '../ui/use-followed.ts';
 import { ReceiptCard } from './receipt-card.tsx';
 
 const OPEN = 'border-accent/40 bg-accent/5';
@@ -22,18 +23,6 @@ const LOOKS: Record<Exclude<ProposalState, 'applied'>, { title: string; icon: Re
   failed: { title: 'Not applied', icon: <CircleX className="text-bad" />, frame: 'border-bad/25 bg-bad/5' },
   unknown: { title: 'Outcome unknown', icon: <CircleHelp className="text-warn" />, frame: 'border-warn/40 bg-warn/5' },
 };
-
-function useProposal(id: string): { proposal?: ProposalView; problem?: Problem } {
-  const [followed, setFollowed] = useState<ReturnType<typeof useProposal>>({});
-  useEffect(() => {
-    const leaving = new AbortController();
-    pier
-      .call('proposals.follow', { id }, { signal: leaving.signal, onUpdate: (proposal) => setFollowed({ proposal }) })
-      .catch((error) => leaving.signal.aborted || setFollowed({ problem: problemOf(error) }));
-    return () => leaving.abort();
-  }, [id]);
-  return followed;
-}
 
 function Details({ proposal }: { proposal: ProposalView }): ReactNode {
   return (
@@ -112,9 +101,12 @@ function Undone({ proposal, state }: { proposal: ProposalView; state: keyof type
   );
 }
 
-/** Drawn from Pier's own record of it, of which a conversation holds only the id. Give it the id as its key. */
+/** Drawn from Pier's own record of it, of which a conversation holds only the id. */
 export function ProposalCard({ id }: { id: string }): ReactNode {
-  const { proposal, problem } = useProposal(id);
+  const { value: proposal, problem } = useFollowed<ProposalView>(
+    (options) => pier.call('proposals.follow', { id }, options),
+    id,
+  );
   if (problem) return <Remark icon={<Ban />}>{`${problem.message} ${problem.hint}`}</Remark>;
   if (!proposal) return null;
   const { state, receipt, target, digest } = proposal;

@@ -1,4 +1,5 @@
 import { type ReactNode, useId } from 'react';
+import { toggled } from './toggled.ts';
 
 export const BOX = 'divide-y divide-line overflow-hidden rounded-md border border-edge bg-raised';
 
@@ -79,7 +80,7 @@ export function Ticks<Value extends string>({ all, chosen, onChange }: TicksProp
         <Tick
           key={value}
           isOn={chosen.includes(value)}
-          onChange={(isOn) => onChange(all.filter((other) => (other === value ? isOn : chosen.includes(other))))}
+          onChange={(isOn) => onChange(toggled(all, chosen, value, isOn))}
         >
           {value}
         </Tick>

@@ -34,6 +34,7 @@ export function OptionList<Row extends { label: string }>(props: ListProps<Row>)
       aria-label={label}
       tabIndex={-1}
       className={`overflow-y-auto empty:hidden ${className}`}
+      onMouseDown={(event) => event.preventDefault()} // Not even its scroll bar takes the focus from the field.
     >
       {rows.map((row, index) => (
         <button
@@ -45,7 +46,6 @@ export function OptionList<Row extends { label: string }>(props: ListProps<Row>)
           tabIndex={-1}
           aria-selected={index === active}
           className="flex h-8 w-full items-center gap-3 rounded-md px-2 text-left hover:bg-hover aria-selected:bg-selected short:h-7"
-          onMouseDown={(event) => event.preventDefault()}
           onClick={() => onChoose(row)}
         >
           {children(row)}
