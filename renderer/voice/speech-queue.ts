@@ -21,6 +21,10 @@ interface Watcher {
   onFailure(error: unknown): void;
 }
 
+function whenAborted(signal: AbortSignal): Promise<undefined> {
+  return new Promise((resolve) => signal.addEventListener('abort', () => resolve(undefined)));
+}
+
 /** Says utterances in order, with the next one made ready while one plays. */
 export class SpeechQueue {
   readonly #prepare: Prepare;
@@ -69,8 +73,9 @@ export class SpeechQueue {
       try {
         const ready = this.#ready(entry);
         if (next) void this.#ready(next);
-        const play = await ready;
-        if (!signal.aborted) await play();
+        // Getting ready can take seconds, and silence must not wait for it.
+        const play = await Promise.race([ready, whenAborted(signal)]);
+        if (!signal.aborted) await play?.();
       } catch (error) {
         if (signal.aborted) continue;
         this.#drop(() => true);

@@ -133,6 +133,18 @@ test('the queue keeps order, prepares one ahead, and lets an approval go first',
   expect(played).toEqual(['a', '!', '2']);
 });
 
+test('silence does not wait for a voice that is still getting ready', async () => {
+  const states = [];
+  const queue = new SpeechQueue(() => new Promise(() => {}), {
+    onSpeaking: (isSpeaking) => states.push(isSpeaking),
+    onFailure: expect.unreachable,
+  });
+  queue.take({ type: 'say', text: 'a', topic: 'reply' });
+  queue.take({ type: 'silence' });
+  await setImmediate();
+  expect(states).toEqual([true, false]);
+});
+
 test('dictated words are no command and no part of one', () => {
   expect(asPlainWords(' !! / compact it\n')).toBe('compact it');
   expect(withDictation('!rm -r ', 'all')).toBe('all\n\n!rm -r ');
