@@ -51,6 +51,8 @@ function Row({ row }: { row: Conformance }): ReactNode {
 export function ConformancePage(): ReactNode {
   const { rows, problem, current, verify, cancel } = useConformance();
   const names = rows?.map(({ profile }) => profile) ?? [];
+  // Without one, the columns' names and the key to the marks would explain nothing.
+  const hasResults = rows?.some(({ verification }) => verification);
   return (
     <>
       <DetailHeader title="Conformance">
@@ -61,19 +63,20 @@ export function ConformancePage(): ReactNode {
       </DetailHeader>
       <DetailBody>
         <p className="text-muted">
-          Verify starts each profile and tries its limits, at no model cost. This is what it last found.
+          Verify starts each profile and tries its limits, at no model cost.
+          {hasResults && ' This is what it last found.'}
         </p>
         {problem && <ProblemCard problem={problem} here />}
         {!rows && !problem && <Busy>Looking at the profiles…</Busy>}
         {rows && (
           <table aria-label="Conformance" className="w-full narrow:table-fixed">
-            <thead>
+            <thead className={hasResults ? '' : 'sr-only'}>
               <tr className="border-b border-line text-xs text-muted">
                 {LAYERS.map((layer) => (
                   <th
                     key={layer}
                     scope="col"
-                    className="w-1/8 px-0.5 pb-1.5 font-normal narrow:align-middle narrow:text-end narrow:[writing-mode:vertical-rl]"
+                    className="px-0.5 pb-1.5 font-normal narrow:align-middle narrow:text-end narrow:[writing-mode:vertical-rl]"
                   >
                     {capitalized(layer)}
                   </th>
@@ -85,7 +88,7 @@ export function ConformancePage(): ReactNode {
             ))}
           </table>
         )}
-        <div className="space-y-1 text-xs text-muted">
+        <div hidden={!hasResults} className="space-y-1 text-xs text-muted">
           <p className="flex flex-wrap gap-x-4">
             {(Object.keys(STANDINGS) as Standing[]).map((standing) => (
               <span key={standing} className="flex items-center gap-1.5">

@@ -101,7 +101,7 @@ export function ListDetail({
                 data-row
                 aria-current={id === selected || undefined}
                 tabIndex={id === tabStop?.id ? 0 : -1}
-                className="block w-full rounded-md px-2 py-1.5 text-left -outline-offset-2 [contain-intrinsic-size:auto_34px] [content-visibility:auto] hover:bg-hover aria-[current]:bg-selected"
+                className="block w-full rounded-md px-2 py-1.5 text-left -outline-offset-2 [contain-intrinsic-size:auto_34.5px] [content-visibility:auto] hover:bg-hover aria-[current]:bg-selected"
                 onClick={() => goTo({ section, id })}
                 onKeyDown={moveWithArrows}
               >

@@ -137,8 +137,8 @@ export function QuickPrompt({ quick }: { quick: QuickState }): ReactNode {
           {!picking.field && <StatusLine transcript={conversation.transcript} />}
         </>
       )}
-      <footer className="mt-auto flex h-10 shrink-0 items-center border-t border-line bg-panel px-2 text-xs">
-        {/* Beside a conversation, its own keys need the room. */}
+      <footer className="mt-auto flex h-10 shrink-0 items-center border-t border-line bg-panel px-2 text-xs has-data-dictating:[&>button_kbd]:hidden">
+        {/* Beside a conversation or a dictation, its own keys need the room. */}
         <Chips
           fields={FIELDS}
           target={target}

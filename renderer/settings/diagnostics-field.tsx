@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { FoldedText } from '../ui/folded-text.tsx';
+import { reveal } from '../ui/reveal.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { SettingRow } from './setting-row.tsx';
 
@@ -16,8 +17,6 @@ export async function copyDiagnostics(): Promise<void> {
   useCopied.setState({ report });
 }
 
-const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
-
 export function DiagnosticsField(): ReactNode {
   const { problem, isBusy, run } = useAttempt();
   const { report } = useCopied();
@@ -28,7 +27,9 @@ export function DiagnosticsField(): ReactNode {
         <Check className="mt-0.5 text-good" />
         Copied. Paste it into your bug report.
       </p>
-      <FoldedText name="What was copied">{report}</FoldedText>
+      <FoldedText isHeading name="What was copied">
+        {report}
+      </FoldedText>
     </div>
   );
   return (

@@ -32,25 +32,33 @@ function SignInDialog({ profile, only, onSignedIn, onClose }: Props & { onClose(
   const list = useAnswer((signal) => pier.call('signIns.list', { profile }, { signal }));
   const attempt = useAttempt();
   const flow = useJob<SignInStep>();
-  const [title, setTitle] = useState('');
+  /** The provider that was tried last. */
+  const [tried, setTried] = useState<{ provider: string; name: string }>();
   const problem = attempt.problem ?? list.problem;
 
   const signIn = async (provider: string, name: string): Promise<void> => {
-    setTitle(`Sign in to ${name}`);
+    setTried({ provider, name });
     if (!(await flow.run((options) => pier.call('signIns.start', { profile, provider }, options).then(() => true))))
       return;
     if (!onSignedIn) return list.retry();
     await onSignedIn(provider);
     onClose();
   };
-  const signOut = (provider: string): Promise<void> => pier.call('signIns.end', { profile, provider }).then(list.retry);
+  const signOut = (provider: string): Promise<void> => {
+    setTried(undefined);
+    return pier.call('signIns.end', { profile, provider }).then(list.retry);
+  };
+  // The problem shows at the top of a long list, far from the provider's own button.
+  const retry = attempt.problem && tried && (
+    <Button onClick={() => attempt.run(() => signIn(tried.provider, tried.name))}>Try again</Button>
+  );
   const offers = list.value?.offers.filter(({ id }) => !only || id === only) ?? [];
 
   return (
-    <Dialog title={flow.isRunning ? title : 'Sign-ins'} onClose={onClose}>
+    <Dialog title={flow.isRunning ? `Sign in to ${tried?.name}` : 'Sign-ins'} onClose={onClose}>
       <DialogBody>
         {flow.isRunning && <SignInFlow steps={flow.updates} onCancel={flow.cancel} />}
-        {!flow.isRunning && problem && <ProblemCard problem={problem} here />}
+        {!flow.isRunning && problem && <ProblemCard problem={problem} here action={retry} />}
         {!list.value && !problem && <Busy>Asking pi…</Busy>}
         {!flow.isRunning && list.value && (
           <>

@@ -3,6 +3,8 @@ import { type ReactNode, useState } from 'react';
 
 interface Props {
   name: string;
+  /** For a name that is a heading, and no file's. */
+  isHeading?: boolean;
   /** At the end of the name's line. */
   mark?: ReactNode;
   startsOpen?: boolean;
@@ -10,7 +12,7 @@ interface Props {
 }
 
 /** A file's name, which unfolds into its text. The text is drawn only once it is asked for. */
-export function FoldedText({ name, mark, startsOpen = false, children }: Props): ReactNode {
+export function FoldedText({ name, isHeading, mark, startsOpen = false, children }: Props): ReactNode {
   const [isOpen, setOpen] = useState(startsOpen);
   return (
     <div>
@@ -21,7 +23,7 @@ export function FoldedText({ name, mark, startsOpen = false, children }: Props):
         onClick={() => setOpen(!isOpen)}
       >
         <ChevronRight className={`text-muted ${isOpen ? 'rotate-90' : ''}`} />
-        <span className="mr-auto font-mono text-xs wrap-anywhere">{name}</span>
+        <span className={`mr-auto wrap-anywhere ${isHeading ? '' : 'font-mono text-xs'}`}>{name}</span>
         <span className="shrink-0 text-xs text-muted">{mark}</span>
       </button>
       {isOpen && (

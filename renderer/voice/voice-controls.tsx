@@ -38,7 +38,7 @@ async function deliver(words: string, { sender: { box, surface, send }, voice }:
 
 function Meter({ level, seconds }: Progress): ReactNode {
   return (
-    <span className="flex items-center gap-2 pl-1 whitespace-nowrap text-muted tabular-nums">
+    <span className="flex items-center gap-2 px-1 whitespace-nowrap text-muted tabular-nums">
       <meter aria-label="Microphone level" className="sr-only" value={level} />
       <span className="h-1.5 w-14 narrow:w-6 overflow-hidden rounded-full bg-muted/25">
         <span
@@ -96,7 +96,7 @@ export function VoiceControls(props: Props): ReactNode {
   useAction('Stop speaking', isSpeaking ? hush : undefined);
 
   return (
-    <div className="flex items-center">
+    <div data-dictating={stage.name !== 'idle' || retry ? '' : undefined} className="flex items-center">
       {isSpeaking && (
         <Button look="quiet" aria-label="Stop speaking" title="Stop speaking" onClick={hush}>
           <VolumeX />

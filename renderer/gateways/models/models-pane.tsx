@@ -73,7 +73,7 @@ export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
         {isEditable && (
           <>
             <ActionButton action="Refresh models" look="quiet" onClick={() => attempt.run(refresh)}>
-              <RefreshCw /> Refresh
+              <RefreshCw /> <span className="narrow:sr-only">Refresh</span>
             </ActionButton>
             <ActionButton action="Add models" look="quiet" onClick={() => setAdding(true)}>
               <Plus /> Add models

@@ -27,7 +27,7 @@ function Launch({ inspection }: { inspection: Inspection | undefined }): ReactNo
       </Group>
       <Group label="Environment">
         <div className={BOX}>
-          <FoldedText name="Variables" mark={variables.length}>
+          <FoldedText isHeading name="Variables" mark={variables.length}>
             {variables.map(({ name, value }) => (
               <span key={name} className="block">
                 <span className="font-semibold">{name}</span>=

@@ -68,7 +68,7 @@ export function ServerRow(props: Props): ReactNode {
           <X />
         </Button>
       </div>
-      <div className="space-y-1 pr-1.5 pl-5.75">
+      <div className="space-y-1.5 pr-1.5 pb-0.5 pl-5.75">
         <p className="truncate font-mono text-xs text-muted">{targetOf(server)}</p>
         {waiting.map((header) => (
           <HeaderApproval key={header.name} header={header} onAllow={() => onAllow(header)} />
