@@ -1,5 +1,5 @@
 import { Info, Terminal } from 'lucide-react';
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { freeName } from '../../shared/name.ts';
 import { counted } from '../../shared/text.ts';
@@ -9,6 +9,7 @@ import { goTo, pier, useTopic } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogActions, DialogBody } from '../ui/dialog.tsx';
+import { FactList } from '../ui/fact-list.tsx';
 import { OfferCard } from '../ui/offer-card.tsx';
 import { ProblemCard } from '../ui/problem-card.tsx';
 import { Remark } from '../ui/remark.tsx';
@@ -20,19 +21,13 @@ const useReviewing = create<{ isOpen: boolean; adoption?: Adoption }>(() => ({ i
 const close = (): void => useReviewing.setState({ isOpen: false, adoption: undefined });
 
 function Holdings({ title, rows }: { title: string; rows: Record<string, string[]> }): ReactNode {
-  const filled = Object.entries(rows).filter(([, lines]) => lines.length > 0 && lines[0]);
+  const filled = Object.entries(rows).filter(([, lines]) => lines[0]);
+  const facts = Object.fromEntries(filled.map(([name, lines]) => [name, revealHidden(lines.join('\n'))]));
   return (
     filled.length > 0 && (
-      <section className="space-y-2">
+      <section className="space-y-2 whitespace-pre-wrap">
         <h3 className="font-medium">{title}</h3>
-        <dl className="grid grid-cols-[7rem_1fr] gap-y-1.5">
-          {filled.map(([name, lines]) => (
-            <Fragment key={name}>
-              <dt className="text-muted">{name}</dt>
-              <dd className="wrap-anywhere whitespace-pre-wrap select-text">{revealHidden(lines.join('\n'))}</dd>
-            </Fragment>
-          ))}
-        </dl>
+        <FactList facts={facts} />
       </section>
     )
   );

@@ -37,6 +37,8 @@ test('a profile’s page adds, edits and removes a tool, whose token goes to the
   await field('Parameters').fill('{"type": "object", "properties": {}, "required": ["title"]}');
   await see(dialog).toContainText('required names “title”, which is not among the properties');
   expect(await seriousFindings(page)).toEqual([]);
+  await field('Name').focus();
+  await see(manager.button('Add tool')).toBeInViewport({ ratio: 1 });
   await field('Parameters').fill('{\n  "type": "object",\n  "properties": { "title": { "type": "string" } }\n}');
   await click('Add tool');
 
