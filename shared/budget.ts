@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { counted } from './text.ts';
 
 const cost = z.number().positive('must be more than 0').optional();
 const tokens = z.int('must be a whole number').positive('must be more than 0').optional();
@@ -42,7 +43,7 @@ export function setsLimit(budget: Budget | undefined): boolean {
 }
 
 export function describeAmount(measure: keyof Spending, amount: number): string {
-  if (measure === 'tokens') return `${amount.toLocaleString('en')} token${amount === 1 ? '' : 's'}`;
+  if (measure === 'tokens') return counted(amount, 'token');
   const digits = amount > 0 && amount < 0.01 ? { maximumSignificantDigits: 2 } : {};
   return amount.toLocaleString('en', { style: 'currency', currency: 'USD', ...digits });
 }

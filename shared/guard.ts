@@ -20,5 +20,3 @@ export const guardSchema = z.strictObject({
     .array(z.string().regex(/^\w[\w.-]*$/, 'must be a tool’s exact name'))
     .default(DEFAULT_GUARD.extra_tools),
 });
-
-export type Guard = z.output<typeof guardSchema>;

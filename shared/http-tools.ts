@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { parametersFault } from './json-schema.ts';
+import { isProtectedUrl } from './links.ts';
 import { isProposalTool, PROPOSAL_PREFIX } from './receipts.ts';
 
 /** pi's own tools, with those of its MCP client and the prefix that it gives a server's. */
 const PI_TOOL = /^(read|bash|powershell|edit|write|grep|find|ls|codemode|tool_search|mcp|mcp__.*)$/i;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export const NO_PARAMETERS = '{ "type": "object", "properties": {} }';
 export const HTTP_METHODS = ['POST', 'GET'] as const;
 export const DEFAULT_REQUEST_SECONDS = 30;
 
 /** What every provider accepts. */
-export const httpToolNameSchema = z
+const httpToolNameSchema = z
   .string()
   .trim()
   .regex(/^[A-Za-z][\w-]{0,63}$/, 'must be up to 64 letters, digits, underscores and dashes, and start with a letter')
@@ -20,10 +20,7 @@ export const httpToolNameSchema = z
 const endpoint = z
   .url({ protocol: /^https?$/, abort: true, error: 'must be a web address that starts with https://' })
   .refine((url) => !new URL(url).username && !new URL(url).password, 'must not hold a password; use a secret header')
-  .refine(
-    (url) => new URL(url).protocol === 'https:' || LOOPBACK.test(new URL(url).hostname),
-    'must start with https://, unless it is on this machine',
-  );
+  .refine(isProtectedUrl, 'must start with https://, unless it is on this machine');
 
 /** What a profile's file and a window's form have in common. */
 export const httpToolFields = {

@@ -12,7 +12,7 @@ import { actionsSchema } from './tasks.ts';
 import { THINKING_LEVELS } from './thinking.ts';
 
 export const TOOLS = ['read', 'bash', 'edit', 'write', 'grep', 'find', 'ls'] as const;
-export const MCP_EXPOSURES = ['direct', 'deferred', 'codemode'] as const;
+const MCP_EXPOSURES = ['direct', 'deferred', 'codemode'] as const;
 
 export const modelSchema = z.string().regex(/^[^/]+\/.+$/, 'must be written as gateway/model');
 export const permissionsSchema = z.enum(PERMISSION_MODES, `must be one of ${PERMISSION_MODES.join(', ')}`);

@@ -10,8 +10,10 @@ export type Rule =
 /** What is wrong with a rule, worded to follow it. */
 type Fault = string;
 
-/** Files in these run as code later, as git hooks and pi extensions. In a command, a path may be joined to an option. */
-/** Windows also reads `.pi.` and `.pi::$INDEX_ALLOCATION` as `.pi`. */
+/**
+ * Files in these run as code later, as git hooks and pi extensions. In a command, a path may be joined to an option.
+ * Windows also reads `.pi.` and `.pi::$INDEX_ALLOCATION` as `.pi`.
+ */
 const CODE_FOLDER = /(^|[\\/=:,]|^-\w+)\.(git|pi)[. ]*([\\/]|:[:$]|$)/i;
 const NEVER_COVERED: Fault = 'names .git or .pi, which no rule opens';
 
@@ -34,7 +36,7 @@ function pathRule(tool: string, text: string): Rule | Fault {
   return /^(write|edit)$/.test(tool) && namesCodeFolder(path) ? NEVER_COVERED : { kind: 'path', tool, path, isOpen };
 }
 
-export function parseRule(text: string): Rule | Fault {
+function parseRule(text: string): Rule | Fault {
   const [, name, star, subject] = /^([\w.-]+)(?:(\*)|\((.*)\))?$/s.exec(text) ?? [];
   if (!name) return 'must be written like bash(git status), write(src/**) or a tool’s name';
   const own = TOOLS.find((tool) => tool === name.toLowerCase());

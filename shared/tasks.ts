@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { namedOnce } from './name.ts';
 
-export const MAX_SCHEMA_KB = 200;
+const MAX_SCHEMA_KB = 200;
 
 function isJsonObject(text: string): boolean {
   try {

@@ -7,6 +7,7 @@ import type { Image, Prompt, QueuedPrompt } from './prompt.ts';
 import type { Receipt } from './receipts.ts';
 import type { ThinkingLevel } from './thinking.ts';
 import { closeTurn, takeOpenReply, updateTool } from './transcript-items.ts';
+import { tokensOf } from './usage.ts';
 
 export interface UserItem {
   kind: 'user';
@@ -208,7 +209,7 @@ function applyToState(draft: Transcript, event: PierEvent): void {
       const { usage, model } = event;
       draft.retry = undefined;
       draft.tally = { ...draft.tally, model, usage: addUsage(draft.tally?.usage ?? NO_USAGE, usage) };
-      draft.contextTokens = usage.input + usage.output + usage.cacheRead + usage.cacheWrite || draft.contextTokens;
+      draft.contextTokens = tokensOf(usage) || draft.contextTokens;
       break;
     }
     case 'retry': {

@@ -45,9 +45,9 @@ export async function choiceFor({ home, settings, profiles, conversations }: Cor
   return { profile, cwd, model: input.model ?? transcript.model };
 }
 
-type Caller = Call<UpdateOf<'turns.run'>>;
+type TurnCall = Call<UpdateOf<'turns.run'>>;
 
-async function runInConversation(core: Core, input: Input, call: Caller, visit?: Visit): Promise<TurnResult> {
+async function runInConversation(core: Core, input: Input, call: TurnCall, visit?: Visit): Promise<TurnResult> {
   const { planner, conversations, spares } = core;
   const { prompt, permissions, canApprove, timeout } = input;
   const choice = await choiceFor(core, input);
@@ -86,7 +86,7 @@ async function runInConversation(core: Core, input: Input, call: Caller, visit?:
   }
 }
 
-async function runOnSubject(core: Core, name: string, input: Input, call: Caller): Promise<TurnResult> {
+async function runOnSubject(core: Core, name: string, input: Input, call: TurnCall): Promise<TurnResult> {
   const { home, profiles, subjects } = core;
   const { timeout } = input;
   const { profile, cwd = input.callerCwd } = await choiceFor(core, { ...input, conversation: undefined });
@@ -101,7 +101,7 @@ async function runOnSubject(core: Core, name: string, input: Input, call: Caller
   return result ?? { ...ending, conversation: null, text: '', usage: NO_USAGE };
 }
 
-export async function runTurn(core: Core, input: Input, call: Caller): Promise<TurnResult> {
+export async function runTurn(core: Core, input: Input, call: TurnCall): Promise<TurnResult> {
   const { conversation } = input;
   return conversation && !(await isConversationId(core.conversations, conversation))
     ? runOnSubject(core, conversation, input, call)

@@ -1,17 +1,17 @@
 import type { ImageContent, TextContent } from '@earendil-works/pi-ai';
 import type { CallToolResult, ContentBlock, ReadResourceResult } from '@modelcontextprotocol/client';
+import { IMAGE_TYPES } from '../../shared/image-types.ts';
 import type { ServedResult } from '../companion/protocol.ts';
 
 type Block = TextContent | ImageContent;
 
-/** Providers refuse a whole request that holds any other kind. */
-const SHOWABLE = /^image\/(png|jpeg|gif|webp)$/;
 const READABLE = /^text\/|[/+](json|xml|yaml)$/;
 
 const textBlock = (text: string): Block => ({ type: 'text', text });
 
 function binaryBlock(data: string, mimeType = 'application/octet-stream'): Block {
-  if (SHOWABLE.test(mimeType)) return { type: 'image', data, mimeType };
+  // Providers refuse a whole request that holds any other kind of image.
+  if (IMAGE_TYPES.includes(mimeType)) return { type: 'image', data, mimeType };
   if (READABLE.test(mimeType)) return textBlock(Buffer.from(data, 'base64').toString());
   return textBlock(`[${Buffer.byteLength(data, 'base64')} bytes of ${mimeType}, which cannot be shown]`);
 }

@@ -158,13 +158,13 @@ export class Changes {
     };
   }
 
-  /** Only at a start, when no deletion of a conversation can be undone any more. */
   /** Drops the records of those among these conversations that have gone. */
   async forgetGone(conversations: string[] = this.records.conversations): Promise<void> {
     for (const id of conversations)
       await (this.#history.locate(id) ? new Promise(setImmediate) : this.records.remove(id));
   }
 
+  /** Only at a start, when no deletion of a conversation can be undone any more. */
   async #sweep(): Promise<void> {
     const { conversations } = this.records;
     await this.worktrees.clearUnclaimed();

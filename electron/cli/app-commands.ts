@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { PierError } from '../../shared/problem.ts';
+import { counted } from '../../shared/text.ts';
 import { connect, tryConnect } from './connect.ts';
 import { confirm, hasTerminal } from './input.ts';
 import { note, noteProblem, print, printJson, printTable } from './output.ts';
@@ -39,7 +40,7 @@ export async function quit(): Promise<void> {
   const link = await tryConnect();
   if (!link) return note('Pier is not running.');
   const { pid, runningTurns: turns } = await link.client.read('status');
-  if (turns > 0 && hasTerminal() && !(await confirm(`Stop ${turns} running turn${turns === 1 ? '' : 's'} and quit?`))) {
+  if (turns > 0 && hasTerminal() && !(await confirm(`Stop ${counted(turns, 'running turn')} and quit?`))) {
     process.exitCode = 1;
     return;
   }

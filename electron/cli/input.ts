@@ -11,7 +11,7 @@ export function hasTerminal(): boolean {
   return isatty(0) && isatty(2);
 }
 
-export function hasPipedInput(): boolean {
+function hasPipedInput(): boolean {
   const stdin = fstatSync(0);
   return stdin.isFIFO() || stdin.isFile();
 }

@@ -30,7 +30,7 @@ export interface DownloadJob {
 const refuse = (code: Problem['code'], message: string, hint: string, field?: string): PierError =>
   new PierError({ code, message, hint, field });
 
-export function authorizationOf(credential: string): string {
+function authorizationOf(credential: string): string {
   if (/^(Bearer|Basic|Token) /i.test(credential)) return credential;
   return credential.includes(':') ? `Basic ${Buffer.from(credential).toString('base64')}` : `Bearer ${credential}`;
 }

@@ -6,7 +6,7 @@ import { dayUsedUp, spentToday } from './allowance.ts';
 import type { State } from './state.ts';
 
 export const KEPT_RUNS = 100;
-export const FAILURES_TO_PAUSE = 3;
+const FAILURES_TO_PAUSE = 3;
 
 export type Outcome = Partial<Run> & Pick<Run, 'status'>;
 

@@ -1,8 +1,7 @@
-import { z } from 'zod';
 import type { BudgetStanding } from '../budget.ts';
-import { method } from './method.ts';
+import { method, nothing } from './method.ts';
 
 export const budgetMethods = {
   /** Every profile's, whether or not it has a limit. */
-  'budgets.standings': method<BudgetStanding[]>()('anyone', z.object({})),
+  'budgets.standings': method<BudgetStanding[]>()('anyone', nothing),
 };

@@ -19,9 +19,9 @@ export const settingsMethods = {
   'settings.checkForUpdate': method<Release | undefined>()('windows', nothing),
   'settings.setStartsAtLogin': method()('windows', z.object({ isOn: z.boolean() })),
   'settings.placeCommand': method<PlacedCommand>()('windows', nothing),
-  /** In the system's file manager. Only a file of the data folder. */
   /** It holds no secret and nothing of a conversation. */
   'diagnostics.report': method<string>()('anyone', nothing),
+  /** In the system's file manager. Only a file of the data folder. */
   'desktop.showFile': method()('windows', z.object({ path: z.string() })),
   'desktop.chooseFile': method<string | undefined>()('windows', nothing),
 };
