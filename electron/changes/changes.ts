@@ -70,7 +70,7 @@ export class Changes {
     this.swept = this.#sweep().catch(log);
   }
 
-  begin({ id, cwd }: { id: string; profile: string; cwd: string }): TurnWatch {
+  begin({ id, cwd }: { id: string; cwd: string }): TurnWatch {
     const running: RunningTurn = { id, cwd };
     this.#running.add(running);
     this.changed.emit();

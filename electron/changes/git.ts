@@ -27,7 +27,7 @@ export function shownPath(path: RawPath): string {
   return Buffer.from(path, 'latin1').toString();
 }
 
-export function rawPath(path: string): RawPath {
+function rawPath(path: string): RawPath {
   return Buffer.from(path).toString('latin1');
 }
 

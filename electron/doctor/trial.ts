@@ -12,7 +12,6 @@ const MAX_REPLIES = 2;
 
 export interface Trial {
   version: string;
-  notices: string[];
   /** What pi made of a request that failed. */
   error?: string;
   /** Missing if the profile has no harmless tool to try. */
@@ -38,7 +37,7 @@ export function runTrial(errands: Errands, profile: Profile, model: string, canc
     if (stopReason === 'error' || ++seen.replies >= MAX_REPLIES) enough.abort();
   };
 
-  return errands.run({ profile, model, onRecord, cancelled }, async (agent, { plan, notices }) => {
+  return errands.run({ profile, model, onRecord, cancelled }, async (agent, { plan }) => {
     const prompt = `This is a test of the connection. ${tool ? `Call the ${tool} tool once, on “.”. Then reply` : 'Reply'} with the word OK.`;
     deadline = AbortSignal.timeout(PATIENCE_MS);
     await agent.prompt(prompt, errandTerms(model, AbortSignal.any([enough.signal, deadline])));
@@ -47,6 +46,6 @@ export function runTrial(errands: Errands, profile: Profile, model: string, canc
       throw new PierError({ code: 'timed_out', message: `${model} did not answer within two minutes.`, hint });
     }
     const { error, calledTool, firstReplyMs } = seen;
-    return { version: plan.version, notices, error, calledTool: tool ? calledTool : undefined, firstReplyMs };
+    return { version: plan.version, error, calledTool: tool ? calledTool : undefined, firstReplyMs };
   });
 }

@@ -42,7 +42,7 @@ function repository(script: string, flags = '') {
 async function turn(cwd: string, script: string) {
   const key = ++count;
   const id = `c${key}`;
-  const watch = changes.begin({ id, profile: 'p', cwd });
+  const watch = changes.begin({ id, cwd });
   await watch.beforeChange();
   sh(cwd, script);
   await watch.end(key);
@@ -121,7 +121,7 @@ test('a revert keeps later edits, and on a conflict or beside a running turn cha
   expect(contents(root)).toEqual(edited);
 
   sh(root, 'sed -i.x s/zwei/two/ b; rm b.x c d');
-  const other = changes.begin({ id: 'other', profile: 'p', cwd: root });
+  const other = changes.begin({ id: 'other', cwd: root });
   await expect(revert()).rejects.toThrow('A turn is running');
   await other.beforeChange();
   expect((await turn(root, 'touch e')).list.wasShared).toBe(true);
@@ -200,7 +200,7 @@ test('runs none of the commands that a repository configures', async () => {
 test('a turn that changes nothing starts no git, and one with no git goes on', async () => {
   const root = repository('true');
   await start({ env: { ...machine.env, PATH: machine.folder('empty') } });
-  await changes.begin({ id: 'idle', profile: 'p', cwd: root }).end(1);
+  await changes.begin({ id: 'idle', cwd: root }).end(1);
   expect((await turn(machine.folder('plain'), 'touch a')).list).toBeUndefined();
   expect(logged).toEqual([]);
   expect((await turn(root, 'touch a')).list).toBeUndefined();
