@@ -171,7 +171,7 @@ async function startFoundation(home: Home, resources: Resources, send: SendUpstr
     },
     spares,
   );
-  const ledger = new Ledger({ home, disk, log, gateways, gatewayDesk, conversations });
+  const ledger = new Ledger({ home, disk, log, gateways, conversations });
   const budgets = new Budgets({ broker, ledger, profiles, supervisor });
   const quick = new QuickPrompt({ home, settings, recents, profiles, planner, spares, conversations, changes, log });
   const drafts = new Drafts({ home, disk, log, profiles, conversations, quick });

@@ -1,9 +1,8 @@
 import type { bundleMethods } from '../../shared/methods/bundles.ts';
 import type { Core } from '../core.ts';
 import type { Handlers } from './connection.ts';
-import type { Desktop } from './desktop.ts';
 
-export function bundleHandlers({ bundles }: Core, _desktop: Desktop): Pick<Handlers, keyof typeof bundleMethods> {
+export function bundleHandlers({ bundles }: Core): Pick<Handlers, keyof typeof bundleMethods> {
   return {
     'bundles.open': ({ source, profile }, { cancelled, update }) =>
       bundles.open(source, profile, { signal: cancelled, onProgress: update }),

@@ -8,7 +8,6 @@ import { dryRun } from '../guard/dry-run.ts';
 import { realFolder } from '../platform/paths.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import type { Handlers } from './connection.ts';
-import type { Desktop } from './desktop.ts';
 
 function workspaceOf({ name, cwd }: Profile, chosen: string | undefined): string {
   const folder = chosen ?? cwd;
@@ -17,7 +16,7 @@ function workspaceOf({ name, cwd }: Profile, chosen: string | undefined): string
   throw new PierError({ code: 'invalid', message, hint: 'Name the workspace.', field: 'workspace' });
 }
 
-export function guardHandlers(core: Core, _desktop: Desktop): Pick<Handlers, keyof typeof guardMethods> {
+export function guardHandlers(core: Core): Pick<Handlers, keyof typeof guardMethods> {
   const { home, profiles, profileDesk, verifications } = core;
   const guarded = (name: string): Profile => {
     const profile = profiles.get(name);

@@ -4,9 +4,8 @@ import type { ProposalView } from '../../shared/receipts.ts';
 import type { Core } from '../core.ts';
 import { whenAborted } from '../platform/async.ts';
 import type { Handlers } from './connection.ts';
-import type { Desktop } from './desktop.ts';
 
-export function proposalHandlers(core: Core, _desktop: Desktop): Pick<Handlers, keyof typeof proposalMethods> {
+export function proposalHandlers(core: Core): Pick<Handlers, keyof typeof proposalMethods> {
   const { proposals } = core.httpTools;
   return {
     'httpTools.remove': ({ profile, tool }) => core.profileDesk.removeTable(profile, 'http_tools', tool),

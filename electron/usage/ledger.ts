@@ -15,7 +15,7 @@ import { Meter, type Reading, type Situation } from './meter.ts';
 import { reportOn } from './report.ts';
 import { Today } from './today.ts';
 
-type Parts = Pick<Core, 'home' | 'disk' | 'log' | 'gateways' | 'gatewayDesk' | 'conversations'>;
+type Parts = Pick<Core, 'home' | 'disk' | 'log' | 'gateways' | 'conversations'>;
 
 type Origin = Pick<Entry, 'conversation' | 'profile'>;
 type Observer = (record: PiRecord, situation: Situation) => void;
