@@ -39,3 +39,6 @@ export function isCredential(name: string, value: string): boolean {
 export function hasKeyInQuery(url: string): boolean {
   return [...(URL.parse(url)?.searchParams ?? [])].some(([name, value]) => isCredential(name, value));
 }
+
+/** A shorter key, such as "ollama", is a stand-in, and may well be a word of a text. */
+export const MIN_KEY_LENGTH = 12;

@@ -1,7 +1,7 @@
 import type { Client, RequestOptions } from '@modelcontextprotocol/client';
 import type { BridgeStatus } from '../../shared/bridge.ts';
+import { MIN_KEY_LENGTH } from '../../shared/credentials.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
-import { MIN_KEY_LENGTH } from '../imports/bundle.ts';
 import { endsWithin } from '../platform/async.ts';
 import { redact } from '../secrets/redact.ts';
 import { type Catalogue, readCatalogue } from './catalogue.ts';

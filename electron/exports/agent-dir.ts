@@ -13,10 +13,10 @@ import { gatewayOwner, type Owner, type Secrets } from '../secrets/secrets.ts';
 import { serverOwner } from '../secrets/server-routes.ts';
 import { allSlots } from '../secrets/slots.ts';
 import { requireReviews } from '../trust/reviews.ts';
-import { asJson, textFile } from './bundle-zip.ts';
 import { describeLosses, plainProvider, requirePinnedModel } from './plain-pi.ts';
 import { gatherResources } from './resources.ts';
 import type { StoredProfile } from './stored-profile.ts';
+import { asJson, textFile } from './text-files.ts';
 
 const CARRIED = ['model', 'thinking', 'thinking_levels', 'cycle_models', 'gateways', 'tools', 'mcp', ...RESOURCE_LISTS];
 

@@ -2,15 +2,12 @@ import { buffer } from 'node:stream/consumers';
 import { setImmediate } from 'node:timers/promises';
 import { FORMAT, readText } from '../home/files.ts';
 import { parseDocument } from '../home/jsonc.ts';
-import type { BundleFile } from '../imports/bundle.ts';
+import { type BundleFile, MANIFEST } from '../imports/bundle.ts';
 import { patchToml } from '../profiles/toml.ts';
 import { gatherResources } from './resources.ts';
 import type { Scrubber } from './scrubber.ts';
 import type { StoredProfile } from './stored-profile.ts';
-
-export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
-
-export const textFile = (path: string, text: string): BundleFile => ({ path, bytes: Buffer.from(text) });
+import { asJson, textFile } from './text-files.ts';
 
 async function zipOf(files: BundleFile[]): Promise<Buffer> {
   const { ZipFile } = await import('yazl');
@@ -30,7 +27,7 @@ export async function renderBundle(stored: StoredProfile, scrubber: Scrubber): P
   const resources = await gatherResources(stored);
   for (const note of resources.notes) scrubber.note(note);
 
-  const files = [textFile('pier-bundle.json', asJson({ format: FORMAT, name: profile.name }))];
+  const files = [textFile(MANIFEST, asJson({ format: FORMAT, name: profile.name }))];
   for (const { id, path, signIn } of gateways) {
     if (signIn) scrubber.note(`“${id}” is a sign-in, which stays here. Whoever imports this signs in again.`);
     files.push(

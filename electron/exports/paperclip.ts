@@ -6,10 +6,10 @@ import { expandTilde } from '../platform/paths.ts';
 import { sortArguments } from '../profiles/pi-arguments.ts';
 import type { ExportedHeartbeat } from '../schedules/exported.ts';
 import { parseStoredValue } from '../secrets/references.ts';
-import { asJson } from './bundle-zip.ts';
 import { describeLosses, plainProvider, requirePinnedModel } from './plain-pi.ts';
 import type { Scrubber } from './scrubber.ts';
 import type { StoredProfile } from './stored-profile.ts';
+import { asJson } from './text-files.ts';
 
 const RESOURCE_FLAGS = {
   packages: '--extension',

@@ -8,12 +8,11 @@ import type { ProjectPlan, ProjectStep } from '../../shared/exports.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import { PROMPT_FILES } from '../home/home.ts';
 import { editDocument, parseDocument } from '../home/jsonc.ts';
-import type { BundleFile } from '../imports/bundle.ts';
+import { type BundleFile, DESCRIPTOR } from '../imports/bundle.ts';
 import { isWithin, realFolder } from '../platform/paths.ts';
 import { replaceFile } from '../platform/replace-file.ts';
 
 const BACKUPS = '.pi/pier-backups';
-const DESCRIPTOR = 'erebine.json';
 const MAX_SHOWN_BYTES = 100_000;
 
 /** A bundle's files by path within `.pi/`, and the variables that stand in them for its secrets. */

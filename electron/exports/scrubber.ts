@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { isCredentialName, namesSecret } from '../../shared/credentials.ts';
+import { isCredentialName, MIN_KEY_LENGTH, namesSecret } from '../../shared/credentials.ts';
 import type { ExportReport } from '../../shared/exports.ts';
 import type { Fields } from '../../shared/field-spec.ts';
 import type { Foundation } from '../core.ts';
 import { secretSites } from '../gateways/secret-sites.ts';
-import { MIN_KEY_LENGTH } from '../imports/bundle.ts';
+import { ENTRY_TABLES } from '../imports/bundle.ts';
 import { type FieldPath, mapStrings } from '../platform/map-strings.ts';
 import { isSecretEntry } from '../profiles/entries.ts';
 import { escapeLiteral, expandVariables, keychainReference, parseStoredValue } from '../secrets/references.ts';
@@ -14,8 +14,6 @@ import { type StoredProfile, wordsIn } from './stored-profile.ts';
 
 /** A larger file is searched only for the keys that Pier knows. */
 const MAX_MASKED_BYTES = 300_000;
-/** Their entries are values in pi's syntax. */
-const ENTRY_TABLES = ['env', 'headers'];
 
 /** Takes the secrets out of one export, and keeps account of what stands in for them. */
 export class Scrubber {

@@ -6,8 +6,6 @@ export const RESOURCE_LISTS = ['extensions', 'skills', 'prompts', 'packages'] as
 export const MODEL_LISTS = ['cycle_models', 'fallback_models'] as const;
 /** By its name, a file that is neither imported nor exported. */
 export const HOLDS_KEYS = /^((mcp-)?auth\.json.*|\.env(\.(?!example$|sample$).*)?|\.npmrc|\.netrc)$/i;
-/** A shorter key, such as "ollama", is a stand-in, and may well be a word of a text. */
-export const MIN_KEY_LENGTH = 12;
 
 /** A file that goes into the profile's folder. */
 export interface BundleFile {
@@ -51,3 +49,12 @@ export interface Bundle {
   /** What was mended or skipped, each with its file and field. */
   notes: string[];
 }
+
+/** The file that makes a folder an Erebine bundle. */
+export const DESCRIPTOR = 'erebine.json';
+
+/** The file that makes a folder Pier's own export. */
+export const MANIFEST = 'pier-bundle.json';
+
+/** Tables of a profile whose entries are values in pi's syntax. */
+export const ENTRY_TABLES = ['env', 'headers'];

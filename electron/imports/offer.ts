@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { hasKeyInQuery, isCredentialValue, namesSecret } from '../../shared/credentials.ts';
+import { hasKeyInQuery, isCredentialValue, MIN_KEY_LENGTH, namesSecret } from '../../shared/credentials.ts';
 import { type Fields, isFields } from '../../shared/field-spec.ts';
 import { isRemotePackage } from '../../shared/packages.ts';
 import { problemOf } from '../../shared/problem.ts';
@@ -15,7 +15,7 @@ import { applyDraft } from '../profiles/profile-draft.ts';
 import { redact } from '../secrets/redact.ts';
 import { escapeLiteral, keychainReference, parseStoredValue } from '../secrets/references.ts';
 import { maskCredentials } from '../trust/mask.ts';
-import { type Bundle, type BundleFile, MIN_KEY_LENGTH, RESOURCE_LISTS } from './bundle.ts';
+import { type Bundle, type BundleFile, RESOURCE_LISTS } from './bundle.ts';
 import { asStored, fieldsIn, keyOf, type Path, setIn, textsIn } from './merge.ts';
 import { filesUnder } from './pieces.ts';
 import { decodeText } from './readers/documents.ts';

@@ -1,14 +1,14 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
-import type { Bundle } from './bundle.ts';
+import { type Bundle, MANIFEST } from './bundle.ts';
 import { isZip, openArchive } from './readers/archive.ts';
 import { finish, printable } from './readers/finish.ts';
 import { openFolder, readFileWithin, refuseUnreadable } from './readers/folder.ts';
 import { LIMITS, requireSize, unknownKind } from './readers/limits.ts';
 import { type LoneFile, readLoneFile } from './readers/lone-file.ts';
 import { isPiFolder, readPiFolder } from './readers/pi-folder.ts';
-import { MANIFEST, readExport } from './readers/pier.ts';
+import { readExport } from './readers/pier.ts';
 import { type Knowledge, type Reading, validName } from './readers/reading.ts';
 import { Tree } from './readers/tree.ts';
 

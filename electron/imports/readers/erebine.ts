@@ -10,7 +10,6 @@ import { addGateways } from './models.ts';
 import { identityOf, type Reading } from './reading.ts';
 import { fromLiteral } from './values.ts';
 
-export const DESCRIPTOR = 'erebine.json';
 export const EREBINE_EXTENSION = 'extensions/erebine.ts';
 
 const NAME = 'erebine';

@@ -1,7 +1,8 @@
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { DESCRIPTOR } from '../bundle.ts';
 import { isCcSwitchLink, readCcSwitch } from './cc-switch.ts';
 import { decodeText, fieldsOf, parseJson } from './documents.ts';
-import { DESCRIPTOR, isDescriptor, readDescriptor } from './erebine.ts';
+import { isDescriptor, readDescriptor } from './erebine.ts';
 import { refusal, unknownKind } from './limits.ts';
 import { addServers, bareServers, wrappedServers } from './mcp.ts';
 import { addGateways, hasProviders, providersIn } from './models.ts';

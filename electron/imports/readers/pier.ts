@@ -6,7 +6,7 @@ import { sortArguments } from '../../profiles/pi-arguments.ts';
 import { type Profile, parseProfile } from '../../profiles/profile-file.ts';
 import { parseToml } from '../../profiles/toml.ts';
 import { entriesOf, serverOf } from '../../user-pi/holdings.ts';
-import { type Bundle, RESOURCE_LISTS } from '../bundle.ts';
+import { type Bundle, ENTRY_TABLES, MANIFEST, RESOURCE_LISTS } from '../bundle.ts';
 import { countValues, fieldsOf, plainCopy } from './documents.ts';
 import { LIMITS, refusal, requireCount, requireSize } from './limits.ts';
 import { addGateways } from './models.ts';
@@ -16,10 +16,7 @@ import { carryResources, keepFiles } from './resources.ts';
 import type { Tree } from './tree.ts';
 import { fromPiSyntax, PLACEHOLDER } from './values.ts';
 
-export const MANIFEST = 'pier-bundle.json';
-
 const PROFILE = 'profile.toml';
-const ENTRY_TABLES = ['env', 'headers'];
 
 type Field = keyof Bundle['profile'];
 
