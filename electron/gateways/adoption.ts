@@ -19,7 +19,7 @@ export function completeProvider(
 ): Fields & { models: unknown[] } {
   const own: unknown[] = Array.isArray(entry.models) ? entry.models : [];
   const builtIn = catalogue.provider(id);
-  const preset = builtIn && catalogue.keyPresets.find((candidate) => candidate.id === id);
+  const preset = builtIn && catalogue.findKeyPreset(id);
   if (!preset) return { ...entry, baseUrl: entry.baseUrl ?? fieldsOf(own[0]).baseUrl, models: own };
 
   const { api } = preset.endpoint;

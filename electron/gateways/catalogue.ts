@@ -39,8 +39,12 @@ export class Catalogue {
     return this.#read().providers.find((provider) => provider.id === id);
   }
 
+  findKeyPreset(id: string | undefined): KeyPreset | undefined {
+    return this.keyPresets.find((preset) => preset.id === id);
+  }
+
   keyPreset(id: string): KeyPreset {
-    const preset = this.keyPresets.find((candidate) => candidate.id === id);
+    const preset = this.findKeyPreset(id);
     if (preset) return preset;
     throw new PierError(unknownPreset(id));
   }

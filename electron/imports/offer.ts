@@ -48,7 +48,7 @@ export function secretsOf({ literals }: Pick<Offer, 'literals'>): string[] {
 /** A sign-in or a cloud's SDK. Only the models' names are taken, so pi's credentials go nowhere but to pi's own hosts. */
 function withPisCredentials({ catalogue }: Knowledge, id: string, entry: Fields): Fields | undefined {
   const builtIn = catalogue.provider(id);
-  const takesKey = catalogue.keyPresets.some((preset) => preset.id === id);
+  const takesKey = catalogue.findKeyPreset(id) !== undefined;
   if (entry.credentials !== 'pi' && (!builtIn || takesKey || entry.baseUrl)) return undefined;
   const listed = Array.isArray(entry.models) ? entry.models : [];
   const models = [...listed, ...(entry.credentials === 'pi' ? [] : (builtIn?.models ?? []))];

@@ -58,8 +58,7 @@ export class Discoverer {
     const provider = this.#parts.gateways.provider(id);
     const access = await storedAccess(this.#parts.secrets, id, provider);
     const preset =
-      this.#catalogue.keyPresets.find((candidate) => candidate.id === provider.preset) ??
-      this.#catalogue.presetOf({ baseUrl: provider.baseUrl });
+      this.#catalogue.findKeyPreset(provider.preset) ?? this.#catalogue.presetOf({ baseUrl: provider.baseUrl });
     const { models, note } = await this.#find(access, provider, preset, search);
     const merged = await this.#editor.mergeModels(id, models);
     const listed = new Set(models.map((model) => model.id));

@@ -9,7 +9,7 @@ import { reference } from './values.ts';
  * address in braces. Here the key is asked for, and that part is marked for the user to fill in.
  */
 export function withOpenParts({ bundle, catalogue }: Reading, origin: string, id: string, entry: Fields): Fields {
-  const preset = catalogue.provider(id) && catalogue.keyPresets.find((candidate) => candidate.id === id);
+  const preset = catalogue.provider(id) && catalogue.findKeyPreset(id);
   if (!preset || 'credentials' in entry) return entry;
   const baseUrl = String(entry.baseUrl ?? preset.endpoint.baseUrl);
   // A made-up host could be anyone's.
