@@ -5,6 +5,7 @@ import { profilePlace } from '../../shared/profile-parts.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Core } from '../core.ts';
+import { modelsOf } from '../gateways/gateway-store.ts';
 import { unstoredProfile } from '../launch/errands.ts';
 import { readServerStatus } from '../mcp/server-status.ts';
 import type { Profile } from '../profiles/profile-file.ts';
@@ -70,9 +71,10 @@ export class Doctor {
     for (const name of names) yield* this.profile(name);
 
     const checked = names.map((name) => splitModel(profiles.view(name).model).gateway);
-    for (const { id, provider, signIn, problems } of gateways.list()) {
+    for (const gateway of gateways.list()) {
+      const { id, problems } = gateway;
       const name = `gateway ${id}`;
-      const [first] = (provider ?? signIn)?.models ?? [];
+      const [first] = modelsOf(gateway);
       yield* problems.map((problem) => (first ? warning(name, problem.message, problem) : failed(name, problem)));
       if (first && !checked.includes(id)) yield* this.model(`${id}/${first.id}`);
     }

@@ -2,7 +2,7 @@ import { splitModel } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Foundation } from '../core.ts';
-import type { Gateway } from '../gateways/gateway-store.ts';
+import { type Gateway, modelsOf } from '../gateways/gateway-store.ts';
 import { readText } from '../home/files.ts';
 import { PROMPT_FILES } from '../home/home.ts';
 import { mapStrings } from '../platform/map-strings.ts';
@@ -42,8 +42,7 @@ export function readStoredProfile({ home, profiles, gateways }: Foundation, name
 
   const listed = wordsIn(document).flatMap((word) => {
     const { gateway, id } = splitModel(word);
-    const found = gateways.ids().includes(gateway) ? gateways.find(gateway) : undefined;
-    return (found?.provider ?? found?.signIn)?.models.some((model) => model.id === id) ? gateway : [];
+    return modelsOf(gateways.findListed(gateway)).some((model) => model.id === id) ? gateway : [];
   });
   const main = profile.model ? [splitModel(profile.model).gateway] : [];
   const used = [...new Set([...main, ...listed, ...(profile.gateways ?? [])])].map((id) => {

@@ -139,6 +139,6 @@ export class Failover {
   #isSignIn(model: string): boolean {
     const { gateways } = this.#parts;
     const { gateway } = splitModel(model);
-    return gateways.ids().includes(gateway) && Boolean(gateways.find(gateway)?.signIn);
+    return Boolean(gateways.findListed(gateway)?.signIn);
   }
 }

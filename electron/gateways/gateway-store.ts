@@ -35,6 +35,10 @@ export const signInSchema = z.object({
   ),
 });
 
+export function modelsOf(gateway: Gateway | undefined): Model[] {
+  return (gateway?.provider ?? gateway?.signIn)?.models ?? [];
+}
+
 export function noSuchModel(gateway: string, model: string): PierError {
   const message = `The gateway “${gateway}” has no model “${model}”.`;
   return new PierError({ code: 'not_found', message, hint: 'It may have been removed from its file.' });
@@ -78,6 +82,11 @@ export class GatewayStore {
         return { id, path, problems: [{ ...problemOf(error), place }] };
       }
     });
+  }
+
+  /** For an id from outside, such as a provider that an extension names, which must not become a path. */
+  findListed(id: string): Gateway | undefined {
+    return this.ids().includes(id) ? this.find(id) : undefined;
   }
 
   /** The provider of a gateway that can be used, the Tour's included. */

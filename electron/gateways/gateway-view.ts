@@ -5,7 +5,7 @@ import type { Keychain } from '../secrets/keychain.ts';
 import { parseStoredValue, type StoredValue } from '../secrets/references.ts';
 import { allSlots, isSecretHeader } from '../secrets/slots.ts';
 import { problemWith } from './gateway-references.ts';
-import type { Gateway } from './gateway-store.ts';
+import { type Gateway, modelsOf } from './gateway-store.ts';
 
 const PLACES = { literal: 'file', variables: 'variable', command: 'command' } as const;
 
@@ -48,7 +48,7 @@ export function viewGateway(gateway: Gateway, keychain: Keychain, keyProblems: P
     revision: revisionOf(path),
     baseUrl: provider?.baseUrl ?? '',
     api: provider?.api ?? '',
-    models: (provider ?? signIn)?.models.map(modelRow) ?? [],
+    models: modelsOf(gateway).map(modelRow),
     key: signIn ? 'pi' : placeOf(provider?.apiKey, keychain),
     headers: headerRows(provider?.headers),
     problems: [...problems, ...keyProblems, ...lostSecrets(gateway, keychain)],

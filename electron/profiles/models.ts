@@ -1,7 +1,7 @@
 import { modelNames, splitModel } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
-import type { Gateway, GatewayStore } from '../gateways/gateway-store.ts';
+import { type Gateway, type GatewayStore, modelsOf } from '../gateways/gateway-store.ts';
 import type { Model, Provider } from '../gateways/provider.ts';
 import { type ModelChoices, ownGateways } from '../guard/allowed.ts';
 import type { Profile } from './profile-file.ts';
@@ -20,9 +20,7 @@ export function brokeredGateways(store: GatewayStore, profile: Restriction): Map
 }
 
 export function usableModels(store: GatewayStore, profile: Restriction): string[] {
-  return permittedGateways(store, profile).flatMap(({ id, provider, signIn }) =>
-    modelNames(id, (provider ?? signIn)?.models ?? []),
-  );
+  return permittedGateways(store, profile).flatMap((gateway) => modelNames(gateway.id, modelsOf(gateway)));
 }
 
 export function runnableModels(store: GatewayStore, profile: Pick<Profile, 'guard'> & ModelChoices): string[] {

@@ -5,7 +5,7 @@ import { TOUR } from '../../shared/tour.ts';
 import type { UsageReport } from '../../shared/usage.ts';
 import type { Conversation } from '../conversations/conversation.ts';
 import type { Core } from '../core.ts';
-import type { Gateway } from '../gateways/gateway-store.ts';
+import { type Gateway, modelsOf } from '../gateways/gateway-store.ts';
 import { Serial } from '../platform/async.ts';
 import { Signal } from '../platform/signal.ts';
 import type { PiRecord } from '../rpc/records.ts';
@@ -129,14 +129,10 @@ export class Ledger {
 
   #hasPrice(model: string): boolean {
     const { id } = splitModel(model);
-    const { provider, signIn } = this.#gatewayOf(model) ?? {};
-    return (provider ?? signIn)?.models.find((candidate) => candidate.id === id)?.cost !== undefined;
+    return modelsOf(this.#gatewayOf(model)).find((candidate) => candidate.id === id)?.cost !== undefined;
   }
 
   #gatewayOf(model: string): Gateway | undefined {
-    const { gateways } = this.#parts;
-    const { gateway } = splitModel(model);
-    // An extension may name any provider, and that must not become a path.
-    return gateways.ids().includes(gateway) ? gateways.find(gateway) : undefined;
+    return this.#parts.gateways.findListed(splitModel(model).gateway);
   }
 }
