@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { quit, status, toggleQuick } from './app-commands.ts';
+import { addDeployCommand } from './deploy-command.ts';
 import { addDiagnosticsCommand } from './diagnostics-command.ts';
 import { addDoctorCommand } from './doctor-command.ts';
 import { addExportCommand } from './export-command.ts';
@@ -33,6 +34,7 @@ export function addCommands(program: Command): void {
   addProposalCommand(program);
   addTaskCommand(program);
   addProbeCommand(program);
+  addDeployCommand(program);
   addExportCommand(program);
   addImportCommand(program);
 

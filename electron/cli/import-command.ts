@@ -13,8 +13,8 @@ import { readWhole } from '../platform/read-whole.ts';
 import { connect } from './connect.ts';
 import { destinationOf, showBundleReview, showNotes } from './import-review.ts';
 import { confirm, hasTerminal, readSecret } from './input.ts';
-import { jsonOption } from './options.ts';
-import { note, print, printJson } from './output.ts';
+import { jsonOption, repeatable } from './options.ts';
+import { note, print, printJson, redraw } from './output.ts';
 import { showFiles } from './review.ts';
 
 interface ImportOptions {
@@ -49,8 +49,7 @@ async function sourceOf(argument: string, credential: string | undefined): Promi
 
 function showProgress({ received, total }: DownloadProgress): void {
   const megabytes = (bytes: number): string => (bytes / 2 ** 20).toFixed(1);
-  if (process.stderr.isTTY)
-    process.stderr.write(`\rDownloading: ${megabytes(received)}${total ? ` of ${megabytes(total)}` : ''} MB\x1b[K`);
+  redraw(`Downloading: ${megabytes(received)}${total ? ` of ${megabytes(total)}` : ''} MB`);
 }
 
 /** At a terminal, a server that wants a credential gets a second try with one. */
@@ -66,7 +65,7 @@ async function open(
     ? client.call('bundles.refresh', { bundle: argument, credential }, call)
     : client.call('bundles.open', { source: await sourceOf(argument, credential), profile }, call);
   try {
-    return await opening.finally(() => process.stderr.isTTY && process.stderr.write('\r\x1b[K'));
+    return await opening.finally(() => redraw(''));
   } catch (error) {
     const problem = problemOf(error);
     if (problem.field !== 'credential' || credential) throw error;
@@ -203,11 +202,7 @@ export function addImportCommand(program: Command): void {
     .option('--dry-run', 'only show the review')
     .option('--yes', 'accept its configuration, but none of its code and none of its variables')
     .option('--allow-code', 'agree to all of its code, commands and loosened settings')
-    .option(
-      '--allow-env <variable>',
-      'let it send this variable of yours (repeatable)',
-      (name, names: string[] = []) => [...names, name],
-    )
+    .option('--allow-env <variable>', 'let it send this variable of yours (repeatable)', repeatable)
     .option('--allow-read-only', 'let the tools that its server marks as read-only run unasked')
     .option('--credential-stdin', 'read a token or user:password for the URL from stdin')
     .addOption(new Option('--refresh', 'read the bundle of this id again from its own source').conflicts('name'))

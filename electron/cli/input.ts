@@ -3,7 +3,7 @@ import { isatty } from 'node:tty';
 import { PierError } from '../../shared/problem.ts';
 import { readWhole } from '../platform/read-whole.ts';
 import { note } from './output.ts';
-import { readLine } from './read-line.ts';
+import { readAnswer, readLine } from './read-line.ts';
 
 const MAX_STDIN_BYTES = 16 * 1024 * 1024;
 
@@ -45,7 +45,6 @@ export async function readSecret(question: string): Promise<string> {
   return secret;
 }
 
-/** What was typed before the question appeared is thrown away, so it cannot answer it. */
-export async function confirm(question: string, signal?: AbortSignal): Promise<boolean> {
-  return /^y(es)?$/i.test((await readLine(`${question} [y/N] `, { echo: true, signal, skipMs: 300 })).trim());
+export async function confirm(question: string): Promise<boolean> {
+  return /^y(es)?$/i.test(await readAnswer(`${question} [y/N] `));
 }

@@ -6,7 +6,7 @@ import { PierError } from '../../shared/problem.ts';
 import { expandTilde } from '../platform/paths.ts';
 import { connect } from './connect.ts';
 import { jsonOption } from './options.ts';
-import { note, print, printJson } from './output.ts';
+import { note, print, printJson, redraw } from './output.ts';
 
 function pathIn(argument: string): string | undefined {
   return /^[.~]|[\\/]/.test(argument) ? resolve(expandTilde(argument)) : undefined;
@@ -16,7 +16,6 @@ async function download(client: Client, version: string): Promise<Install> {
   const interrupter = new AbortController();
   process.once('SIGINT', () => interrupter.abort());
   // A terminal gets one line that is redrawn, and a log one line for each step.
-  const redraw = (text: string): boolean => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
   let step: InstallProgress['step'] | undefined;
   const onUpdate = (progress: InstallProgress): void => {
     if (process.stderr.isTTY) redraw(describeProgress(progress));

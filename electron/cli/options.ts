@@ -13,3 +13,6 @@ function seconds(text: string): number {
 
 export const timeoutOption = (work: string): Option =>
   new Option('--timeout <seconds>', `stop the ${work} after this long`).argParser(seconds);
+
+/** The parser of an option that may be given several times. */
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];

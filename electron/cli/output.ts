@@ -23,6 +23,11 @@ export function note(text: string): void {
   write(process.stderr, `${text}\n`);
 }
 
+/** One line of progress, in place of the last. Only a terminal gets it, and an empty one clears it. */
+export function redraw(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
+}
+
 export function noteProblem(problem: Problem): void {
   const message = problem.message.replace(/^“(baseUrl|models)[^”]*”/, (_, field) =>
     field === 'models' ? '--model' : '--url',

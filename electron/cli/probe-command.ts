@@ -9,7 +9,6 @@ import {
 } from '../../shared/conformance.ts';
 import { messageOf } from '../../shared/problem.ts';
 import { connect } from './connect.ts';
-import { addDeployCommand } from './deploy-command.ts';
 import { jsonOption } from './options.ts';
 import { note, print, printJson, printTable } from './output.ts';
 
@@ -63,5 +62,4 @@ export function addProbeCommand(program: Command): void {
     .addOption(new Option('--all', 'verify every profile, and then show the table'))
     .addOption(jsonOption())
     .action(probe);
-  addDeployCommand(program);
 }

@@ -5,7 +5,7 @@ import { TEMPLATE_NAMES, type TemplateName } from '../../shared/profile-template
 import { THINKING_LEVELS, type ThinkingLevel } from '../../shared/thinking.ts';
 import { expandTilde } from '../platform/paths.ts';
 import { connect } from './connect.ts';
-import { jsonOption, permissionsOption } from './options.ts';
+import { jsonOption, permissionsOption, repeatable } from './options.ts';
 import { print, printJson } from './output.ts';
 
 interface ProfileOptions {
@@ -48,11 +48,7 @@ export function addProfileCommands(program: Command): void {
     .description('add a profile')
     .argument('<name>')
     .option('--model <gateway/model>', 'default: the one that pi would choose')
-    .option(
-      '--fallback <gateway/model>',
-      'answers when those before it cannot (repeatable)',
-      (model: string, earlier: string[] = []) => [...earlier, model],
-    )
+    .option('--fallback <gateway/model>', 'answers when those before it cannot (repeatable)', repeatable)
     .addOption(new Option('--template <name>', 'what it starts from').choices(TEMPLATE_NAMES))
     .addOption(new Option('--guarded', 'a narrow agent that only reads its folder and skills').conflicts('template'))
     .option('--sandbox', 'run its shell commands in the OS sandbox')

@@ -29,3 +29,8 @@ export async function readLine(
     terminal.close();
   }
 }
+
+/** What was typed before the question appeared is thrown away, so it cannot answer it. */
+export async function readAnswer(question: string, signal?: AbortSignal): Promise<string> {
+  return (await readLine(question, { echo: true, signal, skipMs: 300 })).trim();
+}

@@ -5,7 +5,7 @@ import { problemOf } from '../../shared/problem.ts';
 import { describeCall, revealHidden } from '../../shared/tool-text.ts';
 import { Serial } from '../platform/async.ts';
 import { note, noteProblem } from './output.ts';
-import { readLine } from './read-line.ts';
+import { readAnswer } from './read-line.ts';
 
 interface Choice {
   key: string;
@@ -74,9 +74,7 @@ export class TerminalApprovals {
     if (closed.aborted) return;
     const choices = lastingChoices(approval);
     note(describe(approval, choices));
-    // What was typed before the question appeared must not answer it.
-    const typed = await readLine('Allow? [y/N] ', { echo: true, signal: closed, skipMs: 300 });
-    const answer = answerTo(typed.trim(), choices);
+    const answer = answerTo(await readAnswer('Allow? [y/N] ', closed), choices);
     try {
       await this.#client.call('approvals.answer', { conversation, approval: approval.id, ...answer });
     } catch (error) {

@@ -4,16 +4,15 @@ import { type ProposalView, proposalDetails } from '../../shared/receipts.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { hasTerminal } from './input.ts';
 import { note, noteProblem } from './output.ts';
-import { readLine } from './read-line.ts';
+import { readAnswer } from './read-line.ts';
 
 async function ask(client: Client, proposal: ProposalView): Promise<ProposalView> {
   const { id, digest, tool, target, summary } = proposal;
   const details = proposalDetails(proposal).map(([label, text]) => `${label}: ${text}`);
   const lines = [target, ...(summary ? [summary] : []), ...details].join('\n').replace(/^/gm, '  ');
   note(`\npi proposes (${tool}):\n${revealHidden(lines)}`);
-  // What was typed before the question appeared must not answer it.
-  const typed = await readLine('Apply? [y]es, [n]o, or Enter for later: ', { echo: true, skipMs: 300 });
-  const [isAnswer, yes] = /^(?:(y|yes)|n|no)$/i.exec(typed.trim()) ?? [];
+  const typed = await readAnswer('Apply? [y]es, [n]o, or Enter for later: ');
+  const [isAnswer, yes] = /^(?:(y|yes)|n|no)$/i.exec(typed) ?? [];
   if (!isAnswer) return client.call('proposals.read', { id });
   return client.call('proposals.decide', { id, digest, apply: Boolean(yes) });
 }
