@@ -1,7 +1,6 @@
-import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type DryRun, describeDeployment } from '../../shared/conformance.ts';
-import { expandTilde } from '../platform/paths.ts';
+import { fromHere } from '../platform/paths.ts';
 import { connect } from './connect.ts';
 import { jsonOption } from './options.ts';
 import { note, print, printJson, printTable } from './output.ts';
@@ -27,7 +26,7 @@ function printDryRun({ checks, warnings, deployments, launchJson }: DryRun): voi
 
 async function deploy(name: string, folder: string | undefined, { json, ...options }: DeployOptions): Promise<void> {
   const client = await connect();
-  const site = { name, workspace: folder && resolve(expandTilde(folder)) };
+  const site = { name, workspace: folder && fromHere(folder) };
   if (options.dryRun) {
     const result = await client.call('guards.dryRun', site);
     process.exitCode = result.ok ? 0 : 1;

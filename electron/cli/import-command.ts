@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type BundleReview, type CodePiece, type DownloadProgress, MAX_BUNDLE_BYTES } from '../../shared/bundle.ts';
 import type { Client } from '../../shared/client.ts';
@@ -8,7 +7,7 @@ import { isRemotePackage } from '../../shared/packages.ts';
 import { PierError, problemOf } from '../../shared/problem.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { endsWithin } from '../platform/async.ts';
-import { expandTilde } from '../platform/paths.ts';
+import { fromHere } from '../platform/paths.ts';
 import { readWhole } from '../platform/read-whole.ts';
 import { connect } from './connect.ts';
 import { destinationOf, showBundleReview, showNotes } from './import-review.ts';
@@ -44,7 +43,7 @@ async function sourceOf(argument: string, credential: string | undefined): Promi
   if (linked || /^https?:\/\//i.test(argument)) return { url: linked ?? argument, credential };
   if (credential) throw usage('A credential is for a URL.', 'Leave out --credential-stdin.');
   if (argument === '-') return readPiped();
-  return /^[a-z][\w+-]+:\/\//i.test(argument) ? { text: argument } : { path: resolve(expandTilde(argument)) };
+  return /^[a-z][\w+-]+:\/\//i.test(argument) ? { text: argument } : { path: fromHere(argument) };
 }
 
 function showProgress({ received, total }: DownloadProgress): void {

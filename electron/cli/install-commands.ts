@@ -1,15 +1,14 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Client } from '../../shared/client.ts';
 import { describeProgress, describeSource, type Install, type InstallProgress } from '../../shared/install.ts';
 import { PierError } from '../../shared/problem.ts';
-import { expandTilde } from '../platform/paths.ts';
+import { fromHere } from '../platform/paths.ts';
 import { connect } from './connect.ts';
 import { jsonOption } from './options.ts';
 import { note, print, printJson, redraw } from './output.ts';
 
 function pathIn(argument: string): string | undefined {
-  return /^[.~]|[\\/]/.test(argument) ? resolve(expandTilde(argument)) : undefined;
+  return /^[.~]|[\\/]/.test(argument) ? fromHere(argument) : undefined;
 }
 
 async function download(client: Client, version: string): Promise<Install> {

@@ -1,10 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { TerminalLaunch } from '../../shared/launch.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
-import { expandTilde } from '../platform/paths.ts';
+import { fromHere } from '../platform/paths.ts';
 import { withPathInCapitals } from '../platform/windows.ts';
 import { connect } from './connect.ts';
 import { hasTerminal } from './input.ts';
@@ -26,7 +25,7 @@ async function openPi(args: string[], { cwd, ...options }: PiOptions): Promise<v
   const input = {
     ...options,
     args,
-    cwd: cwd && resolve(expandTilde(cwd)),
+    cwd: cwd && fromHere(cwd),
     callerCwd: process.cwd(),
     variables: process.platform === 'win32' ? withPathInCapitals(variables) : variables,
     canApprove: hasTerminal(),

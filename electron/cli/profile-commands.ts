@@ -1,9 +1,8 @@
-import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { TEMPLATE_NAMES, type TemplateName } from '../../shared/profile-templates.ts';
 import { THINKING_LEVELS, type ThinkingLevel } from '../../shared/thinking.ts';
-import { expandTilde } from '../platform/paths.ts';
+import { fromHere } from '../platform/paths.ts';
 import { connect } from './connect.ts';
 import { jsonOption, permissionsOption, repeatable } from './options.ts';
 import { print, printJson } from './output.ts';
@@ -32,9 +31,9 @@ async function addProfile(
     fallback_models: fallback,
     ...(guarded && { template: 'guarded' }),
     ...(sandbox && { sandbox: {} }),
-    pi: pi && /[\\/]/.test(pi) ? resolve(expandTilde(pi)) : pi,
+    pi: pi && /[\\/]/.test(pi) ? fromHere(pi) : pi,
     ...(ssh !== undefined && { ssh: { host: ssh } }),
-    cwd: cwd && (ssh ? cwd : resolve(expandTilde(cwd))),
+    cwd: cwd && (ssh ? cwd : fromHere(cwd)),
   });
   if (json) printJson(profile);
   else print(`Added the profile “${profile.name}”, on ${profile.model}: ${profile.path}\n`);

@@ -1,8 +1,7 @@
-import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { PierError } from '../../shared/problem.ts';
 import { locateTarget } from '../companion/target.ts';
-import { expandTilde } from '../platform/paths.ts';
+import { fromHere } from '../platform/paths.ts';
 import { connect } from './connect.ts';
 import { hasTerminal } from './input.ts';
 import { jsonOption } from './options.ts';
@@ -19,7 +18,7 @@ interface TrustOptions {
 
 async function trust(folder: string, { profile, allowCode, own, forget, json }: TrustOptions): Promise<void> {
   const client = await connect();
-  const cwd = resolve(expandTilde(folder));
+  const cwd = fromHere(folder);
   if (forget) return client.call('trust.forget', { id: locateTarget(cwd, cwd).path });
 
   const scope = { profile: profile ?? (await client.read('settings')).profile, cwd };

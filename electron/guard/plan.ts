@@ -1,9 +1,7 @@
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
-import { expandTilde, isWithin } from '../platform/paths.ts';
+import { fromHome, isWithin } from '../platform/paths.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import { real } from '../sandbox/real.ts';
 import { credentialPlaces } from '../secrets/credential-places.ts';
@@ -12,7 +10,7 @@ import { describeReach, type GuardLimits } from './limits.ts';
 
 /** Where its roots start, wherever a conversation does, so that no caller can widen what Verify showed. */
 export function ownFolder({ name, cwd }: Profile, home: Home): string {
-  return resolve(homedir(), expandTilde(cwd ?? home.scratchFolder(name)));
+  return fromHome(cwd ?? home.scratchFolder(name));
 }
 
 /** For a command at a terminal. A guarded profile that names no folder has its scratch folder, and not the caller's. */

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { accessSync, chmodSync, constants, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import { expandTilde } from '../platform/paths.ts';
+import { dirname, join } from 'node:path';
+import { fromHere } from '../platform/paths.ts';
 
 /** pi's own names for what adds to its prompt and what replaces it. */
 export const PROMPT_FILES = { instructions: 'APPEND_SYSTEM.md', base_prompt: 'SYSTEM.md' };
@@ -43,7 +43,7 @@ export class Home {
   readonly id: string;
 
   constructor(path: string = process.env.PIER_HOME || join(appDataFolder(), 'Pier')) {
-    const absolute = resolve(expandTilde(path));
+    const absolute = fromHere(path);
     makePrivateFolder(absolute);
     closeToOthers(absolute);
     this.path = realpathSync.native(absolute);

@@ -6,13 +6,14 @@ import type { Log } from '../home/log.ts';
 import { openInstallsFile, type SettingsFile } from '../home/preferences.ts';
 import type { Trash } from '../home/trash.ts';
 import type { UserEnvironment } from '../launch/user-environment.ts';
+import { fromHome } from '../platform/paths.ts';
 import type { Resources } from '../platform/resources.ts';
 import { Signal } from '../platform/signal.ts';
 import { builtInInstall } from './built-in.ts';
 import { notesBetween } from './changelog.ts';
 import { Downloads } from './downloads.ts';
 import { InstallList } from './install-list.ts';
-import { absolute, Inventory, notInstalled } from './inventory.ts';
+import { Inventory, notInstalled } from './inventory.ts';
 import { Npm, type WorkOptions } from './npm/npm.ts';
 import { ReleaseWatch } from './release-watch.ts';
 import { Verifier } from './verifier.ts';
@@ -96,7 +97,7 @@ export class Installs {
   }
 
   async addPath(path: string): Promise<Install> {
-    const install = await this.resolve(absolute(path));
+    const install = await this.resolve(fromHome(path));
     const known = (await this.all.list()).find(({ path }) => path === install.path);
     if (known) return known;
     await this.#parts.settings.update(({ piPaths }) => ({ piPaths: [...piPaths, install.id] }));
@@ -117,7 +118,7 @@ export class Installs {
   async remove(pin: string): Promise<string | undefined> {
     const { settings, trash } = this.#parts;
     const install = this.find(pin);
-    const isAdded = (path: string): boolean => absolute(path) === absolute(pin);
+    const isAdded = (path: string): boolean => fromHome(path) === fromHome(pin);
     const refuse = (message: string, hint: string): PierError => new PierError({ code: 'conflict', message, hint });
     if (install === this.builtIn) throw refuse(`pi ${install.version} is part of Pier.`, 'It cannot be removed.');
     if (install ? install.path === this.find(undefined)?.path : pin === this.#inventory.defaultPin) {

@@ -1,25 +1,20 @@
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import rcompare from 'semver/functions/rcompare.js';
 import valid from 'semver/functions/valid.js';
 import { ADDED, type Install } from '../../shared/install.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { listFolder } from '../home/files.ts';
 import type { SettingsFile } from '../home/preferences.ts';
-import { expandTilde } from '../platform/paths.ts';
+import { fromHome } from '../platform/paths.ts';
 import { lacksOf } from './features.ts';
 import { type Located, locatePi } from './locate.ts';
 import type { Place } from './places.ts';
-
-export function absolute(path: string): string {
-  return resolve(homedir(), expandTilde(path));
-}
 
 export function notInstalled(pin: string): Problem {
   const version = valid(pin);
   return {
     code: 'not_found',
-    message: version ? `pi ${version} is not installed in Pier.` : `There is no pi at ${absolute(pin)}.`,
+    message: version ? `pi ${version} is not installed in Pier.` : `There is no pi at ${fromHome(pin)}.`,
     hint: version
       ? `Install it under Installs, or with \`pier install ${version}\`. A pi of your own is pinned by its path.`
       : 'Give pi’s package folder, its script, or the `pi` command itself.',
@@ -54,10 +49,10 @@ export class Inventory {
   find(pin: string = this.defaultPin): Install | undefined {
     const version = valid(pin);
     if (version) return version === this.#builtIn.version ? this.#builtIn : this.#managed(version);
-    const pi = locatePi(absolute(pin));
+    const pi = locatePi(fromHome(pin));
     if (!pi) return undefined;
     const own = [this.#builtIn, this.#managed(pi.version)].find((install) => install?.path === pi.path);
-    return own ?? { ...describe(pi), id: absolute(pin), source: 'found', origin: ADDED };
+    return own ?? { ...describe(pi), id: fromHome(pin), source: 'found', origin: ADDED };
   }
 
   own(): Install[] {

@@ -9,6 +9,12 @@ export function expandTilde(path: string, home?: string): string {
     : path;
 }
 
+/** A relative path starts at this process's working folder. */
+export const fromHere = (written: string): string => resolve(expandTilde(written));
+
+/** A relative path starts at the user's home. */
+export const fromHome = (written: string): string => resolve(homedir(), expandTilde(written));
+
 /** Whether a path is the folder or lies in it. Both must be real paths. */
 export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
@@ -21,7 +27,7 @@ export function withAncestors(folder: string): string[] {
 
 /** The real path of a working folder as a user wrote it. A relative one starts at their home. */
 export function realFolder(written: string, place?: Place): string {
-  const path = resolve(homedir(), expandTilde(written));
+  const path = fromHome(written);
   let fault = 'is a file, not a folder';
   try {
     if (statSync(path).isDirectory()) return realpathSync.native(path);

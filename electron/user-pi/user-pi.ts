@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { listFolder, readText } from '../home/files.ts';
 import { parseDocument } from '../home/jsonc.ts';
 import type { Environment } from '../launch/login-environment.ts';
-import { expandTilde, isWithin, withAncestors } from '../platform/paths.ts';
+import { fromHome, isWithin, withAncestors } from '../platform/paths.ts';
 
 /** What Pier makes for itself or hands over in another way, and what pi writes to as it runs. */
 const NOT_LINKED =
@@ -16,7 +16,7 @@ export class UserPi {
 
   /** Inside one of Pier's own pis, the variable names a profile's agent dir and not the user's. */
   constructor({ PI_CODING_AGENT_DIR: chosen }: Environment, pierHome: string) {
-    const folder = chosen && resolve(homedir(), expandTilde(chosen));
+    const folder = chosen && fromHome(chosen);
     this.folder = folder && !isWithin(pierHome, folder) ? folder : join(homedir(), '.pi', 'agent');
   }
 
