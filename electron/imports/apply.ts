@@ -15,7 +15,7 @@ import { gatewayOwner } from '../secrets/secrets.ts';
 import { serverOwner } from '../secrets/server-routes.ts';
 import { commandSubjects, extensionSubject } from '../trust/profile-subjects.ts';
 import type { Subject } from '../trust/trust.ts';
-import { keyOf, valueIn } from './merge.ts';
+import { keyOf, valueIn } from './document-paths.ts';
 import { secretsOf } from './offer.ts';
 import type { Opened, Parts, Plan } from './plan.ts';
 import { asFile, type BundleRecord } from './records.ts';

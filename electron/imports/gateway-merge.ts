@@ -4,7 +4,8 @@ import { type Fields, isFields } from '../../shared/field-spec.ts';
 import { originOf } from '../../shared/links.ts';
 import type { Change } from '../gateways/gateway-edit.ts';
 import { EMPTY_DOCUMENT, editDocument, editList, parseDocument } from '../home/jsonc.ts';
-import { asStored, differences, fieldsIn, keyOf, merge, type Path, textsIn } from './merge.ts';
+import { asStored, fieldsIn, keyOf, type Path, textsIn } from './document-paths.ts';
+import { differences, merge } from './merge.ts';
 import { gatewaySites, modelIds, modelKey, unpairedNote, unpairSecrets, withKeyedModels } from './sites.ts';
 
 /** Each edit in place parses the file again. Past this many, changed models are written anew, without their comments. */

@@ -16,7 +16,7 @@ import { redact } from '../secrets/redact.ts';
 import { escapeLiteral, keychainReference, parseStoredValue } from '../secrets/references.ts';
 import { maskCredentials } from '../trust/mask.ts';
 import { type Bundle, type BundleFile, RESOURCE_LISTS } from './bundle.ts';
-import { asStored, fieldsIn, keyOf, type Path, setIn, textsIn } from './merge.ts';
+import { asStored, fieldsIn, keyOf, type Path, setIn, textsIn } from './document-paths.ts';
 import { filesUnder } from './pieces.ts';
 import { decodeText } from './readers/documents.ts';
 import type { Knowledge } from './readers/reading.ts';

@@ -11,7 +11,7 @@ import { parseStoredValue } from '../secrets/references.ts';
 import { MODULE_ENDINGS, specifiersIn } from '../trust/imports.ts';
 import { maskCredentials } from '../trust/mask.ts';
 import { type BundleFile, RESOURCE_LISTS } from './bundle.ts';
-import { fieldsIn, keyOf, type Path, textsIn, valueIn } from './merge.ts';
+import { fieldsIn, keyOf, type Path, textsIn, valueIn } from './document-paths.ts';
 import type { Offer } from './offer.ts';
 import { describeSite, sitesIn } from './sites.ts';
 

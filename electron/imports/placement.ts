@@ -2,7 +2,7 @@ import { freeName } from '../../shared/name.ts';
 import { PierError, problemOf } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
 import { realFolder } from '../platform/paths.ts';
-import { fieldsIn, textsIn } from './merge.ts';
+import { fieldsIn, textsIn } from './document-paths.ts';
 import type { Offer } from './offer.ts';
 import type { Opened, Parts } from './plan.ts';
 import { folderFor } from './profile-files.ts';

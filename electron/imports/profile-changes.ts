@@ -3,7 +3,8 @@ import type { ProfileChange } from '../../shared/bundle.ts';
 import { isFields } from '../../shared/field-spec.ts';
 import { counted } from '../../shared/text.ts';
 import { parseStoredValue } from '../secrets/references.ts';
-import { differences, fieldsIn, textsIn, valueIn } from './merge.ts';
+import { fieldsIn, textsIn, valueIn } from './document-paths.ts';
+import { differences } from './merge.ts';
 import type { MergedProfile } from './profile-merge.ts';
 import { capitalised } from './sites.ts';
 

@@ -1,6 +1,6 @@
 import type { CodePiece } from '../../shared/bundle.ts';
 import type { BundleFile } from './bundle.ts';
-import { keyOf, setIn, textsIn, valueIn } from './merge.ts';
+import { keyOf, setIn, textsIn, valueIn } from './document-paths.ts';
 import type { Offer } from './offer.ts';
 import { inertFiles, type Piece } from './pieces.ts';
 import type { BundleRecord } from './records.ts';

@@ -4,7 +4,7 @@ import { listed } from '../../shared/text.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import { newAccount, TO_THE_AGENT } from '../profiles/entries.ts';
 import { expandVariables, keychainAccount, keychainReference, parseStoredValue } from '../secrets/references.ts';
-import { keyOf, setIn, valueIn } from './merge.ts';
+import { keyOf, setIn, valueIn } from './document-paths.ts';
 import { type Offer, tokenOf } from './offer.ts';
 import type { BundleRecord } from './records.ts';
 import { byPath, capitalised, type Documents, describeSite, type Site, sitesIn } from './sites.ts';

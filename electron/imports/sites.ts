@@ -5,7 +5,7 @@ import { OVERRIDE_FIELDS } from '../gateways/provider.ts';
 import { isSecretEntry, TO_THE_AGENT } from '../profiles/entries.ts';
 import { parseStoredValue } from '../secrets/references.ts';
 import { isSecretHeader } from '../secrets/slots.ts';
-import { fieldsIn, keyOf, type Path, setIn, valueIn } from './merge.ts';
+import { fieldsIn, keyOf, type Path, setIn, valueIn } from './document-paths.ts';
 
 /** A place where a secret stands, or a reference to one, and the origin that would get it. */
 export interface Site {
