@@ -1,12 +1,13 @@
 import type { Socket } from 'node:net';
-import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
+import { LineSplitter } from '../platform/lines.ts';
 
 const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 
 export function readMessages(socket: Socket, onMessage: (message: object) => void): void {
   const lines = new LineSplitter(MAX_MESSAGE_BYTES, () => socket.destroy());
   socket.on('data', (chunk: Buffer) => {
-    for (const line of lines.split(chunk)) onMessage(parseJsonLine(line) ?? {});
+    for (const line of lines.split(chunk)) onMessage(tryParseObject(line) ?? {});
   });
 }
 

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { TurnChangeList } from '../../shared/changes.ts';
 import { PierError } from '../../shared/problem.ts';
 import { FORMAT, isNewerFile, listFolder, refuseNewerFile, writeRecord } from '../home/files.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { Signal } from '../platform/signal.ts';
 import { listChanges } from './compare.ts';
 import type { Git } from './git.ts';
@@ -101,6 +101,6 @@ export class TurnRecords {
 
   async #read(conversation: string, name: string): Promise<TurnRecord | undefined> {
     const text = await readFile(join(this.#folder, conversation, name), 'utf8').catch(() => '');
-    return recordSchema.safeParse(parseJsonLine(text)).data;
+    return recordSchema.safeParse(tryParseObject(text)).data;
   }
 }

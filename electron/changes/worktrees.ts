@@ -7,7 +7,7 @@ import type { ChangeList, UnmergedWork, WorktreeView } from '../../shared/change
 import { PierError } from '../../shared/problem.ts';
 import { isNewerFile, listFolder, readText, refuseNewerFile, writeRecord } from '../home/files.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { isWithin } from '../platform/paths.ts';
 import { compareTrees, listChanges, withUnkept } from './compare.ts';
 import type { Git } from './git.ts';
@@ -188,7 +188,7 @@ export class Worktrees {
     if (!name || !isWithin(worktrees, cwd)) return undefined;
     const path = join(worktrees, name);
     refuseNewerFile(this.#recordFile(path));
-    const { data } = recordSchema.safeParse(parseJsonLine(readText(this.#recordFile(path)) ?? ''));
+    const { data } = recordSchema.safeParse(tryParseObject(readText(this.#recordFile(path)) ?? ''));
     return data && { ...data, path };
   }
 

@@ -7,7 +7,7 @@ import { hunksBetween, patchOf } from '../approvals/patch.ts';
 import { readText, refuseNewerFile, writeText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import { JsonFile } from '../home/json-file.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import { renderLaunchJson } from './launch-json.ts';
 
@@ -46,7 +46,7 @@ export class Deployments {
     if (!isPlain(path)) return { workspace, path, isDeployed, state: 'blocked', diff: '' };
     const present = readText(path);
     const diff = patchOf(path, hunksBetween(present ?? '', renderLaunchJson(this.#profile, this.#home)));
-    const owner = (parseJsonLine(present ?? '') as { profile?: unknown } | undefined)?.profile;
+    const owner = (tryParseObject(present ?? '') as { profile?: unknown } | undefined)?.profile;
     // After a renaming the file has the old name, which no profile has any more.
     const isOthers = typeof owner === 'string' && existsSync(this.#home.profileFile(owner));
     const isOurs = owner === this.#profile.name || (isDeployed && !isOthers);

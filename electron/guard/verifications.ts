@@ -15,7 +15,7 @@ import { describeProblem, PierError, type Problem, problemOf } from '../../share
 import { TOUR } from '../../shared/tour.ts';
 import type { Foundation } from '../core.ts';
 import { FORMAT, readText, refuseNewerFile, writeRecord } from '../home/files.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { type Baseline, observeBaseline } from './baseline.ts';
 import { check } from './checks.ts';
 import { fingerprintOf } from './fingerprint.ts';
@@ -88,7 +88,7 @@ export class Verifications {
 
   /** A record that cannot be read counts as none, since Verify makes another. */
   async #row(profile: string): Promise<Conformance> {
-    const { data } = recordSchema.safeParse(parseJsonLine(readText(this.#parts.home.verifiedFile(profile)) ?? ''));
+    const { data } = recordSchema.safeParse(tryParseObject(readText(this.#parts.home.verifiedFile(profile)) ?? ''));
     if (!data) return { profile, isStale: false, layers: {} };
     const { format: _format, fingerprint, ...verification } = data;
     await setImmediate(); // Each profile's files take a few milliseconds to look at.

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { LEAF_ENTRY } from '../companion/protocol.ts';
-import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
+import { LineSplitter } from '../platform/lines.ts';
 
 const CHUNK_BYTES = 64 * 1024;
 export const MAX_LINE_BYTES = 256 * 1024 * 1024;
@@ -24,7 +25,7 @@ export interface Batch {
 /** Reads forward from a byte offset. It blocks, so whole files are for the worker. A torn line costs only itself. */
 export function* readBatches(path: string, start = 0, chunkBytes: number = CHUNK_BYTES): Generator<Batch> {
   const splitter = new LineSplitter(MAX_LINE_BYTES, () => {});
-  const parse = (line: string): Fields[] => [parseJsonLine(line) ?? []].flat() as Fields[];
+  const parse = (line: string): Fields[] => [tryParseObject(line) ?? []].flat() as Fields[];
   const file = openSync(path, 'r');
   try {
     let position = start;

@@ -5,7 +5,8 @@ import type { SessionEntry } from '@earendil-works/pi-coding-agent';
 import { writeText } from '../home/files.ts';
 import { Serial } from '../platform/async.ts';
 import { linesBackward } from '../platform/backward-lines.ts';
-import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
+import { LineSplitter } from '../platform/lines.ts';
 import { type Entry, type Fields, isHeader, leafAt, MAX_LINE_BYTES, toLines } from './entries.ts';
 import { branchBackward } from './session-file.ts';
 
@@ -25,7 +26,7 @@ async function readTail(path: string): Promise<Tail> {
   let isTorn: boolean | undefined;
   for await (const { line } of linesBackward(path, MAX_LINE_BYTES)) {
     isTorn ??= line !== '';
-    const value = parseJsonLine(line);
+    const value = tryParseObject(line);
     if (value) return { isTorn, lastId: 'id' in value && value.id };
   }
   return { isTorn: Boolean(isTorn) };
@@ -50,7 +51,7 @@ async function findGaps(path: string): Promise<{ leaf?: string; standIns: Entry[
 /** pi wants it as the first line that is whole. */
 async function lacksHeader(path: string): Promise<boolean> {
   const splitter = new LineSplitter(MAX_LINE_BYTES, () => {});
-  const read = (line: string): Fields | undefined => parseJsonLine(line.trimStart()) as Fields | undefined;
+  const read = (line: string): Fields | undefined => tryParseObject(line.trimStart()) as Fields | undefined;
   for await (const chunk of createReadStream(path)) {
     const first = [...splitter.split(chunk)].map(read).find(Boolean);
     if (first) return !isHeader(first);
@@ -69,7 +70,7 @@ export function mendHeader(path: string, cwd: string): Promise<void> {
     if (!(await lacksHeader(path))) return;
     const bytes = await readFile(path);
     const [, field = ''] = NAMED_FOLDER.exec(bytes.toString('utf8', 0, HEADER_BYTES)) ?? [];
-    const folder = parseJsonLine(`{${field}}`);
+    const folder = tryParseObject(`{${field}}`);
     const header = { type: 'session', version: SESSION_VERSION, id: basename(path, '.jsonl'), cwd, ...folder };
     await writeText(path, Buffer.concat([Buffer.from(toLines([{ ...header, timestamp: new Date() }])), bytes]));
   });

@@ -2,7 +2,8 @@ import { createReadStream } from 'node:fs';
 import type { FileEntry, SessionEntry } from '@earendil-works/pi-coding-agent';
 import type { Cursor } from '../../shared/transcript.ts';
 import { linesBackward } from '../platform/backward-lines.ts';
-import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
+import { LineSplitter } from '../platform/lines.ts';
 import { continuesTurn, eventsOfEntry } from '../rpc/replay.ts';
 import { MAX_LINE_BYTES } from './entries.ts';
 
@@ -11,7 +12,7 @@ const PAGE_ENTRIES = 80;
 
 /** A torn or foreign line costs only itself. An editor may have put a byte order mark before the first. */
 function entryOn(line: string): FileEntry | undefined {
-  const entry = parseJsonLine(line.trimStart());
+  const entry = tryParseObject(line.trimStart());
   return entry && 'type' in entry ? (entry as FileEntry) : undefined;
 }
 

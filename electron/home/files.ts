@@ -2,7 +2,7 @@ import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync } 
 import { dirname } from 'node:path';
 import { diskFaultIn, diskProblem } from '../../shared/disk-problem.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { revisionOf } from '../platform/paths.ts';
 import { type Content, replaceFile } from '../platform/replace-file.ts';
 import { makePrivateFolder } from './home.ts';
@@ -37,7 +37,7 @@ function startOf(path: string): string {
 function formatOf(path: string): unknown {
   const first = existsSync(path) && /^\{\s*"format":\s*(\d+),/.exec(startOf(path));
   if (first) return Number(first[1]);
-  return (parseJsonLine(readText(path) ?? '') as { format?: unknown } | undefined)?.format;
+  return (tryParseObject(readText(path) ?? '') as { format?: unknown } | undefined)?.format;
 }
 
 /** For a file that counts as missing when it cannot be read, and would therefore be replaced or cleared away. */

@@ -12,7 +12,7 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser';
 import { PierError } from '../../shared/problem.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { FORMAT, refuseNewerFormat } from './files.ts';
 
 export const EMPTY_DOCUMENT = `{\n  "format": ${FORMAT}\n}\n`;
@@ -21,7 +21,7 @@ export const EMPTY_DOCUMENT = `{\n  "format": ${FORMAT}\n}\n`;
 export function parseObject(path: string, text: string): Record<string, unknown> {
   const errors: ParseError[] = [];
   // Most files are plain JSON, which V8 reads fifteen times as fast.
-  const value = parseJsonLine(text) ?? parse(text, errors, { allowTrailingComma: true });
+  const value = tryParseObject(text) ?? parse(text, errors, { allowTrailingComma: true });
   const [error] = errors;
   if (error || typeof value !== 'object' || value === null || Array.isArray(value)) {
     const line = text.slice(0, error?.offset ?? 0).split('\n').length;

@@ -4,7 +4,7 @@ import { isProposalTool } from '../../shared/receipts.ts';
 import type { ServedCall, ServedResult } from '../companion/protocol.ts';
 import type { Foundation } from '../core.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import type { HttpTool } from '../profiles/http-tool-tables.ts';
 import { serverSlots } from '../secrets/server-routes.ts';
 import type { ServiceContext } from '../secrets/services.ts';
@@ -25,7 +25,7 @@ function toolIn(plan: LaunchPlan, name: string): HttpTool | undefined {
 }
 
 function termsOf(tool: HttpTool, input: ServedCall['input'], { text, isCut }: Answer): Proposal['terms'] {
-  const { data } = resolutionSchema.safeParse(isCut ? undefined : parseJsonLine(text));
+  const { data } = resolutionSchema.safeParse(isCut ? undefined : tryParseObject(text));
   if (!data) {
     const fault = isCut
       ? `is over ${MAX_ANSWER_KB} KB`

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { PierError } from '../../shared/problem.ts';
 import { FORMAT, listFolder, refuseNewerFormat, writeText } from '../home/files.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { validate } from '../platform/validate.ts';
 
 const READS_AT_ONCE = 32;
@@ -54,7 +54,7 @@ export class ProposalFiles {
       const message = 'Pier has no record of this proposal, so it cannot be applied.';
       throw new PierError({ code: 'not_found', message, hint: 'If it is still wanted, ask for it again.' });
     });
-    const document = (parseJsonLine(text) ?? {}) as { format?: unknown };
+    const document = (tryParseObject(text) ?? {}) as { format?: unknown };
     refuseNewerFormat(path, document.format);
     return { ...validate(proposalSchema, document, { path }), id };
   }

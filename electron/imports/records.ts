@@ -5,7 +5,7 @@ import { nameSchema } from '../../shared/name.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Foundation } from '../core.ts';
 import { FORMAT, listFolder, ParsedFiles, readText, refuseNewerFile } from '../home/files.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 
 const fields = z.record(z.string(), z.unknown());
 const texts = z.record(z.string(), z.string());
@@ -62,7 +62,7 @@ export type Original = z.output<typeof originalSchema>;
 export const asFile = (content: object): string => `${JSON.stringify({ format: FORMAT, ...content }, null, 2)}\n`;
 
 function parse<T>(path: string, schema: z.ZodType<T>): T | undefined {
-  return schema.safeParse(parseJsonLine(readText(path) ?? '')).data;
+  return schema.safeParse(tryParseObject(readText(path) ?? '')).data;
 }
 
 /** Reads what Pier keeps of each bundle. */

@@ -9,7 +9,7 @@ import { keychainAccountsIn } from '../gateways/secret-sites.ts';
 import { isNewerFile, listFolder, readText, writeText } from '../home/files.ts';
 import { makePrivateFolder } from '../home/home.ts';
 import { breathe } from '../platform/breathe.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { isWithin } from '../platform/paths.ts';
 import { type Content, isHalfWritten } from '../platform/replace-file.ts';
 import { accountsIn } from '../profiles/entries.ts';
@@ -106,7 +106,7 @@ export class Transaction {
     const endings = listFolder(journalsOf(parts)).map((name) => {
       const folder = join(journalsOf(parts), name);
       if (isNewerFile(join(folder, JOURNAL))) return undefined; // Only its author knows what it asks for.
-      const { data } = journalSchema.safeParse(parseJsonLine(readText(join(folder, JOURNAL)) ?? ''));
+      const { data } = journalSchema.safeParse(tryParseObject(readText(join(folder, JOURNAL)) ?? ''));
       const transaction = new Transaction(
         parts,
         name,

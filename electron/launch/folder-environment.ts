@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import { headline } from '../../shared/conversation.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { revisionOf, withAncestors } from '../platform/paths.ts';
 import { MARK_VARIABLE } from '../processes/marks.ts';
 import { onlyStdio } from '../processes/stdio.ts';
@@ -87,7 +87,7 @@ export class FolderEnvironments {
         continue;
       }
       // direnv gives `null` for a variable to unset.
-      const merged = Object.entries({ ...environment, ...parseJsonLine(stdout) });
+      const merged = Object.entries({ ...environment, ...tryParseObject(stdout) });
       environment = Object.fromEntries(merged.filter(([, value]) => typeof value === 'string'));
     }
     return { environment, notices };

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { PierError, type Problem } from '../../shared/problem.ts';
 import { ERRAND_VARIABLE, LEASE_VARIABLE, NONCE_VARIABLE, PROOF_KEY, type Proof } from '../companion/protocol.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
 import { RemotePi } from '../remote/remote-pi.ts';
 import { PiProcess } from '../rpc/pi-process.ts';
@@ -94,7 +94,7 @@ export class GatedPi {
   #receive(record: PiRecord, passOn: (record: PiRecord) => void): void {
     if (this.fault?.code === 'gate') return;
     if (record.type === 'extension_ui_request' && record.method === 'setStatus' && record.statusKey === PROOF_KEY)
-      this.#isProved = this.#holds(parseJsonLine(record.statusText ?? '') as Proof | undefined);
+      this.#isProved = this.#holds(tryParseObject(record.statusText ?? '') as Proof | undefined);
     else if (record.type === 'agent_start' && !this.#isProved) this.fail(NO_PROOF);
     else passOn(record);
   }

@@ -6,7 +6,7 @@ import { ParsedFiles, readText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import { explainLack, has } from '../installs/features.ts';
 import type { Installs } from '../installs/installs.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import type { UserPi } from '../user-pi/user-pi.ts';
 
@@ -37,7 +37,7 @@ const typesByFile = new ParsedFiles<unknown[]>();
 /** The agent can read the file that is linked. One that cannot be parsed may hold anything. */
 function holdsOnlyKeys(file: string): boolean {
   const types = typesByFile.read(file, () => {
-    const credentials = parseJsonLine(readText(file)?.trim() || '{}');
+    const credentials = tryParseObject(readText(file)?.trim() || '{}');
     return credentials ? Object.values(credentials).map((credential) => credential?.type) : ['unknown'];
   });
   return Boolean(types?.length) && !types?.includes('oauth');
@@ -65,5 +65,5 @@ const providersByFile = new ParsedFiles<string[]>();
 
 /** pi works out once which providers it can use, so a process from before a sign-in or a sign-out will not do. */
 export function signedInProviders(file: string): string[] {
-  return providersByFile.read(file, () => Object.keys(parseJsonLine(readText(file) ?? '') ?? {})) ?? [];
+  return providersByFile.read(file, () => Object.keys(tryParseObject(readText(file) ?? '') ?? {})) ?? [];
 }

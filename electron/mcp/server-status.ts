@@ -5,7 +5,7 @@ import { describeProblem, PierError } from '../../shared/problem.ts';
 import { has } from '../installs/features.ts';
 import type { Launch } from '../launch/planner.ts';
 import type { Supervisor } from '../launch/supervisor.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { onlyStdio } from '../processes/stdio.ts';
 import { redact } from '../secrets/redact.ts';
 import { findRelayedProblem } from '../secrets/relayed-problem.ts';
@@ -46,7 +46,7 @@ export async function readServerStatus(
     reject: false,
   }).finally(loan.end);
 
-  const { data: report } = reportSchema.safeParse(parseJsonLine(stdout));
+  const { data: report } = reportSchema.safeParse(tryParseObject(stdout));
   if (!report) {
     const details = redact(stderr.slice(-1000), known());
     throw new PierError({ code: 'crashed', message: 'pi did not report on its servers.', hint: 'Try again.', details });

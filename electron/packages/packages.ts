@@ -9,7 +9,7 @@ import { type Home, makePrivateFolder } from '../home/home.ts';
 import type { Installs } from '../installs/installs.ts';
 import type { WorkOptions } from '../installs/npm/npm.ts';
 import type { UserEnvironment } from '../launch/user-environment.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { Signal } from '../platform/signal.ts';
 import { MARK_VARIABLE } from '../processes/marks.ts';
 import { onlyStdio } from '../processes/stdio.ts';
@@ -96,7 +96,7 @@ export class Packages {
 
     // Beside the package, where Node finds them and where no .npmrc of the repository's applies.
     const files = join(staging, FILES);
-    const manifest: { dependencies?: object } = parseJsonLine(readText(join(clone, 'package.json')) ?? '') ?? {};
+    const manifest: { dependencies?: object } = tryParseObject(readText(join(clone, 'package.json')) ?? '') ?? {};
     const specs = Object.entries(manifest.dependencies ?? {}).map(([name, range]) => `${name}@${range}`);
     if (specs.length > 0) await this.#install(specs, files, job);
     makePrivateFolder(files);

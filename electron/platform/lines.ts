@@ -43,13 +43,3 @@ export class LineSplitter {
     this.#onOverflow();
   }
 }
-
-/** The object on a line of JSON, if that is what the line holds. */
-export function parseJsonLine(line: string): object | undefined {
-  try {
-    const value: unknown = JSON.parse(line);
-    return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}

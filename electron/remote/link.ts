@@ -6,7 +6,8 @@ import { execa, type ResultPromise } from 'execa';
 import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import { profilePlace } from '../../shared/profile-parts.ts';
 import { endsWithin } from '../platform/async.ts';
-import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
+import { LineSplitter } from '../platform/lines.ts';
 import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
 import { onlyStdio } from '../processes/stdio.ts';
 import { bootstrapScript } from './bootstrap.ts';
@@ -119,7 +120,7 @@ export class Link {
   }
 
   #receive(line: string, onMessage: (message: FromHost) => void): void {
-    const { data: message } = fromHostSchema.safeParse(parseJsonLine(line));
+    const { data: message } = fromHostSchema.safeParse(tryParseObject(line));
     if (!message) return this.#pulse ? undefined : this.#hear(`${line}\n`); // A banner, or a login script's words.
     if (message.type === 'failed') return this.close(this.#explain(message));
     onMessage(message);

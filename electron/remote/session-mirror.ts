@@ -2,7 +2,8 @@ import { appendFileSync, createReadStream, statSync } from 'node:fs';
 import { PierError } from '../../shared/problem.ts';
 import { describeFolder, splitRemoteFolder } from '../../shared/remote-folder.ts';
 import { MAX_LINE_BYTES } from '../history/entries.ts';
-import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
+import { LineSplitter } from '../platform/lines.ts';
 
 /**
  * A remote conversation's file on this machine, which is the one that counts. pi works on a copy, and a host can do
@@ -31,7 +32,7 @@ export class SessionMirror {
     for await (const chunk of createReadStream(this.#path, { highWaterMark: 256 * 1024 })) {
       if (start === undefined) {
         start = Math.max(chunk.indexOf('\n'), 0);
-        const header = this.#checked(parseJsonLine(chunk.toString('utf8', 0, start).trimStart()));
+        const header = this.#checked(tryParseObject(chunk.toString('utf8', 0, start).trimStart()));
         yield Buffer.from(JSON.stringify({ ...header, cwd }));
       }
       yield chunk.subarray(start);
@@ -42,7 +43,7 @@ export class SessionMirror {
   /** At once, so that the file holds whatever pi's next record speaks of. Half a line is never written. */
   append(bytes: Buffer): void {
     const kept = [...this.#lines.split(bytes)].flatMap((line) => {
-      const entry: { type?: unknown } | undefined = parseJsonLine(line);
+      const entry: { type?: unknown } | undefined = tryParseObject(line);
       const isHeader = entry?.type === 'session';
       if (!entry || isHeader === this.#hasHeader) return [];
       this.#hasHeader = true;

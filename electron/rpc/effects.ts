@@ -1,7 +1,7 @@
 import type { Effect } from '../../shared/events.ts';
 import type { Receipt } from '../../shared/receipts.ts';
 import { isProposalTool } from '../../shared/receipts.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { type Content, outputOf } from './content.ts';
 
 /** The kind of session entry that keeps an effect, since the profile's receipt tools may be others by the time it is read. */
@@ -14,7 +14,7 @@ interface ToolEnd {
 }
 
 export function receiptOf(tool: string, output: string): Receipt {
-  const { receipt } = (parseJsonLine(output) ?? {}) as { receipt?: unknown };
+  const { receipt } = (tryParseObject(output) ?? {}) as { receipt?: unknown };
   return typeof receipt === 'string' && receipt.trim()
     ? { tool, text: receipt.trim(), output }
     : { tool, text: output.trim() };

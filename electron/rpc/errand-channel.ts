@@ -1,6 +1,6 @@
 import { PierError } from '../../shared/problem.ts';
 import { ERRAND_COMMAND, ERRAND_KEY, type ErrandMessage, type ErrandTypes } from '../companion/protocol.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import type { PiRecord } from './records.ts';
 
 /** Asks the companion for something that only code inside pi can do, one errand at a time. */
@@ -10,7 +10,7 @@ export class ErrandChannel {
   /** Whether the record was the channel's. */
   receive(record: PiRecord): boolean {
     if (record.type !== 'extension_ui_request' || record.method !== 'setStatus') return false;
-    if (record.statusKey === ERRAND_KEY) this.#onMessage?.(parseJsonLine(record.statusText ?? '') as ErrandMessage);
+    if (record.statusKey === ERRAND_KEY) this.#onMessage?.(tryParseObject(record.statusText ?? '') as ErrandMessage);
     return record.statusKey === ERRAND_KEY;
   }
 

@@ -1,5 +1,5 @@
 import type { JsonAgentSessionEvent, RpcExtensionUIRequest, RpcResponse } from '@earendil-works/pi-coding-agent';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 
 interface ExtensionError {
   type: 'extension_error';
@@ -13,7 +13,7 @@ export type PiRecord = JsonAgentSessionEvent | RpcExtensionUIRequest | Extension
 /** The record on a line of pi's output. Stray output that lacks a line end may stand in front of it. */
 export function parseRecord(line: string): PiRecord | RpcResponse | undefined {
   if (!line.includes('"type"')) return undefined; // A parse that fails is slow, and stray lines can be many.
-  const value = parseJsonLine(line) ?? parseJsonLine(line.slice(Math.max(line.search(/\{"(id|type)":/), 0)));
+  const value = tryParseObject(line) ?? tryParseObject(line.slice(Math.max(line.search(/\{"(id|type)":/), 0)));
   return value && 'type' in value ? (value as PiRecord | RpcResponse) : undefined;
 }
 

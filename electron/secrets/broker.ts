@@ -17,7 +17,7 @@ import {
 import type { Provider } from '../gateways/provider.ts';
 import { hasLimits, judgeByLimits } from '../launch/limits.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { listenOnLoopback, readBody, sendJson } from '../platform/loopback.ts';
 import { authorize, relayResponse, withSecrets } from './forward.ts';
 import { Passes } from './passes.ts';
@@ -261,7 +261,7 @@ function notAModelRequest(): Refusal {
 
 /** A request with no tools, such as an extension's summary, can run none. */
 function offersTools(body: Buffer): boolean {
-  const { tools, context } = (parseJsonLine(body.toString()) ?? {}) as { tools?: unknown[]; context?: object };
+  const { tools, context } = (tryParseObject(body.toString()) ?? {}) as { tools?: unknown[]; context?: object };
   // pi's own API declares them within its context, in a place that depends on the version.
   return Boolean(tools?.length) || /"(tools|toolsAdded)":\[\{/.test(JSON.stringify(context ?? ''));
 }

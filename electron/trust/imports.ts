@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { ParsedFiles, readText } from '../home/files.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { revisionOf, withAncestors } from '../platform/paths.ts';
 
 const IMPORT = /\b(?:from|import|require)\s*(?:\(\s*)?["'`]([^"'`\n]+)["'`]/g;
@@ -66,7 +66,7 @@ export function* withDependencies(packages: Iterable<string>): Generator<string>
     const path = join(folder, 'package.json');
     const needs = needsByManifest.read(path, () => {
       const manifest: Partial<Record<(typeof DEPENDENCY_FIELDS)[number], object>> =
-        parseJsonLine(readText(path) ?? '') ?? {};
+        tryParseObject(readText(path) ?? '') ?? {};
       return DEPENDENCY_FIELDS.flatMap((field) => Object.keys(manifest[field] ?? {}));
     });
     for (const found of (needs ?? []).flatMap((name) => packageFor(name, folder))) all.add(found);

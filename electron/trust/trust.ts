@@ -13,7 +13,7 @@ import {
 } from '../../shared/trust.ts';
 import { FORMAT, listFolder, ParsedFiles, readText, refuseNewerFile, writeRecord } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { Signal } from '../platform/signal.ts';
 import { type Files, TooManyFiles } from './code-files.ts';
 import { maskCredentials } from './mask.ts';
@@ -157,7 +157,7 @@ export class Trust {
 
   /** A record that cannot be read is no decision. */
   #read(path: string): Stored | undefined {
-    return this.#records.read(path, () => recordSchema.safeParse(parseJsonLine(readText(path) ?? '')).data);
+    return this.#records.read(path, () => recordSchema.safeParse(tryParseObject(readText(path) ?? '')).data);
   }
 
   async #write(

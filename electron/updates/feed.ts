@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { isProtectedUrl } from '../../shared/links.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Release } from '../../shared/settings.ts';
-import { parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
 import { readWhole } from '../platform/read-whole.ts';
 import { describeUpstreamFault, ForeignRedirect, type SendUpstream } from '../secrets/upstream.ts';
 
@@ -58,7 +58,7 @@ export async function readFeed(send: SendUpstream, feed: string, patienceMs: num
     throw new PierError({ code: 'invalid', message: 'The release feed is not an https address.', hint });
   }
   const url = new URL(feed);
-  const answer: { tag_name?: unknown; html_url?: unknown } | undefined = parseJsonLine(
+  const answer: { tag_name?: unknown; html_url?: unknown } | undefined = tryParseObject(
     await fetchText(send, url, patienceMs),
   );
   if (!answer) throw fault(url, 'did not send a release as JSON');

@@ -6,7 +6,8 @@ import { messageOf, PierError } from '../../shared/problem.ts';
 import { FORMAT, refuseNewerFormat, writeRecord } from '../home/files.ts';
 import { Serial } from '../platform/async.ts';
 import { linesBackward } from '../platform/backward-lines.ts';
-import { LineSplitter, parseJsonLine } from '../platform/lines.ts';
+import { tryParseObject } from '../platform/json.ts';
+import { LineSplitter } from '../platform/lines.ts';
 import { revisionOf } from '../platform/paths.ts';
 import { type Entry, entrySchema, type Renaming, renamingSchema } from './entry.ts';
 import { ensure, Tally } from './tally.ts';
@@ -25,7 +26,7 @@ type Summary = Omit<z.output<typeof summarySchema>, 'format'>;
 type Days = Summary['days'];
 
 function parseEntry(path: string, line: string): object | undefined {
-  const value = parseJsonLine(line);
+  const value = tryParseObject(line);
   if (value && 'format' in value) refuseNewerFormat(path, value.format);
   return value;
 }
@@ -98,7 +99,7 @@ export class LedgerFiles {
   /** A stored summary only saves time, so one that cannot be read or written is done without. */
   async #summarize(path: string, revision: string): Promise<Summary> {
     const storedAt = join(this.#folder, 'summaries', `${basename(path, '.jsonl')}.json`);
-    const { data: stored } = summarySchema.safeParse(await readFile(storedAt, 'utf8').then(parseJsonLine, () => {}));
+    const { data: stored } = summarySchema.safeParse(await readFile(storedAt, 'utf8').then(tryParseObject, () => {}));
     if (stored?.revision === revision) return stored;
     const days = await tallyFile(path).catch((error) => {
       if (error instanceof PierError) throw error;

@@ -4,7 +4,7 @@ import { asPlainWords } from '../../shared/voice.ts';
 import { usualModelsAt, vendorAt } from '../../shared/voice-vendors.ts';
 import type { Foundation } from '../core.ts';
 import { storedAccess } from '../gateways/discovery/access.ts';
-import { parseJson } from '../gateways/discovery/endpoint-client.ts';
+import { tryParseJson } from '../platform/json.ts';
 import { readWhole } from '../platform/read-whole.ts';
 import { redact } from '../secrets/redact.ts';
 import { gatewayOwner } from '../secrets/secrets.ts';
@@ -68,7 +68,7 @@ export class AudioEndpoints {
       ? Response.json({ model, input_audio: { data: Buffer.from(wav).toString('base64'), format: 'wav' } })
       : new Response(form);
 
-    const answer = parseJson(String(await this.#post('dictation', id, request, cancelled)));
+    const answer = tryParseJson(String(await this.#post('dictation', id, request, cancelled)));
     if (!isFields(answer) || typeof answer.text !== 'string')
       throw refusal('model', `The gateway “${id}” answered with no transcript.`, hintFor(404, 'dictation'));
     const words = asPlainWords(answer.text);

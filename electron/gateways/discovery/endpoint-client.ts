@@ -1,4 +1,5 @@
 import { PierError, type Problem } from '../../../shared/problem.ts';
+import { tryParseJson } from '../../platform/json.ts';
 import { redact } from '../../secrets/redact.ts';
 import { gatewayOwner } from '../../secrets/secrets.ts';
 import { describeUpstreamFault, ForeignRedirect, type SendUpstream } from '../../secrets/upstream.ts';
@@ -22,14 +23,6 @@ export interface Access {
   key?: string;
   headers: Record<string, string>;
   secrets: string[];
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Asks one origin for JSON, within one budget, and lets no secret come back. */
@@ -64,7 +57,7 @@ export class EndpointClient {
         signal,
       });
       const text = await this.#read(answer.body);
-      const json = parseJson(
+      const json = tryParseJson(
         redact(
           text,
           secrets.filter((secret) => secret.length >= MIN_REAL_KEY),

@@ -1,5 +1,6 @@
 import { type Fields, isFields } from '../../../shared/field-spec.ts';
 import { parseObject } from '../../home/jsonc.ts';
+import { tryParseObject } from '../../platform/json.ts';
 import { LIMITS, pastLimit, refusal, requireSize } from './limits.ts';
 
 export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
@@ -39,24 +40,16 @@ const TRAILING_COMMAS = /("[^"\\\n]*(?:\\.[^"\\\n]*)*"?)|,(?=\s*[\]}])/g;
 /** The parser that words a fault well is too slow for more. */
 const MAX_EXPLAINED_LENGTH = 200_000;
 
-function parseStrict(text: string): Fields | undefined {
-  try {
-    return [JSON.parse(text)].find(isFields);
-  } catch {
-    return undefined;
-  }
-}
-
-function parseLenient(name: string, text: string): Fields {
+function parseLenient(name: string, text: string): object {
   if (text.length <= MAX_EXPLAINED_LENGTH) return parseObject(name, text);
-  const document = parseStrict(text.replace(COMMENTS, '$1 ').replace(TRAILING_COMMAS, '$1'));
+  const document = tryParseObject(text.replace(COMMENTS, '$1 ').replace(TRAILING_COMMAS, '$1'));
   if (document) return document;
   throw refusal(`${name} is not a valid JSON object.`, 'Open it in an editor, which shows where.');
 }
 
 export function parseJson(name: string, text: string): Fields {
   try {
-    return plainCopy(name, parseStrict(text) ?? parseLenient(name, text)) as Fields;
+    return plainCopy(name, tryParseObject(text) ?? parseLenient(name, text)) as Fields;
   } catch (error) {
     // The parser recurses.
     throw error instanceof RangeError ? tooDeep(name) : error;

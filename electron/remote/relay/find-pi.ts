@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { parseJsonLine } from '../../platform/lines.ts';
+import { tryParseObject } from '../../platform/json.ts';
 import { withAncestors } from '../../platform/paths.ts';
 import { PI_PACKAGE, piParcel } from '../protocol.ts';
 import type { Store } from './store.ts';
@@ -8,7 +8,7 @@ import type { Store } from './store.ts';
 function scriptIn(folder: string, wanted: string): string[] {
   const path = join(folder, 'package.json');
   const manifest: { name?: string; version?: string; bin?: { pi?: string } } =
-    (existsSync(path) && parseJsonLine(readFileSync(path, 'utf8'))) || {};
+    (existsSync(path) && tryParseObject(readFileSync(path, 'utf8'))) || {};
   const { name, version, bin } = manifest;
   return name === PI_PACKAGE && version === wanted && bin?.pi ? [join(folder, bin.pi)].filter(existsSync) : [];
 }

@@ -1,6 +1,7 @@
 // A program of its own, which Pier sends to a host at each connection. It lives exactly as long as that connection.
 import { messageOf } from '../../../shared/problem.ts';
-import { LineSplitter, parseJsonLine } from '../../platform/lines.ts';
+import { tryParseObject } from '../../platform/json.ts';
+import { LineSplitter } from '../../platform/lines.ts';
 import type { FromHost } from '../from-host.ts';
 import { keepAlive, type ToHost, toLine } from '../protocol.ts';
 import { Relay } from './relay.ts';
@@ -41,6 +42,6 @@ const lines = new LineSplitter(MAX_LINE_BYTES, () => fail('a message was too lar
 process.stdin.on('end', leave).on('error', leave);
 process.stdin.on('data', (chunk: Buffer) => {
   pulse?.heard();
-  for (const line of lines.split(chunk)) if (!leaving) receive(parseJsonLine(line) as ToHost);
+  for (const line of lines.split(chunk)) if (!leaving) receive(tryParseObject(line) as ToHost);
 });
 process.stdin.resume();

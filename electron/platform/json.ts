@@ -1,0 +1,14 @@
+import { isFields } from '../../shared/field-spec.ts';
+
+export function tryParseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The object that the text holds, if it is JSON and that is what it holds. */
+export function tryParseObject(text: string): object | undefined {
+  return [tryParseJson(text)].find(isFields);
+}
