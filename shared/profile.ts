@@ -98,6 +98,11 @@ export const needsUrlOrCommand = z.refine<{ url?: string; command?: string }>(
   'must have either a URL or a command',
 );
 
+/** Whether pi itself is the client of any of these servers. */
+export function hasUnbridged(servers: { bridge: boolean }[]): boolean {
+  return servers.some(({ bridge }) => !bridge);
+}
+
 export const bridgeNeedsUrl = z.refine<{ url?: string; bridge: boolean }>(
   ({ url, bridge }) => !bridge || url !== undefined,
   {

@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import { setsLimit } from '../../shared/budget.ts';
 import type { Install } from '../../shared/install.ts';
 import { splitModel } from '../../shared/models.ts';
-import { TOOLS } from '../../shared/profile.ts';
+import { hasUnbridged, TOOLS } from '../../shared/profile.ts';
 import type { BridgePlan } from '../bridge/plan.ts';
 import { BUDGET_VARIABLE } from '../budgets/protocol.ts';
 import { BROKER_VARIABLE, GUARD_VARIABLE, TOOLS_VARIABLE, TRUSTED_VARIABLE } from '../companion/protocol.ts';
@@ -22,7 +22,7 @@ import type { ServerRoute } from '../secrets/server-routes.ts';
 import type { Additions } from './additions.ts';
 import type { Environment } from './login-environment.ts';
 import { renderModelsJson } from './models-json.ts';
-import { renderSettingsJson } from './settings-json.ts';
+import { renderSettingsJson, shellOf } from './settings-json.ts';
 
 export interface LaunchInputs {
   profile: Profile;
@@ -86,6 +86,9 @@ export const COMPANION_FILE = 'extensions/pier.js';
 /** pi's MCP client, and the two tools through which it can offer a server's. */
 const MCP_EXTENSIONS = ['builtin:mcp', 'builtin:codemode', 'builtin:tool-search'];
 
+/** What a sandboxed pi falls back on if the companion is ever missing. pi quotes it when it finds no such file. */
+const UNLOADED_SHELL = '/dev/null/Pier’s sandbox is not loaded';
+
 function each(flag: string, values: (string | undefined)[]): string[] {
   return values.flatMap((value) => (value ? [flag, value] : []));
 }
@@ -102,9 +105,7 @@ function guardArguments({ skills, prompts, appendedPrompts }: Additions): string
 function argumentsOf({ profile, install, additions, agentDir, sessionDir }: LaunchInputs): string[] {
   const { extensions, basePrompt, appendedPrompts, trustedFolder } = additions;
   const mayHaveServers =
-    Object.values(profile.mcp).some(({ bridge }) => !bridge) ||
-    (extensions.length > 0 && !profile.guard) ||
-    trustedFolder;
+    hasUnbridged(Object.values(profile.mcp)) || (extensions.length > 0 && !profile.guard) || trustedFolder;
   const builtIn = mayHaveServers && has(install, 'mcp') ? MCP_EXTENSIONS : [];
   return [
     ...(trustedFolder ? [] : ['--no-approve']), // Otherwise the companion answers, for that one folder.
@@ -132,6 +133,7 @@ export function planLaunch(inputs: LaunchInputs): LaunchPlan {
   // Electron's Node refuses some of Node's options, and they are meant for the user's programs, not for pi.
   const { NODE_OPTIONS, ...environment } = inputs.environment;
   const usesAzure = [...gateways].some(([id, { api }]) => id === 'azure' || api === 'azure-openai-responses');
+  const shell = { ...shellOf(additions), ...(profile.sandbox && { program: UNLOADED_SHELL }) };
   return {
     profile: profile.name,
     version: install.version,
@@ -161,7 +163,7 @@ export function planLaunch(inputs: LaunchInputs): LaunchPlan {
     agentDir,
     files: {
       'models.json': renderModelsJson(gateways, brokerOrigin),
-      'settings.json': renderSettingsJson(profile, additions),
+      'settings.json': renderSettingsJson(profile, additions, shell),
       'mcp.json': renderMcpJson(profile.mcp, brokerOrigin),
       [COMPANION_FILE]: inputs.companionSource,
     },

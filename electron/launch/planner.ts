@@ -4,6 +4,7 @@ import type { Target } from '../../shared/conversation.ts';
 import type { Install } from '../../shared/install.ts';
 import { splitModel } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
+import { hasUnbridged } from '../../shared/profile.ts';
 import { splitRemoteFolder } from '../../shared/remote-folder.ts';
 import { withBridges } from '../bridge/plan.ts';
 import { failoverNotices } from '../failover/settings.ts';
@@ -39,6 +40,7 @@ import { launchEnvironment } from './launch-environment.ts';
 import { loadModelSecrets, loadServerSecrets } from './launch-secrets.ts';
 import type { Environment } from './login-environment.ts';
 import { type LaunchInputs, type LaunchPlan, planLaunch } from './plan.ts';
+import { shellOf } from './settings-json.ts';
 import type { Survey } from './survey.ts';
 import type { UserEnvironment } from './user-environment.ts';
 
@@ -181,7 +183,8 @@ export class Planner {
       companionSource: this.#companionSource,
     };
     const ordinary = profile.ssh ? await planRemoteLaunch(this.#parts, inputs, profile.ssh) : planLaunch(inputs);
-    const plan = await withSandbox(withHttpTools(withBridges(ordinary, profile), profile), profile, this.#parts);
+    const withTools = withHttpTools(withBridges(ordinary, profile), profile);
+    const plan = await withSandbox(withTools, profile, shellOf(additions), this.#parts);
     const usesLogin = !model || gateways.find(splitModel(model).gateway)?.signIn;
     notices.push(...guardNotices(plan), ...sandboxNotices(plan), ...failoverNotices(profile, trusted?.id));
     notices.push(...folder.notices, ...(usesLogin && logins.reason ? [logins.reason] : []));
@@ -227,7 +230,7 @@ function revisionsOf({ basePrompt, appendedPrompts, extensions, links }: Additio
 }
 
 function profileNotices(profile: Profile, install: Install, { env }: LaunchPlan): string[] {
-  const noServers = Object.values(profile.mcp).some(({ bridge }) => !bridge) && explainLack(install, 'mcp');
+  const noServers = hasUnbridged(Object.values(profile.mcp)) && explainLack(install, 'mcp');
   return [
     ...(noServers ? [`pi ${install.version}: ${noServers}`] : []),
     ...(profile.guard && profile.follow_pi ? ['A guarded profile takes nothing from your own pi.'] : []),

@@ -1,6 +1,7 @@
 import { delimiter, isAbsolute, join } from 'node:path';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
+import type { Shell } from '../launch/settings-json.ts';
 import type { UserEnvironment } from '../launch/user-environment.ts';
 import { expandTilde, isWithin } from '../platform/paths.ts';
 import type { Resources } from '../platform/resources.ts';
@@ -11,9 +12,6 @@ import { limitsOf } from './places.ts';
 import { SANDBOX_VARIABLE, type SandboxSetup } from './protocol.ts';
 import { real } from './real.ts';
 
-/** pi's own shell, which it falls back on if the companion is ever missing. pi quotes it when it finds no such file. */
-const NO_SHELL = '/dev/null/Pier’s sandbox is not loaded';
-
 interface Parts {
   home: Home;
   resources: Resources;
@@ -21,7 +19,7 @@ interface Parts {
   mark: string;
 }
 
-export async function withSandbox(plan: LaunchPlan, profile: Profile, parts: Parts): Promise<LaunchPlan> {
+export async function withSandbox(plan: LaunchPlan, profile: Profile, shell: Shell, parts: Parts): Promise<LaunchPlan> {
   if (!profile.sandbox) return plan;
   const { home, resources, environment, mark } = parts;
   requireSupportedSystem(profile.name);
@@ -36,15 +34,14 @@ export async function withSandbox(plan: LaunchPlan, profile: Profile, parts: Par
   const path = plan.env.PATH ?? '';
   const env = { ...plan.env, PATH: path.split(delimiter).filter(isSafe).join(delimiter) };
 
-  const settings: { shellPath?: string; shellCommandPrefix?: string } = JSON.parse(plan.files['settings.json'] ?? '{}');
   const programs = findPrograms(profile.name, env, resources);
   const setup: SandboxSetup = {
     limits,
     keeper: [process.execPath, resources.sandbox.keeper],
     programs,
     shell: {
-      program: expandTilde(settings.shellPath ?? programs.bash),
-      prefix: settings.shellCommandPrefix ?? '',
+      program: expandTilde(shell.program ?? programs.bash),
+      prefix: shell.prefix,
       path: [join(plan.agentDir, 'bin'), path].join(delimiter),
     },
   };
@@ -53,7 +50,6 @@ export async function withSandbox(plan: LaunchPlan, profile: Profile, parts: Par
     ...plan,
     sandbox: limits,
     env: { ...env, [SANDBOX_VARIABLE]: JSON.stringify(setup) },
-    files: { ...plan.files, 'settings.json': JSON.stringify({ ...settings, shellPath: NO_SHELL }, null, 2) },
   };
 }
 

@@ -1,6 +1,6 @@
 import { Plus, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ServerDraft } from '../../../shared/profile.ts';
+import { hasUnbridged, type ServerDraft } from '../../../shared/profile.ts';
 import { profilePlace } from '../../../shared/profile-parts.ts';
 import type { UnagreedHeader } from '../../../shared/trust.ts';
 import { useBridges } from '../../bridge/bridge-state.tsx';
@@ -25,9 +25,7 @@ export function ServersPart({ profile: { name, mcp, pi } }: PartProps): ReactNod
   const lack = install?.lacks.find((sentence) => sentence.includes('MCP'));
   const version = JSON.stringify([mcp, pi, saves, useTopic('trusted')]);
   const { value: report, problem: failure } = useAnswer(async (signal) => {
-    const statuses = mcp.some(({ bridge }) => !bridge)
-      ? await pier.call('profiles.serverStatus', { name }, { signal })
-      : [];
+    const statuses = hasUnbridged(mcp) ? await pier.call('profiles.serverStatus', { name }, { signal }) : [];
     return { version, statuses };
   }, version);
   const { value: unagreed = [] } = useAnswer(() => pier.call('trust.unagreedHeaders', { profile: name }), version);
@@ -80,7 +78,7 @@ export function ServersPart({ profile: { name, mcp, pi } }: PartProps): ReactNod
         <Button onClick={() => setEditing(null)}>
           <Plus /> Add a server
         </Button>
-        {mcp.some(({ bridge }) => !bridge) && (
+        {hasUnbridged(mcp) && (
           <Button look="quiet" onClick={connectAgain}>
             <RotateCw /> Connect again
           </Button>
