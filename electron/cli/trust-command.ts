@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { PierError } from '../../shared/problem.ts';
-import { locateTarget } from '../companion/target.ts';
 import { fromHere } from '../platform/paths.ts';
+import { locateTarget } from '../platform/real-path.ts';
 import { connect } from './connect.ts';
 import { hasTerminal } from './input.ts';
 import { jsonOption } from './options.ts';

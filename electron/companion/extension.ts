@@ -1,5 +1,6 @@
 // The extension that Pier loads into every pi, sub-agents included.
 import type { ExtensionAPI, ExtensionContext } from '@earendil-works/pi-coding-agent';
+import { locateTarget } from '../platform/real-path.ts';
 import { askPier } from './ask-pier.ts';
 import { offerBridges } from './bridge.ts';
 import { applyBudget } from './budget.ts';
@@ -26,7 +27,6 @@ import {
 } from './protocol.ts';
 import { retract } from './retract.ts';
 import { applySandbox } from './sandbox.ts';
-import { locateTarget } from './target.ts';
 import { offerTaskTool } from './task.ts';
 import { claimSessions, reportTerminalNeeds } from './terminal.ts';
 

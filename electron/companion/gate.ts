@@ -7,10 +7,10 @@ import type {
 } from '@earendil-works/pi-coding-agent';
 import { describeCall, describeChange } from '../../shared/tool-text.ts';
 import { isWithin } from '../platform/paths.ts';
+import { absolutePath, locateTarget } from '../platform/real-path.ts';
 import { isOnStrangeServer } from '../platform/windows.ts';
 import { askPier } from './ask-pier.ts';
 import { GATE_PATH, type GateRequest, READING_TOOLS, type Verdict, WRITING_TOOLS } from './protocol.ts';
-import { absolutePath, locateTarget } from './target.ts';
 
 function locate(pi: ExtensionAPI, written: string, cwd: string): GateRequest['target'] {
   const commands = pi.getCommands();

@@ -2,11 +2,11 @@
 import { join } from 'node:path';
 import type { Check, Layer } from '../../shared/conformance.ts';
 import { piDocsPathIn } from '../../shared/personality.ts';
-import { locateTarget } from '../companion/target.ts';
 import { COMPANION_FILE } from '../launch/plan.ts';
 import type { Launch } from '../launch/planner.ts';
 import { serverVariables } from '../mcp/mcp-json.ts';
 import { isWithin } from '../platform/paths.ts';
+import { locateTarget } from '../platform/real-path.ts';
 import { allowedTools, mayInherit } from './allowed.ts';
 import type { Baseline } from './baseline.ts';
 import { ESCAPES, type Escape } from './canaries.ts';

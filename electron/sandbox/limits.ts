@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { lacksItsFile } from '../approvals/decision.ts';
 import { type GateRequest, type Verdict, WRITING_TOOLS } from '../companion/protocol.ts';
-import { locateTarget } from '../companion/target.ts';
 import { isWithin } from '../platform/paths.ts';
+import { locateTarget } from '../platform/real-path.ts';
 
 /** The one definition that both the shell and the file tools obey. Paths are real. */
 export interface SandboxLimits {

@@ -12,10 +12,10 @@ import { socketPath } from '../home/socket-path.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
 import { expandTilde, isWithin } from '../platform/paths.ts';
+import { real } from '../platform/real-path.ts';
 import type { Resources } from '../platform/resources.ts';
 import { configHome, credentialPlaces, userPiFolders } from '../secrets/credential-places.ts';
 import { RUN_LATER, type SandboxLimits } from './limits.ts';
-import { real } from './real.ts';
 
 export interface Surroundings {
   home: Home;

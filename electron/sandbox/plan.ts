@@ -4,13 +4,13 @@ import type { LaunchPlan } from '../launch/plan.ts';
 import type { Shell } from '../launch/settings-json.ts';
 import type { UserEnvironment } from '../launch/user-environment.ts';
 import { expandTilde, isWithin } from '../platform/paths.ts';
+import { real } from '../platform/real-path.ts';
 import type { Resources } from '../platform/resources.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import { findPrograms, requireSupportedSystem, requireWorking } from './availability.ts';
 import { writableIn } from './limits.ts';
 import { limitsOf } from './places.ts';
 import { SANDBOX_VARIABLE, type SandboxSetup } from './protocol.ts';
-import { real } from './real.ts';
 
 interface Parts {
   home: Home;

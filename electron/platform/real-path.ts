@@ -1,10 +1,12 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { expandTilde } from '../platform/paths.ts';
-import type { GateRequest } from './protocol.ts';
+import { expandTilde } from './paths.ts';
 
-type Target = NonNullable<GateRequest['target']>;
+interface Target {
+  path: string;
+  exists: boolean;
+}
 
 /** Where a path given to a file tool really leads, read as pi would read it. */
 export function locateTarget(written: string, cwd: string): Target {
@@ -32,5 +34,14 @@ function linkAt(path: string): string | undefined {
     return readlinkSync(path);
   } catch {
     return undefined;
+  }
+}
+
+/** A path that cannot be followed cannot be opened either, so it stands as it is written. */
+export function real(path: string, from = '/'): string {
+  try {
+    return locateTarget(path, from).path;
+  } catch {
+    return resolve(from, path);
   }
 }
