@@ -1,4 +1,3 @@
-import { basename, dirname } from 'node:path';
 import type {
   ExtensionAPI,
   ExtensionContext,
@@ -8,6 +7,7 @@ import type {
 import { describeCall, describeChange } from '../../shared/tool-text.ts';
 import { isWithin } from '../platform/paths.ts';
 import { absolutePath, locateTarget } from '../platform/real-path.ts';
+import { wholeSkill } from '../platform/skill-folder.ts';
 import { isOnStrangeServer } from '../platform/windows.ts';
 import { askPier } from './ask-pier.ts';
 import { GATE_PATH, type GateRequest, READING_TOOLS, type Verdict, WRITING_TOOLS } from './protocol.ts';
@@ -19,7 +19,7 @@ function locate(pi: ExtensionAPI, written: string, cwd: string): GateRequest['ta
     throw new Error('Pier lets file tools reach no file server but that of the working folder.');
   const target = locateTarget(written, cwd);
   const isInSkill = commands.some(({ source, sourceInfo: { path } }) => {
-    const skill = basename(path) === 'SKILL.md' ? dirname(path) : path;
+    const skill = wholeSkill(path);
     return source === 'skill' && isWithin(locateTarget(skill, cwd).path, target.path);
   });
   return { ...target, isInSkill };

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Install } from '../../shared/install.ts';
 import type { Remote } from '../../shared/remote.ts';
 import { splitRemoteFolder } from '../../shared/remote-folder.ts';
@@ -13,6 +13,7 @@ import { launchEnvironment } from '../launch/launch-environment.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import { type LaunchInputs, type LaunchPlan, planLaunch } from '../launch/plan.ts';
 import { isWithin } from '../platform/paths.ts';
+import { wholeSkill } from '../platform/skill-folder.ts';
 import { mayUseLogins } from '../profiles/models.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import { type Parcel, packParcel, pathInParcel } from './parcels.ts';
@@ -67,11 +68,9 @@ export async function reachOf(parts: Parts, profile: Profile, remote: Remote, cw
   };
 }
 
-/** pi names a skill by its SKILL.md, which refers to the scripts and notes beside it. A home folder is no skill. */
-function wholeSkill(path: string): string {
-  return basename(path) === 'SKILL.md' && !isWithin(dirname(path), realpathSync.native(homedir()))
-    ? dirname(path)
-    : path;
+/** A home folder is no skill. */
+function shippedFor(path: string): string {
+  return isWithin(wholeSkill(path), realpathSync.native(homedir())) ? path : wholeSkill(path);
 }
 
 /** Packs the files that a launch names, and names them as the host will have them. */
@@ -103,7 +102,7 @@ async function ship(additions: Additions, agentDir: string): Promise<{ additions
   };
   return {
     additions: { ...shipped, themes: [], settings, links: Object.fromEntries(links) },
-    parcel: await packParcel(prose.map(wholeSkill), code),
+    parcel: await packParcel(prose.map(shippedFor), code),
   };
 }
 

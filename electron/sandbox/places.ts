@@ -14,6 +14,7 @@ import type { LaunchPlan } from '../launch/plan.ts';
 import { expandTilde, isWithin } from '../platform/paths.ts';
 import { real } from '../platform/real-path.ts';
 import type { Resources } from '../platform/resources.ts';
+import { wholeSkill } from '../platform/skill-folder.ts';
 import { configHome, credentialPlaces, userPiFolders } from '../secrets/credential-places.ts';
 import { RUN_LATER, type SandboxLimits } from './limits.ts';
 
@@ -38,9 +39,7 @@ function openResources(plan: LaunchPlan, surroundings: Surroundings): string[] {
   const { home } = surroundings;
   const userPis = piFolders(surroundings);
   const holders = [home.profileFolder(plan.profile), home.bundles, ...userPis];
-  const named = plan.resources
-    .filter((path) => !isWithin(plan.cwd, path))
-    .map((path) => real(basename(path) === 'SKILL.md' ? dirname(path) : path));
+  const named = plan.resources.filter((path) => !isWithin(plan.cwd, path)).map((path) => real(wholeSkill(path)));
   const isHarmless = (path: string): boolean =>
     holders.some((holder) => holder !== path && isWithin(holder, path)) &&
     !isWithin(path, plan.agentDir) &&
