@@ -66,9 +66,3 @@ export function addUsage(a: Usage, b: Usage): Usage {
     cost: a.cost + b.cost,
   };
 }
-
-/** The first line of a text, short enough for a list, a menu or a notification. */
-export function headline(text: string, length = 80): string {
-  const line = /\S.*/.exec(text)?.[0].trimEnd() ?? '';
-  return line.length > length ? `${line.slice(0, length - 1).toWellFormed()}…` : line;
-}

@@ -1,5 +1,5 @@
-import { headline } from './conversation.ts';
 import type { Problem } from './problem.ts';
+import { headline } from './text.ts';
 import { revealHidden } from './tool-text.ts';
 
 /** Evidence that something was done, which comes from a tool's result and never from the model's words. */

@@ -5,3 +5,9 @@ export function counted(count: number, noun: string): string {
 export function listed(items: string[]): string {
   return new Intl.ListFormat('en-GB').format(items);
 }
+
+/** The first line of a text, short enough for a list, a menu or a notification. */
+export function headline(text: string, length = 80): string {
+  const line = /\S.*/.exec(text)?.[0].trimEnd() ?? '';
+  return line.length > length ? `${line.slice(0, length - 1).toWellFormed()}…` : line;
+}

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { headline } from '../../shared/conversation.ts';
 import { profilePlace } from '../../shared/profile-parts.ts';
+import { headline } from '../../shared/text.ts';
 import { connect } from './connect.ts';
 import { jsonOption } from './options.ts';
 import { note, printJson, printTable } from './output.ts';

@@ -1,6 +1,6 @@
-import { headline } from '../../shared/conversation.ts';
 import type { PierEvent } from '../../shared/events.ts';
 import { type Receipt, receiptLine } from '../../shared/receipts.ts';
+import { headline } from '../../shared/text.ts';
 import { describeCall } from '../../shared/tool-text.ts';
 import { note, print } from './output.ts';
 

@@ -1,16 +1,11 @@
 import { addAbortListener } from 'node:events';
-import {
-  type Choices,
-  type ConversationSnapshot,
-  type ConversationSummary,
-  headline,
-  type TurnResult,
-} from '../../shared/conversation.ts';
+import type { Choices, ConversationSnapshot, ConversationSummary, TurnResult } from '../../shared/conversation.ts';
 import type { PierEvent } from '../../shared/events.ts';
 import type { Question, QuestionAnswer } from '../../shared/extension-ui.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import { messageText, type Prompt } from '../../shared/prompt.ts';
+import { headline } from '../../shared/text.ts';
 import { reduceTranscript, type Transcript } from '../../shared/transcript.ts';
 import type { TurnWatch } from '../changes/changes.ts';
 import { type GateRequest, READING_TOOLS, type Verdict } from '../companion/protocol.ts';

@@ -1,8 +1,9 @@
 import { stat } from 'node:fs/promises';
-import { type ConversationSnapshot, headline } from '../../shared/conversation.ts';
+import type { ConversationSnapshot } from '../../shared/conversation.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { PierError } from '../../shared/problem.ts';
 import { asTyped } from '../../shared/prompt.ts';
+import { headline } from '../../shared/text.ts';
 import { type Cursor, EMPTY_TRANSCRIPT, type Page } from '../../shared/transcript.ts';
 import type { Core } from '../core.ts';
 import type { History, Located } from '../history/history.ts';

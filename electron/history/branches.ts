@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
-import { headline } from '../../shared/conversation.ts';
 import type { TreeRow } from '../../shared/history.ts';
 import { asTyped, type Prompt } from '../../shared/prompt.ts';
+import { headline } from '../../shared/text.ts';
 import { leafAt, toLines } from './entries.ts';
 import { activeBranch, cutAt, findMessage, readTree, sequelOf, speakerOf, type TreeNode } from './session-tree.ts';
 

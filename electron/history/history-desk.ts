@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { type ConversationSummary, headline } from '../../shared/conversation.ts';
+import type { ConversationSummary } from '../../shared/conversation.ts';
 import type { Continuation, ExportFormat, Found, MessageRef, TreeRow } from '../../shared/history.ts';
 import { PierError } from '../../shared/problem.ts';
+import { headline } from '../../shared/text.ts';
 import type { Core } from '../core.ts';
 import { defaultProfile } from '../profiles/default-profile.ts';
 import { runnableModels } from '../profiles/models.ts';

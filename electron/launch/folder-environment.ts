@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
-import { headline } from '../../shared/conversation.ts';
+import { headline } from '../../shared/text.ts';
 import { tryParseObject } from '../platform/json.ts';
 import { revisionOf, withAncestors } from '../platform/paths.ts';
 import { MARK_VARIABLE } from '../processes/marks.ts';

@@ -1,7 +1,7 @@
 // One run of a schedule, by the ordinary path of a turn.
 import { addAbortListener } from 'node:events';
 import type { Spending } from '../../shared/budget.ts';
-import { headline, NO_USAGE, type TurnResult } from '../../shared/conversation.ts';
+import { NO_USAGE, type TurnResult } from '../../shared/conversation.ts';
 import type { Ending, Usage } from '../../shared/events.ts';
 import type { PermissionMode } from '../../shared/permissions.ts';
 import { problemOf } from '../../shared/problem.ts';
@@ -9,6 +9,7 @@ import { textPrompt } from '../../shared/prompt.ts';
 import { DEFAULT_RUN_SECONDS } from '../../shared/schedule.ts';
 import { fillTemplate } from '../../shared/schedule-template.ts';
 import { describeSeconds } from '../../shared/schedule-view.ts';
+import { headline } from '../../shared/text.ts';
 import { tokensOf } from '../../shared/usage.ts';
 import type { Conversation } from '../conversations/conversation.ts';
 import { timedOut } from '../conversations/turn.ts';

@@ -1,10 +1,10 @@
 // A bundle's heartbeat as a schedule of a profile.
 import { existsSync } from 'node:fs';
-import { headline } from '../../shared/conversation.ts';
 import { freeName } from '../../shared/name.ts';
 import { problemOf } from '../../shared/problem.ts';
 import { MAX_EVERY_SECONDS, type ScheduleFields, scheduleFields } from '../../shared/schedule.ts';
 import { schedulePlace } from '../../shared/schedule-view.ts';
+import { headline } from '../../shared/text.ts';
 import { readText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import type { Bundle } from '../imports/bundle.ts';

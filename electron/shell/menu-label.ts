@@ -1,4 +1,4 @@
-import { headline } from '../../shared/conversation.ts';
+import { headline } from '../../shared/text.ts';
 import { withoutHidden } from '../../shared/tool-text.ts';
 
 /** In a label, `&` marks the next letter as a shortcut. */

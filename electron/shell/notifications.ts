@@ -1,7 +1,7 @@
 import { Notification } from 'electron';
-import { headline } from '../../shared/conversation.ts';
 import type { PierEvent } from '../../shared/events.ts';
 import { receiptLine } from '../../shared/receipts.ts';
+import { headline } from '../../shared/text.ts';
 import { describeCall, revealHidden, withoutHidden } from '../../shared/tool-text.ts';
 import { lastReplyText, lastTurn } from '../../shared/transcript.ts';
 import type { Conversation } from '../conversations/conversation.ts';

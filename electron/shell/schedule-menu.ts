@@ -1,7 +1,7 @@
 import type { MenuItemConstructorOptions, Notification } from 'electron';
-import { headline } from '../../shared/conversation.ts';
 import { describeProblem, type Place, problemOf } from '../../shared/problem.ts';
 import { describeState, type ScheduleView, scheduleId, schedulePlace } from '../../shared/schedule-view.ts';
+import { headline } from '../../shared/text.ts';
 import type { Schedules } from '../schedules/schedules.ts';
 import { menuLabel } from './menu-label.ts';
 import { notify } from './notifications.ts';

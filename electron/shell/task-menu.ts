@@ -1,8 +1,8 @@
 import { clipboard, type MenuItemConstructorOptions, type Notification } from 'electron';
-import { headline } from '../../shared/conversation.ts';
 import { describeProblem, PierError, problemOf } from '../../shared/problem.ts';
 import { promptTextSchema } from '../../shared/prompt-schema.ts';
 import { resultText } from '../../shared/tasks.ts';
+import { headline } from '../../shared/text.ts';
 import type { Core } from '../core.ts';
 import { menuLabel } from './menu-label.ts';
 import { notify } from './notifications.ts';

@@ -1,8 +1,8 @@
-import { headline } from '../../shared/conversation.ts';
 import type { PierEvent, ToolCall } from '../../shared/events.ts';
 import { receiptLine } from '../../shared/receipts.ts';
 import { discardsReply, ReplySentences } from '../../shared/sentences.ts';
 import { inPieces, spokenText } from '../../shared/spoken-text.ts';
+import { headline } from '../../shared/text.ts';
 import { type Cue, MAX_UTTERANCE, TOOLS_TOPIC, type VoiceSettings } from '../../shared/voice.ts';
 
 const DOINGS = new Map([

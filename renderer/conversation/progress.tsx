@@ -1,6 +1,6 @@
 import { Ellipsis, RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { headline } from '../../shared/conversation.ts';
+import { headline } from '../../shared/text.ts';
 import type { Transcript } from '../../shared/transcript.ts';
 import { Remark } from '../ui/remark.tsx';
 import { Countdown } from './countdown.tsx';

@@ -1,7 +1,8 @@
 import { Clock, CornerDownRight, Pencil, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type ConversationSnapshot, headline } from '../../shared/conversation.ts';
+import type { ConversationSnapshot } from '../../shared/conversation.ts';
 import { isCommand, type QueuedPrompt } from '../../shared/prompt.ts';
+import { headline } from '../../shared/text.ts';
 import { pier } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { putBack } from './drafts.ts';

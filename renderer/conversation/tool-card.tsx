@@ -1,6 +1,6 @@
 import { Check, ChevronRight, Ellipsis, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { headline } from '../../shared/conversation.ts';
+import { headline } from '../../shared/text.ts';
 import { describeCall, revealHidden } from '../../shared/tool-text.ts';
 import type { ToolItem } from '../../shared/transcript.ts';
 import { DiffView } from '../ui/diff-view.tsx';

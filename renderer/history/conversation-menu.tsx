@@ -1,6 +1,7 @@
 import { Download, GitBranch, GitFork, Pencil, Pin, PinOff, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type ConversationSummary, headline } from '../../shared/conversation.ts';
+import type { ConversationSummary } from '../../shared/conversation.ts';
+import { headline } from '../../shared/text.ts';
 import { goTo, pier } from '../pier.ts';
 import { FailureDialog } from '../ui/failure-dialog.tsx';
 import { Menu, MenuItem } from '../ui/menu.tsx';

@@ -1,8 +1,8 @@
 import { Ban, CircleHelp, CircleX, Ellipsis, FilePenLine } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
-import { headline } from '../../shared/conversation.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { type ProposalState, type ProposalView, proposalDetails } from '../../shared/receipts.ts';
+import { headline } from '../../shared/text.ts';
 import { revealHidden } from '../../shared/tool-text.ts';
 import { Folded } from '../conversation/folded.tsx';
 import { LongText } from '../conversation/long-text.tsx';
