@@ -1,6 +1,6 @@
 import { create, type StoreApi, type UseBoundStore } from 'zustand';
 import { Client } from '../shared/client.ts';
-import type { Place } from '../shared/problem.ts';
+import type { Place } from '../shared/place.ts';
 import type { Topic, Topics } from '../shared/topics.ts';
 import type { Transport } from '../shared/wire.ts';
 

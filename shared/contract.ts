@@ -25,7 +25,7 @@ import { trustMethods } from './methods/trust.ts';
 import { usageMethods } from './methods/usage.ts';
 import { voiceMethods } from './methods/voice.ts';
 import { nameSchema } from './name.ts';
-import { PLACE_ACTIONS, SECTIONS } from './problem.ts';
+import { PLACE_ACTIONS, SECTIONS } from './place.ts';
 import { secondsSchema } from './profile.ts';
 import { promptSchema, promptTextSchema } from './prompt-schema.ts';
 import { subjectSchema } from './rotation.ts';

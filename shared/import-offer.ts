@@ -1,4 +1,4 @@
-import type { Place } from './problem.ts';
+import type { Place } from './place.ts';
 
 export const LINK_SCHEME = 'pier';
 

@@ -1,4 +1,4 @@
-import type { Place } from './problem.ts';
+import type { Place } from './place.ts';
 
 /** The tabs of a profile's page, each with the parts that it lists. A tab with none is a part itself. */
 export const PROFILE_TABS = {

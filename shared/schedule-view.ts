@@ -1,6 +1,7 @@
 // Apart from the schemas, which the command line should not have to load.
 import type { Ending } from './events.ts';
-import type { Place, Problem } from './problem.ts';
+import type { Place } from './place.ts';
+import type { Problem } from './problem.ts';
 import type { Receipt } from './receipts.ts';
 import type { Schedule } from './schedule.ts';
 import { counted } from './text.ts';

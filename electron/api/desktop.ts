@@ -1,4 +1,5 @@
-import { PierError, type Place, type Problem } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
+import { PierError, type Problem } from '../../shared/problem.ts';
 import { Signal } from '../platform/signal.ts';
 
 /** What the contract's handlers need of the tray, the windows and the hotkey. */

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import type { Fields } from '../../shared/field-spec.ts';
 import { baseUrlSchema } from '../../shared/gateway-url.ts';
 import { API_KINDS, DEFAULT_API_KIND } from '../../shared/models.ts';
-import { PierError, type Place, type Problem } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
+import { PierError, type Problem } from '../../shared/problem.ts';
 import { fieldName, validate, wordIssue } from '../platform/validate.ts';
 import type { Provider } from './provider.ts';
 

@@ -1,7 +1,8 @@
 import { type BigIntStats, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import { PierError, type Place } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
+import { PierError } from '../../shared/problem.ts';
 
 export function expandTilde(path: string, home?: string): string {
   return path === '~' || path.startsWith('~/') || path.startsWith(`~${sep}`)

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import { PierError, type Place } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
+import { PierError } from '../../shared/problem.ts';
 
 /** `models[2].id` */
 export function fieldName(path: readonly PropertyKey[]): string {

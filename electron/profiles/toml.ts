@@ -1,5 +1,6 @@
 import { parse, parseDocument, patch, stringify } from '@decimalturn/toml-patch';
-import { messageOf, PierError, type Place } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
+import { messageOf, PierError } from '../../shared/problem.ts';
 import { refuseNewerFormat } from '../home/files.ts';
 
 export type TomlTable = Record<string, unknown>;

@@ -1,6 +1,7 @@
 import type { SessionMessageEntry } from '@earendil-works/pi-coding-agent';
 import type { Ending, PierEvent, Reply, Usage } from '../../shared/events.ts';
-import { type Problem, SECTIONS } from '../../shared/problem.ts';
+import { SECTIONS } from '../../shared/place.ts';
+import type { Problem } from '../../shared/problem.ts';
 import type { Item } from '../../shared/transcript.ts';
 import { indexOfOpenTool } from '../../shared/transcript-items.ts';
 import { remarksOn } from '../companion/remarks.ts';

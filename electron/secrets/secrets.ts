@@ -1,4 +1,5 @@
-import { PierError, type Place } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
+import { PierError } from '../../shared/problem.ts';
 import type { Home } from '../home/home.ts';
 import type { UserEnvironment } from '../launch/user-environment.ts';
 import { AgreedReferences, type Reference } from './agreed-references.ts';

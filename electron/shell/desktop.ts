@@ -14,7 +14,8 @@ import {
 import { identity } from '../../shared/identity.ts';
 import { importPlace } from '../../shared/import-offer.ts';
 import { isSafeLink } from '../../shared/links.ts';
-import { describeProblem, PierError, type Place, type Problem, problemOf } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
+import { describeProblem, PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import type { Desktop } from '../api/desktop.ts';
 import type { Core } from '../core.ts';
 import { placeCommand } from '../launchers/path-command.ts';

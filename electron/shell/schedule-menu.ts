@@ -1,5 +1,6 @@
 import type { MenuItemConstructorOptions, Notification } from 'electron';
-import { describeProblem, type Place, problemOf } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
+import { describeProblem, problemOf } from '../../shared/problem.ts';
 import { describeState, type ScheduleView, scheduleId, schedulePlace } from '../../shared/schedule-view.ts';
 import { headline } from '../../shared/text.ts';
 import type { Schedules } from '../schedules/schedules.ts';

@@ -1,7 +1,8 @@
 import { RefreshCw } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { BUNDLE_KINDS, type BundleView } from '../../shared/bundle.ts';
-import { type Place, problemOf } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
+import { problemOf } from '../../shared/problem.ts';
 import { BridgeState } from '../bridge/bridge-state.tsx';
 import { DetailBody, DetailHeader } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent } from 'react';
-import type { Place } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
 import { goTo, useTopic } from '../pier.ts';
 
 /** Does once what the manager was opened for, and then takes it off the place, so that a reload does not repeat it. */

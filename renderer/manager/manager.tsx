@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Place } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
 import { BundlesView } from '../bundles/bundles-view.tsx';
 import { ImportDrop } from '../bundles/import-drop.tsx';
 import { GatewaysView } from '../gateways/gateways-view.tsx';

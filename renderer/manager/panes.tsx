@@ -1,6 +1,6 @@
 import { ArrowLeft, Plus } from 'lucide-react';
 import { createContext, type KeyboardEvent, type ReactNode, use, useLayoutEffect, useRef } from 'react';
-import type { Place } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
 import { goTo, NEW, pier, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
 import { capitalized } from '../ui/format.ts';

@@ -9,7 +9,7 @@ import {
   Settings,
   UserRound,
 } from 'lucide-react';
-import type { Place } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
 
 export const SECTION_ICONS: Record<Place['section'], LucideIcon> = {
   conversations: MessagesSquare,

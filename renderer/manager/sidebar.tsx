@@ -1,6 +1,6 @@
 import { SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Place, SECTIONS } from '../../shared/problem.ts';
+import { type Place, SECTIONS } from '../../shared/place.ts';
 import { NewReleaseMark } from '../installs/new-release-mark.tsx';
 import { Palette } from '../palette/palette.tsx';
 import { goTo } from '../pier.ts';

@@ -13,7 +13,7 @@ import {
 import { useMemo } from 'react';
 import type { ConversationSummary } from '../../shared/conversation.ts';
 import { describeSource } from '../../shared/install.ts';
-import { type Place, SECTIONS } from '../../shared/problem.ts';
+import { type Place, SECTIONS } from '../../shared/place.ts';
 import { THEMES } from '../../shared/settings.ts';
 import { titleOf } from '../installs/install-detail.tsx';
 import { SECTION_ICONS } from '../manager/sections.ts';

@@ -1,5 +1,6 @@
 import type { Choices, ConversationSnapshot, Target } from '../../shared/conversation.ts';
-import { PierError, type Place } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
+import { PierError } from '../../shared/problem.ts';
 import { lastReplyText } from '../../shared/transcript.ts';
 import { startConversation } from '../manager/start-conversation.ts';
 import { goTo, pier } from '../pier.ts';

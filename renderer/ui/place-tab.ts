@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
-import type { Place, Problem } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
+import type { Problem } from '../../shared/problem.ts';
 import { goTo } from '../pier.ts';
 
 /** The name of a gateway or a profile holds no slash, so a place can name a tab after one. */

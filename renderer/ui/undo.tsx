@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import type { Place } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
 import { goTo, pier } from '../pier.ts';
 import { Button } from './button.tsx';
 import { takeFocus } from './take-focus.ts';

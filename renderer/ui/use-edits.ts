@@ -1,6 +1,6 @@
 import { createContext } from 'react';
 import { create } from 'zustand';
-import type { Place } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
 
 interface Edits<Values> {
   values: Values;

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { beforeAll, expect, test } from 'vitest';
-import { type Place, SECTIONS } from '../../shared/problem.ts';
+import { type Place, SECTIONS } from '../../shared/place.ts';
 import { App } from '../support/app.ts';
 import { seriousFindings } from '../support/axe.ts';
 import { bash, calling } from '../support/gateway.ts';

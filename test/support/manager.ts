@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { beforeAll } from 'vitest';
-import type { Place } from '../../shared/problem.ts';
+import type { Place } from '../../shared/place.ts';
 import { type ListedPart, tabOf } from '../../shared/profile-parts.ts';
 import type { App } from './app.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import type { Place } from '../../../shared/problem.ts';
+import type { Place } from '../../../shared/place.ts';
 import { App } from '../../support/app.ts';
 import { setModels } from '../../support/conversation.ts';
 import { type Gateway, startGateway } from '../../support/gateway.ts';
