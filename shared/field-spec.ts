@@ -1,3 +1,5 @@
+import { type Fields, isFields } from './fields.ts';
+
 /** A part of pi's JSON schema, reduced to what a form needs. */
 export type Shape =
   | { kind: 'text' | 'number' | 'boolean' | 'null' | 'anything' }
@@ -19,8 +21,6 @@ export interface FieldSpec {
   isForeign?: boolean;
 }
 
-export type Fields = Record<string, unknown>;
-
 export interface FieldsForm {
   specs: FieldSpec[];
   values: Fields;
@@ -30,10 +30,6 @@ export interface FieldsForm {
 export interface FieldChange {
   path: string[];
   value?: unknown;
-}
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** Leaf by leaf, so that saving leaves alone the fields that the form does not know. */

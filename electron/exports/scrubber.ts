@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { isCredentialName, MIN_KEY_LENGTH, namesSecret } from '../../shared/credentials.ts';
 import type { ExportReport } from '../../shared/exports.ts';
-import type { Fields } from '../../shared/field-spec.ts';
+import type { Fields } from '../../shared/fields.ts';
 import type { Foundation } from '../core.ts';
 import { secretSites } from '../gateways/secret-sites.ts';
 import { ENTRY_TABLES } from '../imports/bundle.ts';

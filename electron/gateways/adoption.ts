@@ -1,10 +1,8 @@
-import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { type Fields, fieldsOf, withoutUndefined } from '../../shared/fields.ts';
 import { URL_PLACEHOLDER } from '../../shared/gateway-url.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import type { Catalogue, KeyPreset } from './catalogue.ts';
-import { builtInDefinition, withoutUnknowns } from './model-definitions.ts';
-
-const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
+import { builtInDefinition } from './model-definitions.ts';
 
 export function filledUrl({ endpoint }: KeyPreset, environment: Environment): string {
   return endpoint.baseUrl.replace(URL_PLACEHOLDER, (placeholder, name) => environment[name] || placeholder);
@@ -30,7 +28,7 @@ export function completeProvider(
     .map((model) => {
       const definition = builtInDefinition(model, { baseUrl, api, preset });
       // As in pi, the entry's URL and `compat` outrank a built-in model's, and its API kind does not.
-      return withoutUnknowns({
+      return withoutUndefined({
         ...definition,
         baseUrl: entry.baseUrl ? undefined : definition.baseUrl,
         api: model.api === (entry.api ?? api) ? undefined : model.api,

@@ -1,5 +1,5 @@
 import type { ParsedInputOf } from '../../shared/contract.ts';
-import type { Fields } from '../../shared/field-spec.ts';
+import type { Fields } from '../../shared/fields.ts';
 import { DEFAULT_API_KIND, isApiKind } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Catalogue } from './catalogue.ts';

@@ -1,6 +1,6 @@
 import type { JSONPath } from 'jsonc-parser';
 import { isCredentialName } from '../../shared/credentials.ts';
-import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { type Fields, fieldsOf } from '../../shared/fields.ts';
 import type { HeaderRow, KeyEntry } from '../../shared/gateway.ts';
 import { PierError } from '../../shared/problem.ts';
 import { editDocument, editList } from '../home/jsonc.ts';
@@ -50,8 +50,7 @@ export function headerEdit(
   path: JSONPath,
   rows: HeaderRow[],
 ): Required<Pick<Edit, 'changes' | 'entered'>> {
-  const written = valueAt(document, path);
-  const stored = isFields(written) ? written : {};
+  const stored = fieldsOf(valueAt(document, path));
   const gone = Object.keys(stored).filter((name) => !rows.some((row) => row.name === name));
   const changes = gone.map((name): Change => [[...path, name], undefined]);
   const entered: Entered[] = [];

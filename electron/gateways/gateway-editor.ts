@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { type Fields, isFields } from '../../shared/fields.ts';
 import { headerRowsSchema, type KeyEntry } from '../../shared/gateway.ts';
 import type { ModelFacts } from '../../shared/models.ts';
 import { freeName, nameSchema } from '../../shared/name.ts';

@@ -1,4 +1,5 @@
-import { type FieldSpec, type Fields, type FieldsForm, isFields, type Shape } from '../../shared/field-spec.ts';
+import type { FieldSpec, FieldsForm, Shape } from '../../shared/field-spec.ts';
+import { type Fields, isFields } from '../../shared/fields.ts';
 import { API_KINDS } from '../../shared/models.ts';
 import type { Catalogue } from './catalogue.ts';
 import { type GatewayStore, noSuchModel } from './gateway-store.ts';

@@ -1,4 +1,4 @@
-import type { Fields } from '../../shared/field-spec.ts';
+import type { Fields } from '../../shared/fields.ts';
 import { PierError } from '../../shared/problem.ts';
 import { readText, writeText } from '../home/files.ts';
 import { EMPTY_DOCUMENT, editDocument, parseDocument } from '../home/jsonc.ts';

@@ -1,3 +1,4 @@
+import { withoutUndefined } from '../../shared/fields.ts';
 import type { ApiKind, ModelFacts } from '../../shared/models.ts';
 import type { Catalogue, KeyPreset } from './catalogue.ts';
 import type { BuiltInModel } from './catalogue-file.ts';
@@ -19,10 +20,6 @@ const TRAITS = /^(forceAdaptiveThinking|supportsTemperature|thinkingConfig|requi
 
 function pick(fields: object, names: RegExp): object {
   return Object.fromEntries(Object.entries(fields).filter(([name]) => names.test(name)));
-}
-
-export function withoutUnknowns<T extends object>(fields: T): T {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
 }
 
 /** A model's own URL, moved along with its provider's. It never leaves the gateway's origin. */
@@ -48,9 +45,9 @@ export function builtInDefinition(model: BuiltInModel, { baseUrl, api, preset }:
 function borrowedFacts(model: BuiltInModel, { api, preset }: Setting): Partial<Model> {
   const { reasoning, input, contextWindow, maxTokens, cost, thinkingLevelMap, compat = {} } = model;
   // On the user's own hardware, neither a provider's price nor its limits apply.
-  if (preset?.kind === 'server' && preset.id !== 'litellm') return withoutUnknowns({ reasoning, input });
+  if (preset?.kind === 'server' && preset.id !== 'litellm') return withoutUndefined({ reasoning, input });
   const traits = pick(compat, TRAITS);
-  return withoutUnknowns({
+  return withoutUndefined({
     reasoning,
     input,
     contextWindow,

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
-import type { Fields } from '../../shared/field-spec.ts';
+import type { Fields } from '../../shared/fields.ts';
 import { baseUrlSchema } from '../../shared/gateway-url.ts';
 import { API_KINDS, DEFAULT_API_KIND } from '../../shared/models.ts';
 import type { Place } from '../../shared/place.ts';

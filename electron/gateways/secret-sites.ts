@@ -1,5 +1,5 @@
 import type { JSONPath } from 'jsonc-parser';
-import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { type Fields, fieldsOf, isFields } from '../../shared/fields.ts';
 import { originOf } from '../../shared/links.ts';
 import { isSecretHeader } from '../secrets/slots.ts';
 import { OVERRIDE_FIELDS } from './provider.ts';
@@ -28,7 +28,7 @@ function holdersIn(document: Fields): Holder[] {
     ...modelsIn('models'),
     ...modelsIn('removedModels'),
     ...OVERRIDE_FIELDS.flatMap((field) =>
-      Object.entries(isFields(document[field]) ? document[field] : {}).map(
+      Object.entries(fieldsOf(document[field])).map(
         ([id, override]): Holder => [[field, id], `${field}.${encodeURIComponent(id)}.`, override],
       ),
     ),
@@ -40,11 +40,10 @@ export function secretSites(document: Fields): SecretSite[] {
   return holdersIn(document).flatMap(([path, prefix, holder]) => {
     if (!isFields(holder) || !(holder.headers || holder.apiKey)) return [];
     const origin = originOf(holder.baseUrl) || originOf(document.baseUrl);
-    const sites: SecretSite[] = Object.entries(isFields(holder.headers) ? holder.headers : {}).flatMap(
-      ([header, text]) =>
-        typeof text === 'string' && isSecretHeader(header, text)
-          ? { path: [...path, 'headers', header], field: `${prefix}headers.${header}`, header, text, origin }
-          : [],
+    const sites: SecretSite[] = Object.entries(fieldsOf(holder.headers)).flatMap(([header, text]) =>
+      typeof text === 'string' && isSecretHeader(header, text)
+        ? { path: [...path, 'headers', header], field: `${prefix}headers.${header}`, header, text, origin }
+        : [],
     );
     const text = holder.apiKey;
     return typeof text === 'string'

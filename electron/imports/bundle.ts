@@ -1,5 +1,5 @@
 import type { BUNDLE_KINDS } from '../../shared/bundle.ts';
-import type { Fields } from '../../shared/field-spec.ts';
+import type { Fields } from '../../shared/fields.ts';
 import type { ProfileDraft } from '../../shared/profile.ts';
 
 export const RESOURCE_LISTS = ['extensions', 'skills', 'prompts', 'packages'] as const;

@@ -1,6 +1,6 @@
 // Reading and setting the values of a document by their paths.
 
-import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { type Fields, fieldsOf, isFields } from '../../shared/fields.ts';
 
 export type Path = string[];
 
@@ -11,8 +11,7 @@ export function valueIn(tree: unknown, path: Path): unknown {
 }
 
 export function fieldsIn(tree: unknown, ...path: Path): Fields {
-  const value = valueIn(tree, path);
-  return isFields(value) ? value : {};
+  return fieldsOf(valueIn(tree, path));
 }
 
 export function textsIn(tree: unknown, ...path: Path): string[] {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ReviewedGateway } from '../../shared/bundle.ts';
-import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { type Fields, isFields } from '../../shared/fields.ts';
 import { originOf } from '../../shared/links.ts';
 import type { Change } from '../gateways/gateway-edit.ts';
 import { EMPTY_DOCUMENT, editDocument, editList, parseDocument } from '../home/jsonc.ts';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isFields } from '../../shared/field-spec.ts';
+import { isFields } from '../../shared/fields.ts';
 import { fieldsIn, type Path, valueIn } from './document-paths.ts';
 
 const keysOf = (...trees: unknown[]): string[] => [...new Set(trees.flatMap((tree) => Object.keys(fieldsIn(tree))))];

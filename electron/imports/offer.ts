@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { hasKeyInQuery, isCredentialValue, MIN_KEY_LENGTH, namesSecret } from '../../shared/credentials.ts';
-import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { type Fields, isFields } from '../../shared/fields.ts';
 import { isRemotePackage } from '../../shared/packages.ts';
 import { problemOf } from '../../shared/problem.ts';
 import type { Entry } from '../../shared/profile.ts';

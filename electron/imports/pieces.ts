@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { CodePiece } from '../../shared/bundle.ts';
 import { isCredentialName } from '../../shared/credentials.ts';
-import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { type Fields, isFields } from '../../shared/fields.ts';
 import { isRemotePackage } from '../../shared/packages.ts';
 import { isProposalTool } from '../../shared/receipts.ts';
 import { joinWords } from '../../shared/shell-words.ts';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ProfileChange } from '../../shared/bundle.ts';
-import { isFields } from '../../shared/field-spec.ts';
+import { isFields } from '../../shared/fields.ts';
 import { counted } from '../../shared/text.ts';
 import { parseStoredValue } from '../secrets/references.ts';
 import { fieldsIn, textsIn, valueIn } from './document-paths.ts';

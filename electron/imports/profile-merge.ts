@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Fields } from '../../shared/field-spec.ts';
+import type { Fields } from '../../shared/fields.ts';
 import { isRemotePackage } from '../../shared/packages.ts';
 import { serverKey } from '../../shared/profile.ts';
 import { FORMAT, readText } from '../home/files.ts';

@@ -1,5 +1,5 @@
 import { isCredentialValue } from '../../shared/credentials.ts';
-import type { Fields } from '../../shared/field-spec.ts';
+import type { Fields } from '../../shared/fields.ts';
 import { originOf } from '../../shared/links.ts';
 import { OVERRIDE_FIELDS } from '../gateways/provider.ts';
 import { isSecretEntry, TO_THE_AGENT } from '../profiles/entries.ts';

@@ -1,4 +1,4 @@
-import { isFields } from '../../shared/field-spec.ts';
+import { isFields } from '../../shared/fields.ts';
 
 export function tryParseJson(text: string): unknown {
   try {

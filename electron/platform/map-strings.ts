@@ -1,4 +1,4 @@
-import { isFields } from '../../shared/field-spec.ts';
+import { isFields } from '../../shared/fields.ts';
 
 export type FieldPath = (string | number)[];
 

@@ -1,4 +1,5 @@
 import type { ParsedInputOf } from '../../shared/contract.ts';
+import { withoutUndefined } from '../../shared/fields.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { ProfileDraft } from '../../shared/profile.ts';
 import { TEMPLATES } from '../../shared/profile-templates.ts';
@@ -59,7 +60,7 @@ export class ProfileDesk {
     const { name, pi } = fields;
     this.requireFree(name);
     const model = fields.model ?? (await this.defaultModel(unstoredProfile({ pi: pi ?? undefined })));
-    const chosen = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+    const chosen = withoutUndefined(fields);
     await this.addAgreed({ ...(template && TEMPLATES[template].fields), ...chosen, name, model });
   }
 

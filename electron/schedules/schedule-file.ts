@@ -1,3 +1,4 @@
+import { withoutUndefined } from '../../shared/fields.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
 import {
   DEFAULT_LIMITS,
@@ -61,7 +62,7 @@ export function parseSchedule(ref: ScheduleRef, path: string, text: string, now:
 
 /** The limits are written out, so that whoever opens the file sees them. */
 export function newScheduleText({ prompt, every_seconds, cron, time_zone, ...rest }: ScheduleFields): string {
-  const chosen = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined));
+  const chosen = withoutUndefined(rest);
   const document = { format: FORMAT, every_seconds, cron, time_zone, prompt, ...DEFAULT_LIMITS, ...chosen };
   return patchToml(`format = ${FORMAT}\n`, document);
 }

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import type { ParsedInputOf } from '../../shared/contract.ts';
+import { withoutUndefined } from '../../shared/fields.ts';
 import { freeName } from '../../shared/name.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { ScheduleFields } from '../../shared/schedule.ts';
@@ -98,11 +99,11 @@ export class Schedules {
       const entry = this.#readable({ profile, name });
       const path = scheduleFile(this.#parts.home, entry);
       const text = readText(path) ?? '';
-      const given = Object.entries(fields).filter(([, value]) => value !== undefined);
       const removed = unset.filter((field) => field !== 'prompt').map((field) => [field, undefined]);
       const document = {
         ...parseToml(path, text, schedulePlace(entry)),
-        ...Object.fromEntries([...removed, ...given]),
+        ...Object.fromEntries(removed),
+        ...withoutUndefined(fields),
       };
       requireTiming(document, this.#clock.now());
       requireSound(fields, this.#parts.profiles.get(entry.profile));

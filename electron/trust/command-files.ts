@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { isCredentialName } from '../../shared/credentials.ts';
-import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { type Fields, fieldsOf } from '../../shared/fields.ts';
 import { readText } from '../home/files.ts';
 import { expandTilde, isWithin } from '../platform/paths.ts';
 import { isScript } from './code-files.ts';
@@ -10,7 +10,6 @@ import { modulesAt } from './imports.ts';
 /** A server writes to these as it runs. */
 const STORE = /\.(db|sqlite3?|duckdb|log|jsonl)$/i;
 
-const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 const textsOf = (...values: unknown[]): string[] => values.flat().filter((value) => typeof value === 'string');
 
 /** An argument may be a path with spaces in it, `--flag=path`, or a whole line for a shell. */

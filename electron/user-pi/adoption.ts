@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import type { Fields } from '../../shared/field-spec.ts';
+import type { Fields } from '../../shared/fields.ts';
 import { PierError, problemOf } from '../../shared/problem.ts';
 import type { ServerDraft } from '../../shared/profile.ts';
 import { joinWords } from '../../shared/shell-words.ts';

@@ -1,5 +1,5 @@
 import { isCredential, isCredentialValue, namesSecret } from '../../shared/credentials.ts';
-import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { type Fields, isFields } from '../../shared/fields.ts';
 import { parseStoredValue } from '../secrets/references.ts';
 
 /** pi's own, which it cannot work without. */

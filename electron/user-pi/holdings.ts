@@ -1,5 +1,5 @@
 import { hasKeyInQuery } from '../../shared/credentials.ts';
-import { type Fields, isFields } from '../../shared/field-spec.ts';
+import { type Fields, fieldsOf } from '../../shared/fields.ts';
 import { problemOf } from '../../shared/problem.ts';
 import { type Entry, type ServerDraft, serverDraftSchema, serverFields } from '../../shared/profile.ts';
 import { joinWords } from '../../shared/shell-words.ts';
@@ -20,8 +20,6 @@ export interface Holdings {
   servers: ServerDraft[];
   notes: string[];
 }
-
-const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 
 /** Variables or headers in pi's syntax, with the secrets among them marked. */
 export function entriesOf(stored: unknown): Entry[] {

@@ -1,4 +1,4 @@
-import { isFields } from '../../shared/field-spec.ts';
+import { isFields } from '../../shared/fields.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
 import { asPlainWords } from '../../shared/voice.ts';
 import { usualModelsAt, vendorAt } from '../../shared/voice-vendors.ts';

@@ -1,5 +1,6 @@
 import { Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { withoutUndefined } from '../../shared/fields.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
 import type { ProfileView } from '../../shared/profile.ts';
 import type { HostReport, Remote } from '../../shared/remote.ts';
@@ -32,7 +33,7 @@ function remoteOf({ host, port, node, command }: HostForm, stored: Remote | unde
     node: node.trim() || undefined,
     command: command.trim() ? splitWords(command, 'ssh') : undefined,
   };
-  return { host: host.trim(), ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
+  return { host: host.trim(), ...withoutUndefined(given) };
 }
 
 interface Props {

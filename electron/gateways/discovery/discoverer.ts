@@ -1,4 +1,4 @@
-import { isFields } from '../../../shared/field-spec.ts';
+import { isFields } from '../../../shared/fields.ts';
 import type { Discovery, Endpoint, LocalServer, Refresh } from '../../../shared/gateway.ts';
 import { nameFromUrl, withoutEndpoint } from '../../../shared/gateway-url.ts';
 import type { ModelFacts } from '../../../shared/models.ts';

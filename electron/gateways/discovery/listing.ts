@@ -1,4 +1,4 @@
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { type Fields, isFields } from '../../../shared/fields.ts';
 import { withoutEndpoint } from '../../../shared/gateway-url.ts';
 import { type ApiKind, DEFAULT_API_KIND } from '../../../shared/models.ts';
 import { PierError, type Problem } from '../../../shared/problem.ts';

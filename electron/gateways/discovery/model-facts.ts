@@ -1,7 +1,6 @@
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { type Fields, fieldsOf, isFields, withoutUndefined } from '../../../shared/fields.ts';
 import type { ModelFacts } from '../../../shared/models.ts';
 import { valueAt } from '../gateway-edit.ts';
-import { withoutUnknowns } from '../model-definitions.ts';
 
 const MAX_TEXT = 300;
 
@@ -78,11 +77,11 @@ export function idOf(entry: unknown): string | undefined {
 /** What an entry of a list says of a chat model, and nothing for any other. No field is trusted to have its type. */
 export function factsOf(listed: unknown): ModelFacts | undefined {
   const id = idOf(listed);
-  const entry = isFields(listed) ? listed : {};
+  const entry = fieldsOf(listed);
   if (!id || !isForChat(entry, id)) return undefined;
   const name = first(entry, ['display_name', 'displayName', 'name'], text);
   const sees = first(entry, SEES, flag) ?? first(entry, ['architecture.input_modalities'], holds('image'));
-  return withoutUnknowns({
+  return withoutUndefined({
     id,
     name: name?.replace(/^models\//, '') === id ? undefined : name,
     reasoning: first(entry, THINKS, flag) ?? holds('reasoning')(entry.supported_parameters),

@@ -1,5 +1,4 @@
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
-import { withoutUnknowns } from '../model-definitions.ts';
+import { type Fields, isFields, withoutUndefined } from '../../../shared/fields.ts';
 import type { EndpointClient } from './endpoint-client.ts';
 import type { Listing } from './listing.ts';
 import { idOf } from './model-facts.ts';
@@ -61,6 +60,6 @@ export async function withDetails(
     ),
   );
   return entries.map((entry) =>
-    isFields(entry) ? { ...entry, ...withoutUnknowns(details.get(entry.id) ?? {}) } : entry,
+    isFields(entry) ? { ...entry, ...withoutUndefined(details.get(entry.id) ?? {}) } : entry,
   );
 }

@@ -1,4 +1,4 @@
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { type Fields, isFields } from '../../../shared/fields.ts';
 import { URL_PLACEHOLDER } from '../../../shared/gateway-url.ts';
 import { originOf } from '../../../shared/links.ts';
 import type { Reading } from './reading.ts';

@@ -1,7 +1,8 @@
+import { fieldsOf } from '../../../shared/fields.ts';
 import { withoutEndpoint } from '../../../shared/gateway-url.ts';
 import type { ApiKind } from '../../../shared/models.ts';
 import { escapeLiteral } from '../../secrets/references.ts';
-import { fieldsOf, parseJson } from './documents.ts';
+import { parseJson } from './documents.ts';
 import { refusal } from './limits.ts';
 import { addGateways } from './models.ts';
 import { identityOf, type Reading, validName } from './reading.ts';

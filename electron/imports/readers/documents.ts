@@ -1,9 +1,7 @@
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import type { Fields } from '../../../shared/fields.ts';
 import { parseObject } from '../../home/jsonc.ts';
 import { tryParseObject } from '../../platform/json.ts';
 import { LIMITS, pastLimit, refusal, requireSize } from './limits.ts';
-
-export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 
 /** People and templates put numbers in quotes. */
 export const asNumber = (value: unknown): unknown =>

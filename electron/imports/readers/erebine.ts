@@ -1,9 +1,8 @@
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { type Fields, fieldsOf, isFields } from '../../../shared/fields.ts';
 import { originOf } from '../../../shared/links.ts';
 import { DEFAULT_API_KIND } from '../../../shared/models.ts';
 import { mapStrings } from '../../platform/map-strings.ts';
 import { serverOf } from '../../user-pi/holdings.ts';
-import { fieldsOf } from './documents.ts';
 import { nothingUsable } from './finish.ts';
 import { refusal } from './limits.ts';
 import { addGateways } from './models.ts';

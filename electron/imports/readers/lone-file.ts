@@ -1,7 +1,7 @@
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { type Fields, fieldsOf, isFields } from '../../../shared/fields.ts';
 import { DESCRIPTOR } from '../bundle.ts';
 import { isCcSwitchLink, readCcSwitch } from './cc-switch.ts';
-import { decodeText, fieldsOf, parseJson } from './documents.ts';
+import { decodeText, parseJson } from './documents.ts';
 import { isDescriptor, readDescriptor } from './erebine.ts';
 import { refusal, unknownKind } from './limits.ts';
 import { addServers, bareServers, wrappedServers } from './mcp.ts';

@@ -1,10 +1,10 @@
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { type Fields, fieldsOf, isFields } from '../../../shared/fields.ts';
 import { freeName } from '../../../shared/name.ts';
 import { mapStrings } from '../../platform/map-strings.ts';
 import { escapeLiteral } from '../../secrets/references.ts';
 import { serverOf } from '../../user-pi/holdings.ts';
 import type { Bundle } from '../bundle.ts';
-import { asNumber, fieldsOf } from './documents.ts';
+import { asNumber } from './documents.ts';
 import { LIMITS, requireCount, requireSize } from './limits.ts';
 import { reference, splitWords, variableName } from './values.ts';
 

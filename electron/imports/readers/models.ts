@@ -1,9 +1,8 @@
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { type Fields, fieldsOf, isFields } from '../../../shared/fields.ts';
 import { freeName, nameSchema } from '../../../shared/name.ts';
 import { type FieldPath, mapStrings } from '../../platform/map-strings.ts';
 import type { Bundle } from '../bundle.ts';
 import { withOpenParts } from './built-in-provider.ts';
-import { fieldsOf } from './documents.ts';
 import { LIMITS, requireCount } from './limits.ts';
 import { ProviderMender } from './provider-mender.ts';
 import { type Reading, validName } from './reading.ts';

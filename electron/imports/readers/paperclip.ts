@@ -1,4 +1,4 @@
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { type Fields, fieldsOf, isFields } from '../../../shared/fields.ts';
 import { splitModel } from '../../../shared/models.ts';
 import { isRemotePackage } from '../../../shared/packages.ts';
 import { problemOf } from '../../../shared/problem.ts';
@@ -10,7 +10,7 @@ import { escapeLiteral, expandVariables, parseStoredValue } from '../../secrets/
 import { maskCredentials } from '../../trust/mask.ts';
 import { entriesOf } from '../../user-pi/holdings.ts';
 import type { Bundle } from '../bundle.ts';
-import { asNumber, fieldsOf, parseJson } from './documents.ts';
+import { asNumber, parseJson } from './documents.ts';
 import { type InstructionsReader, instructionsReader } from './instructions-file.ts';
 import { LIMITS, refusal, requireCount, requireSize } from './limits.ts';
 import { addGateways, isSecretPlace, providersIn } from './models.ts';

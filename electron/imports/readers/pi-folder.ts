@@ -1,4 +1,4 @@
-import type { Fields } from '../../../shared/field-spec.ts';
+import type { Fields } from '../../../shared/fields.ts';
 import { problemOf } from '../../../shared/problem.ts';
 import { PROMPT_FILES } from '../../home/home.ts';
 import { CONTEXT_FILES } from '../../launch/context-revision.ts';

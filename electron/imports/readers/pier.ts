@@ -1,4 +1,4 @@
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { type Fields, fieldsOf, isFields } from '../../../shared/fields.ts';
 import { profileDraftSchema } from '../../../shared/profile.ts';
 import { refuseNewerFormat } from '../../home/files.ts';
 import { mapStrings } from '../../platform/map-strings.ts';
@@ -7,7 +7,7 @@ import { type Profile, parseProfile } from '../../profiles/profile-file.ts';
 import { parseToml } from '../../profiles/toml.ts';
 import { entriesOf, serverOf } from '../../user-pi/holdings.ts';
 import { type Bundle, ENTRY_TABLES, MANIFEST, RESOURCE_LISTS } from '../bundle.ts';
-import { countValues, fieldsOf, plainCopy } from './documents.ts';
+import { countValues, plainCopy } from './documents.ts';
 import { LIMITS, refusal, requireCount, requireSize } from './limits.ts';
 import { addGateways } from './models.ts';
 import { jsonOrNote, readPromptFiles } from './pi-folder.ts';

@@ -1,10 +1,10 @@
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { type Fields, fieldsOf, isFields } from '../../../shared/fields.ts';
 import { URL_PLACEHOLDER } from '../../../shared/gateway-url.ts';
 import { problemOf } from '../../../shared/problem.ts';
 import { completeProvider } from '../../gateways/adoption.ts';
 import { OVERRIDE_FIELDS } from '../../gateways/provider.ts';
 import { breathe } from '../../platform/breathe.ts';
-import { asNumber, countValues, fieldsOf } from './documents.ts';
+import { asNumber, countValues } from './documents.ts';
 import { LIMITS, requireCount } from './limits.ts';
 import type { Reading } from './reading.ts';
 

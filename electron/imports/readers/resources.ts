@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { hasKeyInQuery } from '../../../shared/credentials.ts';
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { type Fields, isFields } from '../../../shared/fields.ts';
 import { isRemotePackage } from '../../../shared/packages.ts';
 import { type Bundle, type BundleFile, HOLDS_KEYS, RESOURCE_LISTS } from '../bundle.ts';
 import { LIMITS, requireCount } from './limits.ts';

@@ -1,4 +1,4 @@
-import { type Fields, isFields } from '../../../shared/field-spec.ts';
+import { type Fields, fieldsOf, isFields } from '../../../shared/fields.ts';
 import { modelNames, splitModel } from '../../../shared/models.ts';
 import { modelSchema, TOOLS } from '../../../shared/profile.ts';
 import { THINKING_LEVELS, type ThinkingLevel } from '../../../shared/thinking.ts';
@@ -102,7 +102,7 @@ function readLevels({ bundle }: Reading, file: string, models: Models, settings:
   const { profile, notes } = bundle;
   if (!isFields(written)) notes.push(`${file}: “modelThinkingLevels” is not an object, so it is left out.`);
   const levels: Record<string, ThinkingLevel> = {};
-  for (const [name, level] of Object.entries(isFields(written) ? written : {})) {
+  for (const [name, level] of Object.entries(fieldsOf(written))) {
     const model = models.find(name);
     if (model && isLevel(level)) levels[model] = level;
     else

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Fields } from '../../../shared/field-spec.ts';
+import type { Fields } from '../../../shared/fields.ts';
 import type { BundleFile } from '../bundle.ts';
 import { decodeText, parseJson } from './documents.ts';
 import { LIMITS, pastLimit, refusal, requireCount, requireSize } from './limits.ts';

@@ -1,6 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type Fields, isFields, type Shape } from '../../../shared/field-spec.ts';
+import type { Shape } from '../../../shared/field-spec.ts';
+import { type Fields, isFields } from '../../../shared/fields.ts';
 import { Button } from '../../ui/button.tsx';
 import { COMPACT, type ControlProps } from './inline-control.tsx';
 import { alternativesOf, blankOf, fits, isInline, kindLabel } from './shapes.ts';

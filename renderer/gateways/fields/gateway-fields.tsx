@@ -1,5 +1,6 @@
 import { type ReactNode, use, useState } from 'react';
-import { type Fields, fieldChanges } from '../../../shared/field-spec.ts';
+import { fieldChanges } from '../../../shared/field-spec.ts';
+import type { Fields } from '../../../shared/fields.ts';
 import type { GatewayView } from '../../../shared/gateway.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import { DetailBody } from '../../manager/panes.tsx';

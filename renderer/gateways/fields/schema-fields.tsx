@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { createContext, type ReactNode, use, useId, useState } from 'react';
-import { type FieldSpec, type Fields, isFields } from '../../../shared/field-spec.ts';
+import type { FieldSpec } from '../../../shared/field-spec.ts';
+import { type Fields, isFields } from '../../../shared/fields.ts';
 import type { HeaderRow } from '../../../shared/gateway.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import { labelOf } from '../../ui/field-names.ts';

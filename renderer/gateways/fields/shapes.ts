@@ -1,4 +1,5 @@
-import { isFields, type Shape } from '../../../shared/field-spec.ts';
+import type { Shape } from '../../../shared/field-spec.ts';
+import { isFields } from '../../../shared/fields.ts';
 
 const ANYTHING: Shape = { kind: 'anything' };
 const ANY_SHAPES: Shape[] = [

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { type Fields, fieldChanges } from '../../../shared/field-spec.ts';
+import { fieldChanges } from '../../../shared/field-spec.ts';
+import type { Fields } from '../../../shared/fields.ts';
 import type { GatewayView } from '../../../shared/gateway.ts';
 import { describeOrphans, profilesOn } from '../../../shared/gateway-text.ts';
 import { pier, useTopic } from '../../pier.ts';
