@@ -11,6 +11,8 @@ import type { Provider } from './provider.ts';
 type Path = PropertyKey[];
 
 const MAX_REMEMBERED_MODELS = 20_000;
+/** Compiling pi's schema takes longer than checking this many models without, and start-up would wait for it. */
+const COMPILE_AFTER = 100;
 
 interface Fault {
   path: Path;
@@ -178,7 +180,7 @@ export class ProviderChecker {
 
   #firstFault(provider: object): Fault | undefined {
     this.#schema ??= z.fromJSONSchema(this.jsonSchema as z.core.JSONSchema.JSONSchema);
-    const { error } = this.#schema.safeParse(provider, { error: wordIssue });
+    const { error } = this.#schema.safeParse(provider, { error: wordIssue, jitless: this.#sound.size < COMPILE_AFTER });
     const issues = (error ?? modelRules.safeParse(provider, { error: wordIssue }).error)?.issues ?? [];
     return faultsOf(issues)[0];
   }

@@ -1,6 +1,6 @@
+import { spawn } from 'node:child_process';
 import { userInfo } from 'node:os';
 import { delimiter } from 'node:path';
-import { execa } from 'execa';
 import { withPathInCapitals } from '../platform/windows.ts';
 import { onlyStdio } from '../processes/stdio.ts';
 
@@ -16,13 +16,11 @@ export async function readLoginEnvironment(): Promise<Environment> {
   if (process.platform === 'win32') return withPathInCapitals(own);
 
   const script = `echo ${FENCE}; /usr/bin/env -0; echo ${FENCE}`;
-  const shell = execa(own.SHELL || userInfo().shell || '/bin/sh', ['-i', '-l', '-c', script], {
+  const shell = spawn(own.SHELL || userInfo().shell || '/bin/sh', ['-i', '-l', '-c', script], {
     stdio: onlyStdio('ignore', 'pipe', 'ignore'),
     detached: true, // An interactive shell would otherwise take over the terminal that Pier was started from.
     timeout: TIMEOUT_MS,
     killSignal: 'SIGKILL',
-    buffer: false,
-    reject: false,
   });
   // Read up to the closing fence, not the end: a daemon started by the shell may hold the pipe open for good.
   let output = '';
@@ -33,7 +31,7 @@ export async function readLoginEnvironment(): Promise<Environment> {
       if (output.split(FENCE).length > 2) resolve();
     });
     setTimeout(resolve, TIMEOUT_MS).unref();
-    void shell.then(() => resolve());
+    shell.on('close', () => resolve()).on('error', () => resolve());
   });
 
   const entries = (output.split(`${FENCE}\n`)[1] ?? '').split('\0').slice(0, -1);

@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { spawn } from 'node:child_process';
 import { onlyStdio } from './stdio.ts';
 
 /**
@@ -8,16 +8,16 @@ import { onlyStdio } from './stdio.ts';
  */
 export function startWatchdog(reaper: string, mark: string): () => Promise<void> {
   if (process.platform === 'win32') return async () => {};
-  const watchdog = execa('/bin/sh', ['-c', 'read -r _ || exec "$@"', 'pier-watchdog', process.execPath, reaper, mark], {
+  const watchdog = spawn('/bin/sh', ['-c', 'read -r _ || exec "$@"', 'pier-watchdog', process.execPath, reaper, mark], {
     cwd: '/',
     env: { ELECTRON_RUN_AS_NODE: '1' },
-    extendEnv: false,
     stdio: onlyStdio('pipe', 'ignore', 'ignore'),
     detached: true, // Out of Pier's process group, which Ctrl+C ends as a whole.
-    reject: false,
   });
+  const ended = new Promise((resolve) => watchdog.on('exit', resolve).on('error', resolve));
+  watchdog.stdin.on('error', () => {}); // It has ended already.
   return async () => {
     watchdog.stdin.end('\n');
-    await watchdog;
+    await ended;
   };
 }

@@ -93,9 +93,7 @@ export class ElectronDesktop implements Desktop {
       // The user may be coming back from editing a file by hand.
       for (const store of [core.gateways, core.profiles, core.settings]) store.changed.emit();
     });
-    core.profiles.changed.subscribe(coalesced(() => core.quick.prepare()));
-    // A starting pi would take a core from the page.
-    quickWindow.webContents.once('did-stop-loading', () => core.quick.prepare());
+    core.profiles.changed.subscribe(coalesced(() => this.#quickWindow.prepare()));
   }
 
   get problem(): Problem | undefined {

@@ -7,6 +7,8 @@ const WIDTH = 720;
 const EMPTY_HEIGHT = 98;
 /** Where the top edge sits, as a share of the screen's height. The window grows downwards from there. */
 const TOP = 0.18;
+/** For the page to be drawn once it has loaded. A starting pi would take a core from it. */
+const DRAWING_MS = 150;
 
 export function createQuickWindow(resources: Resources): BrowserWindow {
   return createPageWindow(resources, 'quick', {
@@ -30,15 +32,27 @@ export class QuickWindow {
   /** Set while a dialog of its own has the focus. */
   staysOnBlur = false;
   readonly #quick: QuickPrompt;
+  #isDrawn = false;
 
   constructor(window: BrowserWindow, quick: QuickPrompt) {
     this.#quick = quick;
     this.window = window;
+    window.webContents.once('did-stop-loading', () =>
+      setTimeout(() => {
+        this.#isDrawn = true;
+        this.prepare();
+      }, DRAWING_MS),
+    );
     this.window.on('blur', () => this.staysOnBlur || this.hide());
     this.window.on('close', (event) => {
       event.preventDefault();
       this.hide();
     });
+  }
+
+  /** Readies a spare for what the prompt would start. */
+  prepare(): void {
+    if (this.#isDrawn) this.#quick.prepare();
   }
 
   toggle(): void {
@@ -55,7 +69,7 @@ export class QuickWindow {
     }
     this.window.show();
     this.window.focus();
-    setImmediate(() => this.#quick.prepare());
+    setImmediate(() => this.prepare());
   }
 
   hide(): void {

@@ -1,6 +1,5 @@
 import { flushCompileCache } from 'node:module';
 import { app, type BrowserWindow, powerMonitor } from 'electron';
-import { identity } from '../../shared/identity.ts';
 import { importPlace } from '../../shared/import-offer.ts';
 import { HEADLESS } from '../api/desktop.ts';
 import { createHandlers } from '../api/handlers.ts';
@@ -36,8 +35,6 @@ export async function start({ home, resources, launches, quickWindow }: Beginnin
   logEvents(core);
   logCrashes(core.log);
 
-  // Windows shows notifications only under the id of the installer's shortcut.
-  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId(identity.id);
   // Before the hotkey, for which Wayland's portal wants the desktop entry.
   if (quickWindow) await registerLinkScheme(core).catch(core.log);
   const desktop = quickWindow ? new ElectronDesktop(core, quickWindow) : HEADLESS;
