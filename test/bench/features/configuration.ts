@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { importPlace } from '../../../shared/import-offer.ts';
@@ -6,22 +5,10 @@ import { zipOf } from '../../support/bundles.ts';
 import { addRequests } from '../../support/ledger.ts';
 import { listing, manyModels } from '../../support/listings.ts';
 import { until } from '../../support/machine.ts';
+import { skillFiles } from './skill-files.ts';
 import { button, type Case, type Stage, shown, times } from './stage.ts';
 
 const YEAR_MS = 364 * 86_400_000;
-
-/** Skills of ten files each, with about 10 kB of prose in a file. */
-export function skillFiles(count: number) {
-  const prose = () => `${randomBytes(1000).toString('hex').replace(/.{6}/g, 'The tide at $& is read first. ')}\n`;
-  return Object.fromEntries(
-    times(count, (n) => {
-      const skill = `tide-${Math.floor(n / 10)}`;
-      return n % 10
-        ? [`skills/${skill}/notes-${n}.md`, prose()]
-        : [`skills/${skill}/SKILL.md`, `---\nname: ${skill}\ndescription: Reads tide tables\n---\n${prose()}`];
-    }),
-  );
-}
 
 async function writeBundle(stage: Stage, name: string, size: number) {
   const models = times(size / 10, (n) => ({ id: `model-${n}`, name: `Model ${n}`, contextWindow: 32_768 }));

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { startWorkspaceServer } from '../../support/mcp.ts';
-import { skillFiles } from './configuration.ts';
+import { skillFiles } from './skill-files.ts';
 import { button, type Case, shown, times, WINDOWS } from './stage.ts';
 
 export const guard: Case = {

@@ -22,7 +22,7 @@ export function printRatio(
   const cells = [
     figure(median(pier), unit),
     `${name} ${figure(median(other), unit)}`,
-    `${Number(ratio.toPrecision(2))}×`,
+    `${Number(ratio.toPrecision(ratio < 1 ? 2 : 3))}×`,
   ];
   console.log(`| ${[work, ...cells, verdict(ratio, target, '×')].join(' | ')} |`);
 }

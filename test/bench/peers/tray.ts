@@ -17,6 +17,8 @@ import { printAmount, printRatio } from './table.ts';
 const LAUNCHES = 7;
 const PRESSES = 3;
 const TYPING_MS = 4;
+/** V8 collects what start-up left, once, within the first minute. */
+const SETTLE_MS = 60_000;
 const REST_MS = 30_000;
 
 type Launch = (options?: { isDriven: boolean }) => Program;
@@ -53,10 +55,10 @@ async function timeKeys(launch: Launch, press: (keys: string) => void) {
   return times;
 }
 
-/** With no debugger, and after V8 has given back what start-up needed. */
+/** With no debugger. */
 async function measureRest(launch: Launch) {
   const { child } = launch({ isDriven: false });
-  await setTimeout(REST_MS);
+  await setTimeout(SETTLE_MS);
   const before = cpuSeconds([child.pid]);
   await setTimeout(REST_MS);
   const rest = { cpu: ((cpuSeconds([child.pid]) - before) / REST_MS) * 100_000, memory: megabytes([child.pid]) };
