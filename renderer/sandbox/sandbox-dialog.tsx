@@ -11,7 +11,7 @@ const LISTS = [
   {
     name: 'hosts',
     label: 'Allowed hosts',
-    example: 'registry.npmjs.org\n*.github.com',
+    example: 'packages.example.com\n*.github.com',
     help: 'One on each line. With none, commands have no network. A command can send what it reads to any of them.',
   },
   { name: 'write', label: 'Other writable folders', example: '~/.npm', help: 'Such as a package manager’s cache.' },
