@@ -1,9 +1,12 @@
 import type { PierEvent } from '../../shared/events.ts';
 
-/** Text still flows, and drawing it is most of a turn's cost. A timer and not an animation frame, which a hidden window never gets. */
+/** Text still flows at this pace, and drawing it is most of a turn's cost. */
 const INTERVAL_MS = 60;
 
-/** Sends the first event after a pause at once, and those that follow it in batches. */
+/**
+ * Sends the first event after a pause at once, and those that follow it in batches. It uses a timer and not an
+ * animation frame, which a hidden window never gets.
+ */
 export class EventBatcher {
   readonly #send: (events: PierEvent[]) => void;
   #events: PierEvent[] = [];
