@@ -102,6 +102,11 @@ test('the index follows files that grow, change or go, and a bad line costs only
   expect([await idsFor('aardvark'), await idsFor('hunter2')]).toEqual([[], ['moving']]);
   editFile(file('moving'), (text) => text.replace('hunter2', 'hunter3'));
   expect([await idsFor('hunter2'), await idsFor('hunter3')]).toEqual([[], ['moving']]);
+  // A change and a search that follow an answer at once race with the watch's report.
+  for (let version = 3; version < 100; version++) {
+    editFile(file('moving'), (text) => text.replace(`hunter${version}`, `hunter${version + 1}`));
+    expect(await idsFor(`hunter${version + 1}`)).toEqual(['moving']);
+  }
 
   // Reading the topic never looks at the disk, so these are the watcher's doing.
   rewritten.entry('session_info', { name: 'Named in pi' }).append(file('moving'));

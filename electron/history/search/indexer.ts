@@ -45,7 +45,10 @@ export class Indexer {
 
   /** As `scan`, but where the watch has seen all that changed, it spares a look at every file. */
   async catchUp(sources: Source[]): Promise<void> {
-    await setImmediate(); // A change that came before the question may be next in line.
+    // Only Linux has a change's report ready once it is made. It is read between two turns of the event loop.
+    if (process.platform !== 'linux') return this.scan(sources);
+    await setImmediate();
+    await setImmediate();
     const all = sources.flatMap(withProjectFolders);
     const isWatched = all.every(({ folder }) => !existsSync(folder) || this.#watch.follows(folder));
     const isRecent = Math.abs(Date.now() - this.#scanned.at) < TRUST_MS;
