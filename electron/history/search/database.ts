@@ -63,7 +63,11 @@ export class Database {
   }
 
   static erase(folder: string): void {
-    rmSync(folder, { recursive: true, force: true });
+    try {
+      rmSync(folder, { recursive: true, force: true });
+    } catch {
+      // The disk is read-only. Opening the file then fails again, and the index goes to memory.
+    }
   }
 
   close(): void {

@@ -82,8 +82,8 @@ export class Indexer {
   #use<T>(work: (library: Library, isNew: boolean) => T, failures = 0): T {
     try {
       const isNew = !this.#library;
+      if (failures > 0) Database.erase(this.#folder);
       if (failures === 1) {
-        Database.erase(this.#folder);
         if (this.#isRebuilding) return this.#use(work, 2);
         this.#isRebuilding = true;
       }
