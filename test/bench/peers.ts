@@ -6,10 +6,10 @@ import { setUpPier, setUpPiWeb } from './peers/front-ends.ts';
 import { growth } from './peers/growth.ts';
 import { history } from './peers/history.ts';
 import { longConversations } from './peers/long-conversations.ts';
-import { family } from './peers/processes.ts';
 import { prompts } from './peers/prompts.ts';
 import { printHeading } from './peers/table.ts';
 import { tray } from './peers/tray.ts';
+import { family } from './support/processes.ts';
 
 const PARTS = { prompts, tray, growth, 'long-conversations': longConversations, history };
 const named = process.argv.slice(2);

@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { App } from '../support/app.ts';
 import { startGateway } from '../support/gateway.ts';
 import { Machine } from '../support/machine.ts';
+import { median } from './support/median.ts';
 import { meterStalls } from './support/stalls.ts';
 
 const PROFILES = Number(process.argv[2] ?? 20);
@@ -17,7 +18,6 @@ const gateway = await startGateway(async ({ prompt }) => {
 });
 const app = await App.launch(machine);
 const { client, close } = await app.cli.link();
-const median = (times) => times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)];
 
 /** From a key to the frame that shows it, and from Enter to the request, each by the browser's time stamp. */
 async function sample(times: { key: number[]; enter: number[] }) {

@@ -3,9 +3,9 @@ import { setTimeout } from 'node:timers/promises';
 import { Cli } from '../../support/cli.ts';
 import type { Gateway } from '../../support/gateway.ts';
 import { type Machine, until } from '../../support/machine.ts';
+import { megabytes, quiet } from '../support/processes.ts';
 import { launchPier } from './front-ends.ts';
 import { openKeyboard } from './keyboard.ts';
-import { megabytes, quiet } from './processes.ts';
 import { stop } from './program.ts';
 import { printRatio } from './table.ts';
 

@@ -1,9 +1,9 @@
 // Listing and searching 5,000 conversations, in a program that has seen them before and has just started again.
 import type { Gateway } from '../../support/gateway.ts';
 import type { Machine } from '../../support/machine.ts';
+import { quiet } from '../support/processes.ts';
 import { writeUsualConversation } from './data.ts';
 import type { FrontEnd, Running } from './front-ends.ts';
-import { quiet } from './processes.ts';
 import { install, now, timeOf, whenShown } from './stopwatch.ts';
 import { printRatio } from './table.ts';
 

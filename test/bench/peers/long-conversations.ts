@@ -1,9 +1,9 @@
 // Opening long conversations, and streaming into one.
 import type { Gateway } from '../../support/gateway.ts';
 import type { Machine } from '../../support/machine.ts';
+import { cpuSeconds, megabytes, quiet } from '../support/processes.ts';
 import { LAST_DELTA, longConversation, markdownStream } from './data.ts';
 import type { FrontEnd } from './front-ends.ts';
-import { cpuSeconds, megabytes, quiet } from './processes.ts';
 import { longTasks, timeOf, whenShown } from './stopwatch.ts';
 import { printAmount, printRatio } from './table.ts';
 

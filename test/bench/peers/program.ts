@@ -4,7 +4,7 @@ import { type BrowserContext, chromium } from '@playwright/test';
 import { runtimeFlags } from '../../../electron/platform/electron-flags.ts';
 import { electronPath } from '../../support/cli.ts';
 import { type Machine, until } from '../../support/machine.ts';
-import { family } from './processes.ts';
+import { family } from '../support/processes.ts';
 
 const FLAGS = [
   ...runtimeFlags().filter((flag) => !flag.startsWith('--ozone')),

@@ -4,8 +4,8 @@ import { Cli, electronPath, piScript } from '../../support/cli.ts';
 import type { Gateway } from '../../support/gateway.ts';
 import type { Machine } from '../../support/machine.ts';
 import { Session } from '../../support/sessions.ts';
+import { quiet } from '../support/processes.ts';
 import { type FrontEnd, plainAgentDir, type Running } from './front-ends.ts';
-import { quiet } from './processes.ts';
 import { now, timeOf, whenShown } from './stopwatch.ts';
 import { printRatio } from './table.ts';
 

@@ -1,4 +1,4 @@
-export const median = (samples: number[]) => samples.toSorted((a, b) => a - b)[samples.length >> 1];
+import { median } from '../support/median.ts';
 
 const figure = (value: number, unit: string) =>
   `${value.toLocaleString('en', { maximumFractionDigits: value < 1 ? 2 : value < 100 ? 1 : 0 })} ${unit}`.trim();

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 
 const TICKS_A_SECOND = 100;
+const PAGE_MB = 4096 / 2 ** 20;
 
 function read(pid: number, name: string) {
   try {
@@ -30,6 +31,17 @@ export function cpuSeconds(roots: number[]) {
 /** The proportional set size, which counts a shared page once. */
 export function megabytes(roots: number[]) {
   return sum(family(roots).map((pid) => Number(/^Pss: +(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1] ?? 0))) / 1024;
+}
+
+/** The unshared memory of every process that descends from this one. It is quick enough to sample during work. */
+export function descendantsMb() {
+  const pages = family([process.pid])
+    .slice(1)
+    .map((pid) => {
+      const [, resident = 0, shared = 0] = read(pid, 'statm').split(' ').map(Number);
+      return resident - shared;
+    });
+  return sum(pages) * PAGE_MB;
 }
 
 /** Waits until the program has stopped working. */
