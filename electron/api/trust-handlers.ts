@@ -12,10 +12,10 @@ export function trustHandlers({ planner, trust, profiles, secrets }: Core): Pick
 
     async 'trust.decide'({ id, digest, decision, ...scope }): Promise<void> {
       const { own, project } = await planner.outside(scope);
-      const subject = [...own, project].find((candidate) => candidate?.id === id);
-      if (!subject)
+      const reviewable = [...own, project].find((candidate) => candidate?.id === id);
+      if (!reviewable)
         throw new PierError({ code: 'not_found', message: 'That would no longer run.', hint: 'Look again.' });
-      await trust.decide(subject, decision, digest);
+      await trust.decide(reviewable, decision, digest);
     },
 
     'trust.forget': ({ id }) => trust.forget(id),

@@ -4,7 +4,7 @@ import type { Foundation } from '../core.ts';
 import type { Provider } from '../gateways/provider.ts';
 import { secretSites } from '../gateways/secret-sites.ts';
 import { type BundleFile, RESOURCE_LISTS } from '../imports/bundle.ts';
-import { ProfileResources } from '../launch/additions.ts';
+import { ProfileResources } from '../launch/profile-resources.ts';
 import { mapStrings } from '../platform/map-strings.ts';
 import { TO_THE_AGENT } from '../profiles/entries.ts';
 import type { Profile, Server } from '../profiles/profile-file.ts';
@@ -80,7 +80,7 @@ export async function renderAgentDir(
   const { profile, prompts, gateways } = stored;
   const model = splitModel(requirePinnedModel(stored));
   // That pi will run the profile's code unasked.
-  const own = new ProfileResources(profile, home, packages).subjects;
+  const own = new ProfileResources(profile, home, packages).reviewables;
   await requireReviews(trust, { scope: { profile: profile.name }, own }, false);
   const resources = await gatherResources(stored);
 

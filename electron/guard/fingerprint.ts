@@ -2,8 +2,8 @@ import { hash } from 'node:crypto';
 import { messageOf } from '../../shared/problem.ts';
 import type { Foundation } from '../core.ts';
 import { readText } from '../home/files.ts';
-import { ProfileResources } from '../launch/additions.ts';
 import { resourceFiles } from '../launch/context-revision.ts';
+import { ProfileResources } from '../launch/profile-resources.ts';
 import { revisionOf } from '../platform/paths.ts';
 import { Deployments } from './deployments.ts';
 
@@ -12,7 +12,7 @@ async function factsOf({ home, profiles, installs, packages, trust }: Foundation
   const own = new ProfileResources(profile, home, packages);
   const install = installs.find(profile.pi);
   const prose = [...own.paths('skills'), ...own.paths('prompts')].flatMap((path) => resourceFiles(path));
-  const code = own.subjects.map(async (subject) => [await subject.code(), await trust.standing(subject)]);
+  const code = own.reviewables.map(async (reviewable) => [await reviewable.code(), await trust.standing(reviewable)]);
   return [
     { ...profile, flaws: undefined },
     // The built-in one's path differs at each start of an AppImage.

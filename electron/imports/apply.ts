@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRemotePackage } from '../../shared/packages.ts';
-import { counted } from '../../shared/text.ts';
+import { capitalized, counted } from '../../shared/text.ts';
 import { keychainAccountsIn } from '../gateways/secret-sites.ts';
 import { FORMAT } from '../home/files.ts';
 import { toolOwner } from '../http-tools/backend.ts';
@@ -13,13 +13,13 @@ import type { Agreement } from '../secrets/agreed-references.ts';
 import { keychainAccount, parseStoredValue } from '../secrets/references.ts';
 import { gatewayOwner } from '../secrets/secrets.ts';
 import { serverOwner } from '../secrets/server-routes.ts';
-import { commandSubjects, extensionSubject } from '../trust/profile-subjects.ts';
-import type { Subject } from '../trust/trust.ts';
+import { profileCommands, reviewableExtension } from '../trust/profile-code.ts';
+import type { Reviewable } from '../trust/trust.ts';
 import { keyOf, valueIn } from './document-paths.ts';
 import { secretsOf } from './offer.ts';
 import type { Opened, Parts, Plan } from './plan.ts';
 import { asFile, type BundleRecord } from './records.ts';
-import { capitalised, describeSite, gatewaySites, profileSites, type Site } from './sites.ts';
+import { describeSite, gatewaySites, profileSites, type Site } from './sites.ts';
 import type { Work, Write } from './transaction.ts';
 
 /** What Refresh needs. A URL outlasts a later import of the same bundle from a file. */
@@ -70,7 +70,7 @@ function agreementsOf({ gateways, profiles, secrets, pieces, record }: Plan): Ag
 }
 
 /** The code that the user has seen, where it now is. What differs from that is left for the first prompt to ask about. */
-function subjectsOf({ home, packages }: Parts, { profiles, pieces, ticked, record }: Plan): Subject[] {
+function reviewablesOf({ home, packages }: Parts, { profiles, pieces, ticked, record }: Plan): Reviewable[] {
   return profiles.flatMap(({ name, ours, theirs, share, edited, isJoining }) => {
     const seen = isJoining ? pieces.filter(({ id, digest }) => record.code[id]?.digest === digest) : ticked;
     const programs = seen.flatMap(({ item, files }) => {
@@ -78,16 +78,16 @@ function subjectsOf({ home, packages }: Parts, { profiles, pieces, ticked, recor
       const found = isRemotePackage(item) ? packages.find(item) : undefined;
       if (found)
         return ticked.some((piece) => piece.item === item)
-          ? extensionSubject(found.path, item, [found.dependencies])
+          ? reviewableExtension(found.path, item, [found.dependencies])
           : [];
       const path = join(home.profileFolder(name), share.folder, item);
-      return existsSync(path) ? extensionSubject(path) : [];
+      return existsSync(path) ? reviewableExtension(path) : [];
     });
     // A server that comes switched off is agreed to as well.
-    const commandsIn = (document: unknown): Subject[] => {
+    const commandsIn = (document: unknown): Reviewable[] => {
       const profile = profileSchema.safeParse(document).data;
       for (const server of Object.values(profile?.mcp ?? {})) server.enabled = true;
-      return profile ? commandSubjects(profile) : [];
+      return profile ? profileCommands(profile) : [];
     };
     const known = new Set(commandsIn(ours).map(({ id }) => id));
     return [...programs, ...commandsIn(theirs).filter(({ id }) => !known.has(id))];
@@ -137,9 +137,9 @@ export function workOf(parts: Parts, opened: Opened, plan: Plan): Work {
     ...Object.values(former?.accounts ?? {}),
   ];
   const finish = {
-    touches: () => subjectsOf(parts, plan).map(({ id }) => trust.fileOf(id)),
+    touches: () => reviewablesOf(parts, plan).map(({ id }) => trust.fileOf(id)),
     async run(): Promise<void> {
-      for (const subject of subjectsOf(parts, plan)) await trust.accept(subject);
+      for (const reviewable of reviewablesOf(parts, plan)) await trust.accept(reviewable);
     },
   };
   // Secrets that could not be read were taken for lost, which is no reason to delete them.
@@ -164,7 +164,7 @@ export function closingNotes({ keychain }: Parts, { offer, origin }: Opened, pla
       const site = describeSite(path, new Map(Object.entries(record.gateways)));
       const page = path[0] === 'gateways' ? 'Gateways' : 'Profiles';
       const form = /^Bearer /.test(text) ? ', after “Bearer ”,' : '';
-      return `${capitalised(site)} is not set, since ${names.join(' and ')} was not given. Enter it${form} under ${page}, or import again.`;
+      return `${capitalized(site)} is not set, since ${names.join(' and ')} was not given. Enter it${form} under ${page}, or import again.`;
     });
   const off = review.code.filter(
     ({ id, state, isSuperseded }) => state !== 'agreed' && !isSuperseded && !ticked.some((piece) => piece.id === id),

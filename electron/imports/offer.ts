@@ -5,6 +5,7 @@ import { isRemotePackage } from '../../shared/packages.ts';
 import { problemOf } from '../../shared/problem.ts';
 import type { Entry } from '../../shared/profile.ts';
 import { joinWords } from '../../shared/shell-words.ts';
+import { capitalized } from '../../shared/text.ts';
 import { completeProvider } from '../gateways/adoption.ts';
 import { signInSchema } from '../gateways/gateway-store.ts';
 import { flatMapInSlices } from '../platform/breathe.ts';
@@ -21,7 +22,7 @@ import { filesUnder } from './pieces.ts';
 import { decodeText } from './readers/documents.ts';
 import type { Knowledge } from './readers/reading.ts';
 import { reference, variableName } from './readers/values.ts';
-import { capitalised, type Documents, describeSite, sitesIn, withKeyedModels } from './sites.ts';
+import { type Documents, describeSite, sitesIn, withKeyedModels } from './sites.ts';
 
 /** A bundle in the form in which Pier stores things. Its secrets are in `literals`, and nowhere else. */
 export interface Offer extends Omit<Bundle, 'gateways' | 'profile'> {
@@ -95,7 +96,7 @@ function profileOf({ profile, name, wanted, notes }: Bundle): { document: Fields
   // Only the user's own tick lets tools run unasked.
   for (const server of draft.mcp ?? []) server.allow_read_only = false;
   const { kept, refused } = sortArguments(draft.args ?? [], 'profile');
-  notes.push(...refused.map((fault) => `${capitalised(fault)}, so it is left out.`));
+  notes.push(...refused.map((fault) => `${capitalized(fault)}, so it is left out.`));
   return applyDraft({}, { ...draft, args: kept, name });
 }
 
@@ -112,7 +113,7 @@ function takeSecrets(
     const value = parseStoredValue(text);
     const drop = (fault: string): void => {
       setIn(documents, path, undefined);
-      notes.push(`${capitalised(describeSite(path))} ${fault}, so it is left out.`);
+      notes.push(`${capitalized(describeSite(path))} ${fault}, so it is left out.`);
     };
     if (value.kind === 'command' || value.kind === 'variables') {
       if (holdsCredential(text, [])) drop('has a key written into a command or beside a variable');
@@ -131,7 +132,7 @@ function takeSecrets(
     } else {
       if (origin !== TO_THE_AGENT && /[^ -~]/.test(secret))
         notes.push(
-          `${capitalised(describeSite(path))} holds a character that cannot be sent in a header. Enter it again.`,
+          `${capitalized(describeSite(path))} holds a character that cannot be sent in a header. Enter it again.`,
         );
       literals.set(keyOf(path), secret);
       setIn(documents, path, IN_LITERALS);
@@ -147,7 +148,7 @@ function dropStraySecrets(documents: Documents, secrets: string[], notes: string
     notes.push(`${subject} holds a key where Pier could keep it only in a plain file, so it is left out.`);
   };
   const holdsSecret = (text: string): boolean => secrets.some((secret) => text.includes(secret));
-  for (const { path, text } of sitesIn(documents)) if (holdsSecret(text)) drop(path, capitalised(describeSite(path)));
+  for (const { path, text } of sitesIn(documents)) if (holdsSecret(text)) drop(path, capitalized(describeSite(path)));
 
   const sites = new Set(sitesIn(documents).map(({ path }) => keyOf(path)));
   const visit = (fields: Fields, at: Path): void => {

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ProfileChange } from '../../shared/bundle.ts';
 import { isFields } from '../../shared/fields.ts';
-import { counted } from '../../shared/text.ts';
+import { capitalized, counted } from '../../shared/text.ts';
 import { parseStoredValue } from '../secrets/references.ts';
 import { fieldsIn, textsIn, valueIn } from './document-paths.ts';
 import { differences } from './merge.ts';
 import type { MergedProfile } from './profile-merge.ts';
-import { capitalised } from './sites.ts';
 
 const LABELS: Record<string, string> = {
   cycle_models: 'Cycling list',
@@ -22,7 +21,7 @@ const LABELS: Record<string, string> = {
 const TEXTS = { instructions: 'Instructions', base_prompt: 'Base prompt' };
 const MAX_LISTED = 8;
 
-const labelOf = (field: string): string => LABELS[field] ?? capitalised(field.replaceAll('_', ' '));
+const labelOf = (field: string): string => LABELS[field] ?? capitalized(field.replaceAll('_', ' '));
 
 function inWords(value: unknown): string {
   if (value === undefined) return 'None';

@@ -4,7 +4,7 @@ import type { ReviewedFile } from '../../shared/trust.ts';
 import { readText } from '../home/files.ts';
 import { shownText } from '../trust/code-files.ts';
 import { maskCredentials } from '../trust/mask.ts';
-import { extensionSubject } from '../trust/profile-subjects.ts';
+import { reviewableExtension } from '../trust/profile-code.ts';
 import { diffOf } from '../trust/trust.ts';
 import type { Piece } from './pieces.ts';
 import type { Parts, Plan } from './plan.ts';
@@ -27,7 +27,7 @@ export async function readPiece(
   if (isRemotePackage(item)) {
     await requirePackage(parts, item, signal);
     const { path = '', dependencies = '' } = packages.find(item) ?? {};
-    return (await trust.review(extensionSubject(path, item, [dependencies]))).files;
+    return (await trust.review(reviewableExtension(path, item, [dependencies]))).files;
   }
 
   if (piece.kind === 'file')

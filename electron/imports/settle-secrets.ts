@@ -1,13 +1,13 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import type { ReviewedSecret } from '../../shared/bundle.ts';
-import { listed } from '../../shared/text.ts';
+import { capitalized, listed } from '../../shared/text.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import { newAccount, TO_THE_AGENT } from '../profiles/entries.ts';
 import { expandVariables, keychainAccount, keychainReference, parseStoredValue } from '../secrets/references.ts';
 import { keyOf, setIn, valueIn } from './document-paths.ts';
 import { type Offer, tokenOf } from './offer.ts';
 import type { BundleRecord } from './records.ts';
-import { byPath, capitalised, type Documents, describeSite, type Site, sitesIn } from './sites.ts';
+import { byPath, type Documents, describeSite, type Site, sitesIn } from './sites.ts';
 
 /** What the user ticked and typed. */
 export interface Choices {
@@ -64,7 +64,7 @@ function describeUses(sites: Site[], gatewayIds: Map<string, string>): Pick<Revi
   const uses = [...new Set(sites.map(({ path }) => describeSite(path, gatewayIds)))];
   const named = uses.length > 3 ? [...uses.slice(0, 2), `${uses.length - 2} more`] : uses;
   const hosts = sites.flatMap(({ origin }) => (origin === TO_THE_AGENT ? [] : new URL(origin).host));
-  return { label: capitalised(listed(named)), hosts: [...new Set(hosts)] };
+  return { label: capitalized(listed(named)), hosts: [...new Set(hosts)] };
 }
 
 /**

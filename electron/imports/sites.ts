@@ -1,6 +1,7 @@
 import { isCredentialValue } from '../../shared/credentials.ts';
 import type { Fields } from '../../shared/fields.ts';
 import { originOf } from '../../shared/links.ts';
+import { capitalized } from '../../shared/text.ts';
 import { OVERRIDE_FIELDS } from '../gateways/provider.ts';
 import { isSecretEntry, TO_THE_AGENT } from '../profiles/entries.ts';
 import { parseStoredValue } from '../secrets/references.ts';
@@ -82,8 +83,6 @@ export function describeSite(path: Path, gatewayIds?: Map<string, string>): stri
   return `${subject} of the ${part === 'mcp' ? 'MCP server' : 'HTTP tool'} “${name}”`;
 }
 
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
 /**
  * A merge can pair one side's secret with the other side's URL. Such a secret is put back as the user had it, or taken
  * out. Returns those that were taken out.
@@ -99,5 +98,5 @@ export function unpairSecrets(find: (tree: Fields) => Site[], merged: Fields, ou
 }
 
 export function unpairedNote(at: Path, { path, origin }: Site): string {
-  return `${capitalised(describeSite([...at, ...path]))} was meant for another host than ${origin}, so it has to be entered again.`;
+  return `${capitalized(describeSite([...at, ...path]))} was meant for another host than ${origin}, so it has to be entered again.`;
 }

@@ -26,7 +26,8 @@ import type { Profile } from '../profiles/profile-file.ts';
 import type { ProfileStore } from '../profiles/profile-store.ts';
 import { workingFolder } from '../remote/folders.ts';
 import { refuseLocalLimits } from '../remote/only-here.ts';
-import { installFor, planRemoteLaunch } from '../remote/plan.ts';
+import { planRemoteLaunch } from '../remote/plan.ts';
+import { installFor } from '../remote/reach.ts';
 import { sandboxNotices, withSandbox } from '../sandbox/plan.ts';
 import type { Broker } from '../secrets/broker.ts';
 import type { Secrets } from '../secrets/secrets.ts';
@@ -34,12 +35,13 @@ import { findProject, type Project } from '../trust/project.ts';
 import { type Outside, requireReviews } from '../trust/reviews.ts';
 import type { Trust } from '../trust/trust.ts';
 import { UserPi } from '../user-pi/user-pi.ts';
-import { type Additions, gatherAdditions, ProfileResources } from './additions.ts';
+import { type Additions, gatherAdditions } from './additions.ts';
 import type { FolderEnvironments } from './folder-environment.ts';
 import { launchEnvironment } from './launch-environment.ts';
 import { loadModelSecrets, loadServerSecrets } from './launch-secrets.ts';
 import type { Environment } from './login-environment.ts';
 import { type LaunchInputs, type LaunchPlan, planLaunch } from './plan.ts';
+import { ProfileResources } from './profile-resources.ts';
 import { shellOf } from './settings-json.ts';
 import type { Survey } from './survey.ts';
 import type { UserEnvironment } from './user-environment.ts';
@@ -151,7 +153,7 @@ export class Planner {
 
     const project = isErrand || profile.guard || profile.ssh ? undefined : findProject(cwd, login, survey);
     const scope = { profile: profile.name, cwd };
-    const outside = { scope, own: own.subjects, project, followedTrust: project && userPi?.trusts(cwd) };
+    const outside = { scope, own: own.reviewables, project, followedTrust: project && userPi?.trusts(cwd) };
     return { outside, own, login, base: variables ?? login, userPi };
   }
 
@@ -171,7 +173,7 @@ export class Planner {
     if (logins.shared) additions.links['auth.json'] = logins.shared;
     const folder = await folderEnvironments.read(cwd, trusted?.tools ?? [], base);
     await breathe();
-    const agreed = [...outside.own, ...(trusted ? [trusted] : [])].map((subject) => trust.agreedDigest(subject));
+    const agreed = [...outside.own, ...(trusted ? [trusted] : [])].map((reviewable) => trust.agreedDigest(reviewable));
     const inputs: LaunchInputs = {
       ...{ profile, install, additions, cwd, agentDir },
       ...(await launchEnvironment(this.#parts, profile, folder.environment, askedByUser)),

@@ -15,7 +15,7 @@ import type { Supervisor } from '../launch/supervisor.ts';
 import { agreeToNewHeaders } from '../mcp/header-variables.ts';
 import type { QuickPrompt } from '../quick/quick-prompt.ts';
 import type { Secrets } from '../secrets/secrets.ts';
-import { commandSubjects } from '../trust/profile-subjects.ts';
+import { profileCommands } from '../trust/profile-code.ts';
 import type { Trust } from '../trust/trust.ts';
 import type { Ledger } from '../usage/ledger.ts';
 import { askDefaultModel } from './default-model.ts';
@@ -93,8 +93,8 @@ export class ProfileDesk {
     const { trust, secrets } = this.#parts;
     // Ticking a server's box is not typing what it runs or sends.
     const [old, saved] = [withServersOn(before), withServersOn(after)];
-    const known = commandSubjects(old).map(({ id }) => id);
-    for (const subject of commandSubjects(saved)) if (!known.includes(subject.id)) await trust.accept(subject);
+    const known = profileCommands(old).map(({ id }) => id);
+    for (const reviewable of profileCommands(saved)) if (!known.includes(reviewable.id)) await trust.accept(reviewable);
     await agreeToNewHeaders(secrets, old, saved);
   }
 

@@ -12,8 +12,8 @@ import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
 import { onlyStdio } from '../processes/stdio.ts';
 import { bootstrapScript } from './bootstrap.ts';
 import { type FromHost, fromHostSchema, type Said } from './from-host.ts';
-import type { Reach } from './plan.ts';
 import { keepAlive, MAX_MESSAGE_BYTES, NODE_NEEDED, type ToHost, toLine } from './protocol.ts';
+import type { Reach } from './reach.ts';
 import { explainNoLink, shellCommand } from './ssh.ts';
 
 /** Long enough to touch a hardware key or to unlock an agent. */

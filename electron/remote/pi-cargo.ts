@@ -3,8 +3,8 @@ import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
 import { Cargo, type Item, pathInParcel } from './parcels.ts';
-import type { Reach } from './plan.ts';
 import { PI_PACKAGE, SEARCH_TOOLS } from './protocol.ts';
+import type { Reach } from './reach.ts';
 
 /** Over half of an install, and never run. */
 const FOR_EDITORS = /\.(map|d\.[cm]?ts)$/;

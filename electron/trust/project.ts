@@ -9,14 +9,14 @@ import type { Survey } from '../launch/survey.ts';
 import { withAncestors } from '../platform/paths.ts';
 import { type Files, readCode, readProse } from './code-files.ts';
 import { commandFiles } from './command-files.ts';
-import type { Subject } from './trust.ts';
+import type { Reviewable } from './trust.ts';
 
 const PROSE = ['SYSTEM.md', 'APPEND_SYSTEM.md', 'skills', 'prompts'];
 /** With the prose, all that makes pi itself ask. */
 const CONFIGURATION = ['settings.json', 'mcp.json', 'extensions', 'themes'];
 
 /** A folder with something of its own that applies only if it is trusted. */
-export interface Project extends Subject {
+export interface Project extends Reviewable {
   /** The chief thing that it has, to follow “This folder has”. */
   holding: string;
   tools: EnvironmentTool[];

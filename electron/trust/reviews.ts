@@ -1,12 +1,12 @@
 import { PierError } from '../../shared/problem.ts';
 import type { Review, TrustScope } from '../../shared/trust.ts';
 import type { Project } from './project.ts';
-import type { Subject, Trust } from './trust.ts';
+import type { Reviewable, Trust } from './trust.ts';
 
 /** All that would run for a profile in a folder and comes from outside. */
 export interface Outside {
   scope: TrustScope;
-  own: Subject[];
+  own: Reviewable[];
   project?: Project;
   /** What the followed pi says of the project. */
   followedTrust?: boolean;
@@ -19,8 +19,8 @@ export async function pendingReviews(
   { again, always }: { again?: boolean; always?: boolean },
 ): Promise<Review[]> {
   const reviews: Review[] = [];
-  for (const subject of own)
-    if ((await trust.standing(subject)) !== 'trusted') reviews.push(await trust.review(subject));
+  for (const reviewable of own)
+    if ((await trust.standing(reviewable)) !== 'trusted') reviews.push(await trust.review(reviewable));
   if (!project) return reviews;
   const standing = await trust.standing(project, followedTrust);
   const waits = always || (standing === 'declined' ? again : standing !== 'trusted');
@@ -39,12 +39,12 @@ export async function requireReviews(
   const unreviewed = (message: string): PierError =>
     new PierError({ code: 'trust', message, hint: 'Review it in Pier, or with `pier trust`.', review: scope });
 
-  for (const subject of own) {
-    const standing = await trust.standing(subject);
+  for (const reviewable of own) {
+    const standing = await trust.standing(reviewable);
     const state = standing === 'changed' ? 'has changed since you trusted it' : 'you have not reviewed';
     if (standing !== 'trusted')
       throw unreviewed(
-        `The profile “${scope.profile}” runs ${subject.kind === 'command' ? 'a command' : subject.title}, which ${state}.`,
+        `The profile “${scope.profile}” runs ${reviewable.kind === 'command' ? 'a command' : reviewable.title}, which ${state}.`,
       );
   }
   if (!project) return { notices: [] };

@@ -21,7 +21,7 @@ import { maskCredentials } from './mask.ts';
 const DIFF_PATIENCE_MS = 500;
 
 /** Something that runs only once the user has seen it. */
-export interface Subject extends Pick<Review, 'id' | 'kind' | 'title'> {
+export interface Reviewable extends Pick<Review, 'id' | 'kind' | 'title'> {
   code(): Files | Promise<Files>;
   /** What comes with it for the model to read. */
   prose?(): Files;
@@ -43,9 +43,9 @@ const recordSchema = z.object({
 
 type Stored = z.output<typeof recordSchema>;
 
-async function stateOf(subject: Subject): Promise<{ files: Files; digest?: string }> {
+async function stateOf(reviewable: Reviewable): Promise<{ files: Files; digest?: string }> {
   try {
-    const files = await subject.code();
+    const files = await reviewable.code();
     const lines = Object.entries(files).map(([name, { digest }]) => JSON.stringify([name, digest]));
     return { files, digest: hash('sha256', lines.sort().join()) };
   } catch (error) {
@@ -74,28 +74,28 @@ export class Trust {
   }
 
   /** `followed` is what the user's own pi says of it, for a profile that follows that. */
-  async standing(subject: Subject, followed?: boolean): Promise<'trusted' | 'declined' | 'new' | 'changed'> {
-    const record = this.#recordFor(subject, followed);
+  async standing(reviewable: Reviewable, followed?: boolean): Promise<'trusted' | 'declined' | 'new' | 'changed'> {
+    const record = this.#recordFor(reviewable, followed);
     if (!record) {
       if (!followed) return followed === false ? 'declined' : 'new';
-      const { files, digest } = await stateOf(subject);
-      await this.#write(subject, { decision: digest ? 'trusted' : 'own', byPi: true, digest }, files);
+      const { files, digest } = await stateOf(reviewable);
+      await this.#write(reviewable, { decision: digest ? 'trusted' : 'own', byPi: true, digest }, files);
       return 'trusted';
     }
     if (record.decision !== 'trusted') return record.decision === 'own' ? 'trusted' : 'declined';
-    return (await stateOf(subject)).digest === record.digest ? 'trusted' : 'changed';
+    return (await stateOf(reviewable)).digest === record.digest ? 'trusted' : 'changed';
   }
 
   /** The digest of the code that was last agreed to. */
-  agreedDigest({ id }: Subject): string | undefined {
+  agreedDigest({ id }: Reviewable): string | undefined {
     return this.#read(this.fileOf(id))?.digest;
   }
 
   /** All of it, or only what has changed if it was trusted as it stood before. */
-  async review(subject: Subject, followed?: boolean): Promise<Review> {
-    const { id, kind, title } = subject;
-    const record = this.#recordFor(subject, followed);
-    const { files, digest } = await stateOf(subject);
+  async review(reviewable: Reviewable, followed?: boolean): Promise<Review> {
+    const { id, kind, title } = reviewable;
+    const record = this.#recordFor(reviewable, followed);
+    const { files, digest } = await stateOf(reviewable);
     const before = record?.decision === 'trusted' && record.digest !== digest ? record.files : undefined;
     const shown = (name: string, text: string | undefined): string | undefined => text && this.#mask(text, name);
 
@@ -107,15 +107,15 @@ export class Trust {
       if (!old) return [{ name, isCode: true, change: before && 'new', text }];
       return [{ name, isCode: true, change: 'changed', text: text && diffOf(shown(name, old.text) ?? '', text) }];
     });
-    const prose = Object.entries((digest && !before && subject.prose?.()) || {});
+    const prose = Object.entries((digest && !before && reviewable.prose?.()) || {});
     const all = [...code, ...prose.map(([name, { text }]) => ({ name, isCode: false, text: shown(name, text) }))];
-    const uninstalled = ((await subject.uninstalled?.()) ?? []).map((source) => this.#mask(source));
+    const uninstalled = ((await reviewable.uninstalled?.()) ?? []).map((source) => this.#mask(source));
     return { id, kind, title: this.#mask(title), hasChanged: Boolean(before), files: all, uninstalled, digest };
   }
 
   /** `seen` is the digest of the code that the user was shown. */
-  async decide(subject: Subject, decision: TrustDecision, seen: string | undefined): Promise<void> {
-    const { files, digest } = decision === 'declined' ? { files: {} } : await stateOf(subject);
+  async decide(reviewable: Reviewable, decision: TrustDecision, seen: string | undefined): Promise<void> {
+    const { files, digest } = decision === 'declined' ? { files: {} } : await stateOf(reviewable);
     if (decision !== 'declined' && (digest !== seen || (decision === 'trusted' && !digest))) {
       throw new PierError({
         code: 'conflict',
@@ -123,12 +123,12 @@ export class Trust {
         hint: digest ? 'Look at it again.' : 'If it is your own, trust it as such.',
       });
     }
-    await this.#write(subject, { decision, digest }, decision === 'trusted' ? files : {});
+    await this.#write(reviewable, { decision, digest }, decision === 'trusted' ? files : {});
   }
 
   /** For what the user has just typed. */
-  async accept(subject: Subject): Promise<void> {
-    await this.decide(subject, 'trusted', (await stateOf(subject)).digest);
+  async accept(reviewable: Reviewable): Promise<void> {
+    await this.decide(reviewable, 'trusted', (await stateOf(reviewable)).digest);
   }
 
   list(): TrustRecord[] {
@@ -144,13 +144,13 @@ export class Trust {
     this.changed.emit();
   }
 
-  #recordFor({ id }: Subject, followed: boolean | undefined): Stored | undefined {
+  #recordFor({ id }: Reviewable, followed: boolean | undefined): Stored | undefined {
     const record = this.#read(this.fileOf(id));
     if (!record) refuseNewerFile(this.fileOf(id));
     return record?.byPi && !followed ? undefined : record;
   }
 
-  /** Where the decision about a subject is kept. */
+  /** Where the decision about a reviewable is kept. */
   fileOf(id: string): string {
     return join(this.#folder, `${hash('sha256', id).slice(0, 32)}.json`);
   }
@@ -161,7 +161,7 @@ export class Trust {
   }
 
   async #write(
-    { id, kind, title }: Subject,
+    { id, kind, title }: Reviewable,
     fields: Pick<Stored, 'decision' | 'byPi' | 'digest'>,
     code: Files,
   ): Promise<void> {

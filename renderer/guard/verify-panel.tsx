@@ -1,11 +1,11 @@
 import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Check, type Conformance, LAYERS, type Layer } from '../../shared/conformance.ts';
+import { capitalized } from '../../shared/text.ts';
 import { ActionButton } from '../palette/action-button.tsx';
 import { Busy } from '../ui/busy.tsx';
 import { LIST } from '../ui/choices.tsx';
 import { Disclosure } from '../ui/disclosure.tsx';
-import { capitalized } from '../ui/format.ts';
 import { ProblemCard, Sentence } from '../ui/problem-card.tsx';
 import { StandingMark } from './standing-mark.tsx';
 import { describeConformance, useConformance } from './use-conformance.ts';

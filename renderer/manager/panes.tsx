@@ -1,9 +1,9 @@
 import { ArrowLeft, Plus } from 'lucide-react';
 import { createContext, type KeyboardEvent, type ReactNode, use, useLayoutEffect, useRef } from 'react';
 import type { Place } from '../../shared/place.ts';
+import { capitalized } from '../../shared/text.ts';
 import { goTo, NEW, pier, useTopic } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
-import { capitalized } from '../ui/format.ts';
 import { Loading } from '../ui/loading.tsx';
 import { reveal } from '../ui/reveal.ts';
 

@@ -1,11 +1,11 @@
 import { SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Place, SECTIONS } from '../../shared/place.ts';
+import { capitalized } from '../../shared/text.ts';
 import { NewReleaseMark } from '../installs/new-release-mark.tsx';
 import { Palette } from '../palette/palette.tsx';
 import { goTo } from '../pier.ts';
 import { Button } from '../ui/button.tsx';
-import { capitalized } from '../ui/format.ts';
 import { chordLabel } from '../ui/kbd.tsx';
 import { Logo } from '../ui/logo.tsx';
 import { SHORTCUTS } from '../ui/shortcuts.ts';

@@ -4,9 +4,9 @@ import { splitModel } from '../../shared/models.ts';
 import { PERMISSION_MODES, PERMISSION_SUMMARIES } from '../../shared/permissions.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { ProfileView } from '../../shared/profile.ts';
+import { capitalized } from '../../shared/text.ts';
 import { useModelFacts } from '../conversation/use-model-facts.ts';
 import { pier, useTopic } from '../pier.ts';
-import { capitalized } from '../ui/format.ts';
 import { type Option, search } from '../ui/search.ts';
 import type { Surface } from './built-in-commands.ts';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { type Settings, THEMES } from '../../shared/settings.ts';
+import { capitalized } from '../../shared/text.ts';
 import { pier } from '../pier.ts';
-import { capitalized } from '../ui/format.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { SettingRow } from './setting-row.tsx';
 

@@ -2,9 +2,9 @@ import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isCredentialName, isPlainSetting } from '../../shared/credentials.ts';
 import type { Entry } from '../../shared/profile.ts';
+import { capitalized } from '../../shared/text.ts';
 import { Button } from './button.tsx';
 import { CONTROL } from './form.tsx';
-import { capitalized } from './format.ts';
 
 const EXAMPLES = { header: 'X-Team', variable: 'API_URL' };
 

@@ -1,5 +1,5 @@
 import type { Problem } from '../../shared/problem.ts';
-import { capitalized } from './format.ts';
+import { capitalized } from '../../shared/text.ts';
 
 const LABELS: Record<string, string> = {
   api: 'API kind',

@@ -12,7 +12,3 @@ export function withTilde(path: string, userHome: string): string {
   const rest = path.slice(userHome.length);
   return path.startsWith(userHome) && /^([\\/]|$)/.test(rest) ? `~${rest}` : path;
 }
-
-export function capitalized(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1);
-}

@@ -5,10 +5,10 @@ import { joinWords } from '../../shared/shell-words.ts';
 import type { Profile, Server } from '../profiles/profile-file.ts';
 import { parseStoredValue } from '../secrets/references.ts';
 import { readCode, readProse } from './code-files.ts';
-import type { Subject } from './trust.ts';
+import type { Reviewable } from './trust.ts';
 
 /** An extension's file or folder, or a package with the folder of its dependencies. */
-export function extensionSubject(path: string, title: string = path, dependencies: string[] = []): Subject {
+export function reviewableExtension(path: string, title: string = path, dependencies: string[] = []): Reviewable {
   const id = realpathSync.native(path);
   const base = statSync(id).isDirectory() ? id : dirname(id);
   return {
@@ -21,19 +21,21 @@ export function extensionSubject(path: string, title: string = path, dependencie
 }
 
 /** It is known by its text, so a changed command is a new one. */
-function commandSubject(title: string, text: string): Subject {
+function reviewableCommand(title: string, text: string): Reviewable {
   const digest = hash('sha256', text);
   return { id: `command ${digest}`, kind: 'command', title, code: () => ({ Command: { digest, text } }) };
 }
 
-function valueCommands(entries: Record<string, string>, use: (name: string) => string): Subject[] {
+function valueCommands(entries: Record<string, string>, use: (name: string) => string): Reviewable[] {
   return Object.entries(entries).flatMap(([name, stored]) => {
     const value = parseStoredValue(stored);
-    return value.kind === 'command' ? [commandSubject(value.command, `# Prints ${use(name)}\n${value.command}`)] : [];
+    return value.kind === 'command'
+      ? [reviewableCommand(value.command, `# Prints ${use(name)}\n${value.command}`)]
+      : [];
   });
 }
 
-function serverSubjects({ url, command, args, env, headers, cwd, oauth }: Server): Subject[] {
+function serverCommands({ url, command, args, env, headers, cwd, oauth }: Server): Reviewable[] {
   if (url) {
     // pi itself would run a command that stands for an OAuth client's secret.
     const clientSecret = { secret: String((oauth as { clientSecret?: unknown } | undefined)?.clientSecret) };
@@ -45,33 +47,33 @@ function serverSubjects({ url, command, args, env, headers, cwd, oauth }: Server
   );
   const line = joinWords([command ?? '', ...args]);
   const text = [...(cwd ? [`cd ${joinWords([cwd])}`] : []), ...variables, line].join('\n');
-  return [commandSubject(line, text)];
+  return [reviewableCommand(line, text)];
 }
 
 /** What a remote profile runs in place of ssh, or of the host's Node. */
-export function hostSubjects(remote: Profile['ssh']): Subject[] {
+export function hostCommands(remote: Profile['ssh']): Reviewable[] {
   const { host, command, node } = remote ?? {};
   return [
-    ...(command ? [commandSubject(joinWords(command), `# Reaches ${host}\n${joinWords([...command, 'sh'])}`)] : []),
-    ...(node ? [commandSubject(node, `# Runs pi on ${host}\n${joinWords([node])}`)] : []),
+    ...(command ? [reviewableCommand(joinWords(command), `# Reaches ${host}\n${joinWords([...command, 'sh'])}`)] : []),
+    ...(node ? [reviewableCommand(node, `# Runs pi on ${host}\n${joinWords([node])}`)] : []),
   ];
 }
 
 /** The commands that a profile has Pier or pi run. */
-export function commandSubjects({
+export function profileCommands({
   env,
   mcp,
   http_tools,
   ssh,
-}: Pick<Profile, 'env' | 'mcp' | 'http_tools' | 'ssh'>): Subject[] {
+}: Pick<Profile, 'env' | 'mcp' | 'http_tools' | 'ssh'>): Reviewable[] {
   const servers = Object.values(mcp).filter(({ enabled }) => enabled);
   const forTools = Object.values(http_tools).flatMap(({ url, headers }) =>
     valueCommands(headers, (name) => `${name}, for ${new URL(url).origin}`),
   );
   return [
     ...valueCommands(env, (name) => `${name}, for the agent`),
-    ...servers.flatMap(serverSubjects),
+    ...servers.flatMap(serverCommands),
     ...forTools,
-    ...hostSubjects(ssh),
+    ...hostCommands(ssh),
   ];
 }
