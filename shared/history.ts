@@ -1,5 +1,6 @@
 import type { ConversationSummary } from './conversation.ts';
 import type { Prompt } from './prompt.ts';
+import { counted } from './text.ts';
 
 /** How many conversations the topic holds, besides those that are pinned or in use. */
 export const RECENT_CONVERSATIONS = 200;
@@ -16,6 +17,12 @@ export interface Snippet {
 }
 
 export type Found = ConversationSummary & { snippet: Snippet };
+
+export interface Findings {
+  found: Found[];
+  /** How many conversations the index has still to read. They are older than those that it has. */
+  unread: number;
+}
 
 /** A message, by the id of its entry or by its role and time. */
 export type MessageRef = { entry: string } | { from: 'user' | 'assistant'; at: number };
@@ -42,4 +49,8 @@ export interface Continuation {
 export function splitAtMarks({ text, marks }: Snippet): string[] {
   const cuts = [0, ...marks.flat()];
   return cuts.map((start, index) => text.slice(start, cuts[index + 1]));
+}
+
+export function stillReading(unread: number): string {
+  return `Reading ${counted(unread, 'more conversation')}…`;
 }

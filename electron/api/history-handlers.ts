@@ -9,7 +9,7 @@ export function historyHandlers(core: Core, desktop: Desktop): Pick<Handlers, ke
   return {
     'history.list': ({ limit }) => desk.list(limit),
     'history.summary': ({ conversation }) => desk.summary(conversation),
-    'history.search': ({ query }) => desk.search(query),
+    'history.search': ({ query }, { update, cancelled }) => desk.search(query, update, cancelled),
     'history.rename': ({ conversation, title }) => desk.choose(conversation, { title: title || undefined }),
     'history.pin': ({ conversation, isPinned }) => desk.choose(conversation, { pinned: isPinned || undefined }),
     'history.delete': ({ conversation }) => desk.delete(conversation),

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { type Found, MAX_FOUND, splitAtMarks } from '../../shared/history.ts';
+import { type Findings, type Found, MAX_FOUND, splitAtMarks, stillReading } from '../../shared/history.ts';
 import { connect } from './connect.ts';
 import { jsonOption } from './options.ts';
-import { note, print, printJson } from './output.ts';
+import { note, print, printJson, redraw } from './output.ts';
 
 function printFound({ id, title, profile, updatedAt, snippet }: Found): void {
   print(`${title}\n  ${id}  ${profile || '(terminal)'}  ${new Date(updatedAt).toLocaleString()}\n  `);
@@ -16,7 +16,8 @@ function printFound({ id, title, profile, updatedAt, snippet }: Found): void {
 
 async function search(words: string[], { json }: { json?: boolean }): Promise<void> {
   const client = await connect();
-  const found = await client.call('history.search', { query: words.join(' ') });
+  const onUpdate = ({ unread }: Findings): void => redraw(stillReading(unread));
+  const found = await client.call('history.search', { query: words.join(' ') }, { onUpdate }).finally(() => redraw(''));
   if (json) return printJson(found.map((each) => ({ conversation: each.id, excerpt: each.snippet.text, ...each })));
   for (const each of found) printFound(each);
   if (found.length === 0) note('No conversation holds all of those words.');

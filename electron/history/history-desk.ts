@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ConversationSummary } from '../../shared/conversation.ts';
-import type { Continuation, ExportFormat, Found, MessageRef, TreeRow } from '../../shared/history.ts';
+import type { Continuation, ExportFormat, Findings, Found, MessageRef, TreeRow } from '../../shared/history.ts';
 import { PierError } from '../../shared/problem.ts';
 import { headline } from '../../shared/text.ts';
 import type { Core } from '../core.ts';
@@ -27,10 +27,16 @@ export class HistoryDesk {
     return this.#core.history.list(this.#open(), limit);
   }
 
-  async search(query: string): Promise<Found[]> {
-    const found = await this.#core.history.search(query);
-    const states = new Map(this.#open().map(({ id, state }) => [id, state]));
-    return found.map((each) => ({ ...each, state: states.get(each.id) ?? each.state }));
+  async search(query: string, onProgress: (findings: Findings) => void, cancelled: AbortSignal): Promise<Found[]> {
+    const { history } = this.#core;
+    await history.catchUp();
+    for (;;) {
+      const { found: indexed, unread } = await history.thread.run('search', query);
+      const states = new Map(this.#open().map(({ id, state }) => [id, state]));
+      const found = indexed.map((each) => ({ ...each, state: states.get(each.id) ?? each.state }));
+      if (unread === 0 || cancelled.aborted) return found;
+      onProgress({ found, unread });
+    }
   }
 
   async summary(id: string): Promise<ConversationSummary> {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ConversationSummary } from '../../shared/conversation.ts';
-import { type Found, RECENT_CONVERSATIONS } from '../../shared/history.ts';
+import { RECENT_CONVERSATIONS } from '../../shared/history.ts';
 import type { Core } from '../core.ts';
 import { coalesced, Serial } from '../platform/async.ts';
 import { isWithin } from '../platform/paths.ts';
@@ -70,11 +70,6 @@ export class History {
     await ((this.#list.find(id) && this.#update) || this.refresh());
     const inUse = open.find((summary) => summary.id === id);
     return inUse ? this.#list.describe(inUse) : this.#list.find(id)?.summary;
-  }
-
-  async search(query: string): Promise<Found[]> {
-    await this.catchUp();
-    return this.thread.run('search', query);
   }
 
   /** A session of the user's own pi is found once it has been listed, which is where its id comes from. */

@@ -1,7 +1,7 @@
 import { MessagesSquare, Pin } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { ConversationSummary } from '../../shared/conversation.ts';
-import { type Found, MAX_FOUND, splitAtMarks } from '../../shared/history.ts';
+import { type Found, MAX_FOUND, splitAtMarks, stillReading } from '../../shared/history.ts';
 import { ConversationDetail } from '../conversation/conversation-detail.tsx';
 import { ListDetail, type Row } from '../manager/panes.tsx';
 import { startConversation } from '../manager/start-conversation.ts';
@@ -87,9 +87,10 @@ function rowOf(summary: ConversationSummary | Found): Row {
   };
 }
 
-function SearchOutcome({ found, problem }: ReturnType<typeof useSearch>): ReactNode {
+function SearchOutcome({ found, unread, problem }: ReturnType<typeof useSearch>): ReactNode {
   if (problem) return <ProblemCard problem={problem} />;
   if (!found) return <Busy>Searching…</Busy>;
+  if (unread) return <Busy>{stillReading(unread)}</Busy>;
   const { length } = found;
   const count = length === MAX_FOUND ? `The first ${length}. Add a word to narrow them down.` : `${length} found`;
   return (

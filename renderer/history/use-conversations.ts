@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'react';
 import type { ConversationSummary } from '../../shared/conversation.ts';
-import { type Found, RECENT_CONVERSATIONS } from '../../shared/history.ts';
+import { type Findings, RECENT_CONVERSATIONS } from '../../shared/history.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { pier, useTopic } from '../pier.ts';
 import { useAnswer } from '../ui/use-answer.ts';
@@ -29,17 +29,18 @@ export function useListed(): { listed: ConversationSummary[] | undefined; showMo
 }
 
 /** The last results stay until the next have come, so that the list does not flicker. */
-export function useSearch(typed: string): { found?: Found[]; problem?: Problem } {
+export function useSearch(typed: string): Partial<Findings> & { problem?: Problem } {
   const [query, setQuery] = useState('');
   useEffect(() => {
     const timer = setTimeout(setQuery, /\S{3}/.test(typed) ? 0 : TYPING_PAUSE_MS, typed.trim());
     return () => clearTimeout(timer);
   }, [typed]);
-  const { value: found, problem } = useAnswer(
-    async (signal) => (query ? pier.call('history.search', { query }, { signal }) : undefined),
+  const { value, problem } = useAnswer<Findings | undefined>(
+    async (signal, onUpdate) =>
+      query ? { found: await pier.call('history.search', { query }, { signal, onUpdate }), unread: 0 } : undefined,
     useSubject(query),
   );
-  return { found, problem };
+  return { ...value, problem };
 }
 
 /** An older conversation is asked for by its id. Once it is shown it is in use, and so in the topic. */

@@ -6,9 +6,12 @@ interface Answer<T> {
   problem?: Problem;
 }
 
-/** Asks the main process when the component appears and whenever `subject` changes, and withdraws when it goes. */
+/**
+ * Asks the main process when the component appears and whenever `subject` changes, and withdraws when it goes. `ask`
+ * may `show` a part of the answer meanwhile.
+ */
 export function useAnswer<T>(
-  ask: (signal: AbortSignal) => Promise<T>,
+  ask: (signal: AbortSignal, show: (value: T) => void) => Promise<T>,
   subject?: unknown,
 ): Answer<T> & { retry(): void } {
   const [answer, setAnswer] = useState<Answer<T>>({});
@@ -16,12 +19,9 @@ export function useAnswer<T>(
   const askNow = useEffectEvent(ask);
   useEffect(() => {
     const canceller = new AbortController();
-    void askNow(canceller.signal)
-      .then(
-        (value) => ({ value }),
-        (error) => ({ problem: problemOf(error) }),
-      )
-      .then((answer) => canceller.signal.aborted || setAnswer(answer));
+    const accept = (answer: Answer<T>): unknown => canceller.signal.aborted || setAnswer(answer);
+    const show = (value: T): unknown => accept({ value });
+    askNow(canceller.signal, show).then(show, (error) => accept({ problem: problemOf(error) }));
     return () => canceller.abort();
   }, [subject, attempt]);
   const retry = (): void => {

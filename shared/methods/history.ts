@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import type { ConversationSummary } from '../conversation.ts';
-import { type Continuation, EXPORT_FORMATS, type Found, MAX_QUERY_LENGTH, type TreeRow } from '../history.ts';
+import {
+  type Continuation,
+  EXPORT_FORMATS,
+  type Findings,
+  type Found,
+  MAX_QUERY_LENGTH,
+  type TreeRow,
+} from '../history.ts';
 import { nameSchema } from '../name.ts';
 import { method } from './method.ts';
 
@@ -12,7 +19,8 @@ export const historyMethods = {
   /** Reaches past the recent ones, to which the `conversations` topic keeps. */
   'history.list': method<ConversationSummary[]>()('anyone', z.object({ limit: z.int().positive().optional() })),
   'history.summary': method<ConversationSummary>()('windows', conversation),
-  'history.search': method<Found[]>()(
+  /** While the index is being built, each update has what was found so far. */
+  'history.search': method<Found[], Findings>()(
     'anyone',
     z.object({ query: z.string().max(MAX_QUERY_LENGTH, `is longer than ${MAX_QUERY_LENGTH} characters`) }),
   ),

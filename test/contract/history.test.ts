@@ -1,4 +1,13 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { beforeAll, expect, test } from 'vitest';
@@ -191,4 +200,29 @@ test('a profile that keeps no history leaves nothing after a quit, nor after a c
   expect(filesHolding(folder, 'narwhal')).toHaveLength(1);
   await cli.json(['status']);
   expect(existsSync(folder)).toBe(false);
+});
+
+test('while the index is built, a search tells what the newest conversations hold, and ends with all', async () => {
+  const filler = (seed: number) => Array.from({ length: 12_000 }, (_, at) => (seed * 7919 + at * 104_729).toString(36));
+  const ids = Array.from({ length: 90 }, (_, age) => `aged-${age}`);
+  await pier.cli.exec(['quit']);
+  for (const [age, id] of ids.entries()) {
+    new Session(cwd).turn('hi', `${filler(age).join(' ')} lighthouse`).write(file(id));
+    utimesSync(file(id), 4e9 - age, 4e9 - age);
+  }
+  await pier.cli.json(['status']);
+
+  const { client, close } = await pier.cli.link();
+  const updates = [];
+  const found = await client.call(
+    'history.search',
+    { query: 'lighthouse' },
+    { onUpdate: (each) => updates.push(each) },
+  );
+  close();
+  expect(found.map(({ id }) => id)).toEqual(ids);
+  const partial = updates.find((update) => update.found.length > 0);
+  expect(partial.found).toEqual(found.slice(0, partial.found.length));
+  expect(partial.found.length + partial.unread).toBeGreaterThanOrEqual(ids.length);
+  expect(partial.found.length).toBeLessThan(ids.length);
 });

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import type { Found } from '../../../shared/history.ts';
+import type { Findings } from '../../../shared/history.ts';
+import { endsWithin } from '../../platform/async.ts';
 import { revisionOf } from '../../platform/paths.ts';
 import { Database } from './database.ts';
 import { FolderWatch } from './folder-watch.ts';
@@ -10,6 +11,8 @@ import { type Source, withProjectFolders } from './sources.ts';
 
 /** A network drive reports no changes, so the watch is relied on for only this long after a scan. */
 const TRUST_MS = 60_000;
+/** Enough for what a few turns added. With more to read, a search answers from the newest conversations. */
+const SEARCH_PATIENCE_MS = 100;
 
 /** Differs once a folder has been added, or a file has come or gone. */
 const outlineOf = (sources: Source[]): string => JSON.stringify(sources.map((each) => [each, revisionOf(each.folder)]));
@@ -30,8 +33,8 @@ export class Indexer {
   #database: Database | undefined;
   #library: Library | undefined;
   #reading: Promise<void> | undefined;
-  /** From the erasing of a file until a new one holds everything. */
-  #isRebuilding = false;
+  /** A file is new until it holds everything. */
+  #store: 'file' | 'new file' | 'memory' = 'file';
 
   constructor(folder: string, onChange: (change: ListChange) => void) {
     this.#folder = folder;
@@ -62,13 +65,9 @@ export class Indexer {
     this.#use((library) => (isWatched ? library.lookAt(paths) : this.#scan(library)));
   }
 
-  /** Waits until all that the last scan found has been read. */
-  async search(query: string): Promise<Found[]> {
-    for (;;) {
-      await this.#reading;
-      const found = this.#use((library) => (library.hasUnread ? undefined : library.search(query)));
-      if (found) return found;
-    }
+  async search(query: string): Promise<Findings> {
+    if (this.#reading) await endsWithin(SEARCH_PATIENCE_MS, this.#reading);
+    return this.#use((library) => ({ found: library.search(query), unread: library.unread }));
   }
 
   #scan(library: Library): void {
@@ -79,29 +78,26 @@ export class Indexer {
   }
 
   /** A failure costs the file. Where no new one can be written whole either, the index lives in memory until Pier quits. */
-  #use<T>(work: (library: Library, isNew: boolean) => T, failures = 0): T {
+  #use<T>(work: (library: Library, isNew: boolean) => T): T {
     try {
       const isNew = !this.#library;
-      if (failures > 0) Database.erase(this.#folder);
-      if (failures === 1) {
-        if (this.#isRebuilding) return this.#use(work, 2);
-        this.#isRebuilding = true;
-      }
-      this.#database ??= new Database(failures < 2 ? this.#folder : undefined);
+      this.#database ??= new Database(this.#store === 'memory' ? undefined : this.#folder);
       this.#library ??= new Library(this.#database);
       if (isNew) this.#scan(this.#library);
       const result = work(this.#library, isNew);
       const listings = this.#library.takeListings();
       if (isNew || listings.length > 0) this.#onChange({ listings, isWhole: isNew });
-      if (this.#library.hasUnread) this.#reading ??= this.#readAll();
-      else this.#isRebuilding = false;
+      if (this.#library.unread > 0) this.#reading ??= this.#readAll();
+      else if (this.#store === 'new file') this.#store = 'file';
       return result;
     } catch (error) {
       this.#database?.close();
       this.#database = undefined;
       this.#library = undefined;
-      if (failures === 2) throw error;
-      return this.#use(work, failures + 1);
+      if (this.#store === 'memory') throw error;
+      this.#store = this.#store === 'file' ? 'new file' : 'memory';
+      Database.erase(this.#folder);
+      return this.#use(work);
     }
   }
 
@@ -109,7 +105,7 @@ export class Indexer {
     do {
       await setImmediate();
       this.#use((library) => library.readSome());
-    } while (this.#library?.hasUnread);
+    } while (this.#library?.unread);
     this.#reading = undefined;
   }
 }

@@ -71,8 +71,8 @@ export class Library {
     this.#stored = database.readings();
   }
 
-  get hasUnread(): boolean {
-    return this.#unread.size > 0;
+  get unread(): number {
+    return this.#unread.size;
   }
 
   /** What has changed in the list since the last call. */
@@ -142,8 +142,9 @@ export class Library {
     const found: Found[] = [];
     for (const [{ path, summary }, needed] of [...byTitle, ...byText]) {
       if (found.length === MAX_FOUND) break;
-      if (!needed.every(({ passageIn }) => passageIn(path))) continue;
-      const passage = (needed[0] ?? finders[0])?.passageIn(path) ?? summary.title;
+      const [first, ...others] = needed;
+      const passage = first ? first.passageIn(path) : (finders[0]?.passageIn(path) ?? summary.title);
+      if (passage === undefined || !others.every(({ passageIn }) => passageIn(path))) continue;
       found.push({ ...summary, snippet: snippetOf(passage, [...needed.map(({ word }) => word), ...words]) });
     }
     return found;
