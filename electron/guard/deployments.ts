@@ -46,7 +46,7 @@ export class Deployments {
     if (!isPlain(path)) return { workspace, path, isDeployed, state: 'blocked', diff: '' };
     const present = readText(path);
     const diff = patchOf(path, hunksBetween(present ?? '', renderLaunchJson(this.#profile, this.#home)));
-    const owner = (tryParseObject(present ?? '') as { profile?: unknown } | undefined)?.profile;
+    const owner = tryParseObject(present ?? '')?.profile;
     // After a renaming the file has the old name, which no profile has any more.
     const isOthers = typeof owner === 'string' && existsSync(this.#home.profileFile(owner));
     const isOurs = owner === this.#profile.name || (isDeployed && !isOthers);

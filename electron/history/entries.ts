@@ -1,14 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
+import type { Fields } from '../../shared/fields.ts';
 import { LEAF_ENTRY } from '../companion/protocol.ts';
 import { tryParseObject } from '../platform/json.ts';
 import { LineSplitter } from '../platform/lines.ts';
 
 const CHUNK_BYTES = 64 * 1024;
 export const MAX_LINE_BYTES = 256 * 1024 * 1024;
-
-/** What a line of a session file holds. Anyone may have written it, so no field is sure to be there. */
-export type Fields = Record<string, unknown>;
 
 export interface Entry extends Fields {
   type: string;
@@ -22,10 +20,15 @@ export interface Batch {
   end: number;
 }
 
+/** Anyone may have written it, so no field is sure to be there. An editor may have put a byte order mark in front. */
+export function parseLine(line: string): Fields | undefined {
+  return tryParseObject(line.trimStart());
+}
+
 /** Reads forward from a byte offset. It blocks, so whole files are for the worker. A torn line costs only itself. */
 export function* readBatches(path: string, start = 0, chunkBytes: number = CHUNK_BYTES): Generator<Batch> {
   const splitter = new LineSplitter(MAX_LINE_BYTES, () => {});
-  const parse = (line: string): Fields[] => [tryParseObject(line) ?? []].flat() as Fields[];
+  const parse = (line: string): Fields[] => [parseLine(line) ?? []].flat();
   const file = openSync(path, 'r');
   try {
     let position = start;

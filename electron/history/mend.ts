@@ -1,13 +1,12 @@
-import { createReadStream } from 'node:fs';
 import { appendFile, readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { SessionEntry } from '@earendil-works/pi-coding-agent';
 import { writeText } from '../home/files.ts';
 import { Serial } from '../platform/async.ts';
 import { linesBackward } from '../platform/backward-lines.ts';
+import { breathe } from '../platform/breathe.ts';
 import { tryParseObject } from '../platform/json.ts';
-import { LineSplitter } from '../platform/lines.ts';
-import { type Entry, type Fields, isHeader, leafAt, MAX_LINE_BYTES, toLines } from './entries.ts';
+import { type Entry, isHeader, leafAt, MAX_LINE_BYTES, readLines, toLines } from './entries.ts';
 import { branchBackward } from './session-file.ts';
 
 /** What every pi that Pier runs writes. */
@@ -27,7 +26,7 @@ async function readTail(path: string): Promise<Tail> {
   for await (const { line } of linesBackward(path, MAX_LINE_BYTES)) {
     isTorn ??= line !== '';
     const value = tryParseObject(line);
-    if (value) return { isTorn, lastId: 'id' in value && value.id };
+    if (value) return { isTorn, lastId: value.id };
   }
   return { isTorn: Boolean(isTorn) };
 }
@@ -49,14 +48,9 @@ async function findGaps(path: string): Promise<{ leaf?: string; standIns: Entry[
 }
 
 /** pi wants it as the first line that is whole. */
-async function lacksHeader(path: string): Promise<boolean> {
-  const splitter = new LineSplitter(MAX_LINE_BYTES, () => {});
-  const read = (line: string): Fields | undefined => tryParseObject(line.trimStart()) as Fields | undefined;
-  for await (const chunk of createReadStream(path)) {
-    const first = [...splitter.split(chunk)].map(read).find(Boolean);
-    if (first) return !isHeader(first);
-  }
-  return !isHeader(read(splitter.takeRest()) ?? {});
+function lacksHeader(path: string): boolean {
+  const [first = {}] = readLines(path, HEADER_BYTES);
+  return !isHeader(first);
 }
 
 const headerMends = new Serial();
@@ -67,7 +61,8 @@ const headerMends = new Serial();
  */
 export function mendHeader(path: string, cwd: string): Promise<void> {
   return headerMends.run(async () => {
-    if (!(await lacksHeader(path))) return;
+    await breathe(); // After a kill, every session is looked at.
+    if (!lacksHeader(path)) return;
     const bytes = await readFile(path);
     const [, field = ''] = NAMED_FOLDER.exec(bytes.toString('utf8', 0, HEADER_BYTES)) ?? [];
     const folder = tryParseObject(`{${field}}`);

@@ -1,5 +1,5 @@
 import type { ToolCall } from '../../shared/events.ts';
-import type { Fields } from './entries.ts';
+import type { Fields } from '../../shared/fields.ts';
 
 export interface Message {
   /** pi's own: `user`, `assistant`, `toolResult`, `bashExecution` and others. */

@@ -2,18 +2,17 @@ import { createReadStream } from 'node:fs';
 import type { FileEntry, SessionEntry } from '@earendil-works/pi-coding-agent';
 import type { Cursor } from '../../shared/transcript.ts';
 import { linesBackward } from '../platform/backward-lines.ts';
-import { tryParseObject } from '../platform/json.ts';
 import { LineSplitter } from '../platform/lines.ts';
 import { continuesTurn, eventsOfEntry } from '../rpc/replay.ts';
-import { MAX_LINE_BYTES } from './entries.ts';
+import { MAX_LINE_BYTES, parseLine } from './entries.ts';
 
 /** A page holds whole turns, and at least this many entries. */
 const PAGE_ENTRIES = 80;
 
-/** A torn or foreign line costs only itself. An editor may have put a byte order mark before the first. */
+/** A torn or foreign line costs only itself. */
 function entryOn(line: string): FileEntry | undefined {
-  const entry = tryParseObject(line.trimStart());
-  return entry && 'type' in entry ? (entry as FileEntry) : undefined;
+  const entry = parseLine(line);
+  return entry && 'type' in entry ? (entry as unknown as FileEntry) : undefined;
 }
 
 /** Reads only as far as the first prompt. */

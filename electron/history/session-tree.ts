@@ -1,7 +1,8 @@
+import type { Fields } from '../../shared/fields.ts';
 import type { MessageRef } from '../../shared/history.ts';
 import { PierError } from '../../shared/problem.ts';
 import { asTyped, type Prompt } from '../../shared/prompt.ts';
-import { type Entry, type Fields, isEntry, isHeader, newEntry, readLines } from './entries.ts';
+import { type Entry, isEntry, isHeader, newEntry, readLines } from './entries.ts';
 import { type Message, messageIn } from './messages.ts';
 
 export interface TreeNode {

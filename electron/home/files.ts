@@ -37,7 +37,7 @@ function startOf(path: string): string {
 function formatOf(path: string): unknown {
   const first = existsSync(path) && /^\{\s*"format":\s*(\d+),/.exec(startOf(path));
   if (first) return Number(first[1]);
-  return (tryParseObject(readText(path) ?? '') as { format?: unknown } | undefined)?.format;
+  return tryParseObject(readText(path) ?? '')?.format;
 }
 
 /** For a file that counts as missing when it cannot be read, and would therefore be replaced or cleared away. */

@@ -54,7 +54,7 @@ export class ProposalFiles {
       const message = 'Pier has no record of this proposal, so it cannot be applied.';
       throw new PierError({ code: 'not_found', message, hint: 'If it is still wanted, ask for it again.' });
     });
-    const document = (tryParseObject(text) ?? {}) as { format?: unknown };
+    const document = tryParseObject(text) ?? {};
     refuseNewerFormat(path, document.format);
     return { ...validate(proposalSchema, document, { path }), id };
   }

@@ -88,7 +88,9 @@ export class FolderEnvironments {
       }
       // direnv gives `null` for a variable to unset.
       const merged = Object.entries({ ...environment, ...tryParseObject(stdout) });
-      environment = Object.fromEntries(merged.filter(([, value]) => typeof value === 'string'));
+      environment = Object.fromEntries(
+        merged.filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
+      );
     }
     return { environment, notices };
   }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import valid from 'semver/functions/valid.js';
+import { fieldsOf } from '../../shared/fields.ts';
 import type { Install } from '../../shared/install.ts';
 import { ParsedFiles, readText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
@@ -38,7 +39,7 @@ const typesByFile = new ParsedFiles<unknown[]>();
 function holdsOnlyKeys(file: string): boolean {
   const types = typesByFile.read(file, () => {
     const credentials = tryParseObject(readText(file)?.trim() || '{}');
-    return credentials ? Object.values(credentials).map((credential) => credential?.type) : ['unknown'];
+    return credentials ? Object.values(credentials).map((credential) => fieldsOf(credential).type) : ['unknown'];
   });
   return Boolean(types?.length) && !types?.includes('oauth');
 }

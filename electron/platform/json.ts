@@ -1,4 +1,4 @@
-import { isFields } from '../../shared/fields.ts';
+import { type Fields, isFields } from '../../shared/fields.ts';
 
 export function tryParseJson(text: string): unknown {
   try {
@@ -9,6 +9,6 @@ export function tryParseJson(text: string): unknown {
 }
 
 /** The object that the text holds, if it is JSON and that is what it holds. */
-export function tryParseObject(text: string): object | undefined {
+export function tryParseObject(text: string): Fields | undefined {
   return [tryParseJson(text)].find(isFields);
 }

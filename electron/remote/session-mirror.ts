@@ -43,7 +43,7 @@ export class SessionMirror {
   /** At once, so that the file holds whatever pi's next record speaks of. Half a line is never written. */
   append(bytes: Buffer): void {
     const kept = [...this.#lines.split(bytes)].flatMap((line) => {
-      const entry: { type?: unknown } | undefined = tryParseObject(line);
+      const entry = tryParseObject(line);
       const isHeader = entry?.type === 'session';
       if (!entry || isHeader === this.#hasHeader) return [];
       this.#hasHeader = true;

@@ -14,7 +14,7 @@ interface ToolEnd {
 }
 
 export function receiptOf(tool: string, output: string): Receipt {
-  const { receipt } = (tryParseObject(output) ?? {}) as { receipt?: unknown };
+  const receipt = tryParseObject(output)?.receipt;
   return typeof receipt === 'string' && receipt.trim()
     ? { tool, text: receipt.trim(), output }
     : { tool, text: output.trim() };

@@ -58,9 +58,7 @@ export async function readFeed(send: SendUpstream, feed: string, patienceMs: num
     throw new PierError({ code: 'invalid', message: 'The release feed is not an https address.', hint });
   }
   const url = new URL(feed);
-  const answer: { tag_name?: unknown; html_url?: unknown } | undefined = tryParseObject(
-    await fetchText(send, url, patienceMs),
-  );
+  const answer = tryParseObject(await fetchText(send, url, patienceMs));
   if (!answer) throw fault(url, 'did not send a release as JSON');
   const release = releaseSchema.safeParse({ version: answer.tag_name, url: answer.html_url });
   if (release.success) return release.data;

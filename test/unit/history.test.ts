@@ -7,6 +7,7 @@ import { copySession } from '../../electron/history/copy.ts';
 import { toLines } from '../../electron/history/entries.ts';
 import { Database } from '../../electron/history/search/database.ts';
 import { fold, wordsOf } from '../../electron/history/search/fold.ts';
+import { readOpening } from '../../electron/history/search/reading.ts';
 import { snippetOf } from '../../electron/history/search/snippet.ts';
 import { activeBranch, readTree } from '../../electron/history/session-tree.ts';
 import { splitAtMarks } from '../../shared/history.ts';
@@ -20,6 +21,14 @@ afterAll(() => machine.stop());
 const [from, to] = ['from', 'to'].map((name) => join(machine.root, `${name}.jsonl`));
 const branchOf = (path: string) =>
   activeBranch(readTree(path)).map(({ entry, message }) => (message ? message.text || 'calls' : entry.type));
+
+test('a session that an editor saved with a byte order mark is still listed, and has its tree', () => {
+  const header = { type: 'session', version: 3, id: 's', cwd: '/work' };
+  const prompt = { type: 'message', id: 'a', parentId: null, message: { role: 'user', content: 'hello' } };
+  writeFileSync(from, `\uFEFF${toLines([header, prompt])}`);
+  expect(readOpening(from)).toMatchObject({ cwd: '/work', prompt: 'hello' });
+  expect(branchOf(from)).toEqual(['hello']);
+});
 
 test('a snippet marks the word, wherever it stands and however the text before it folds', () => {
   const text = (characters: string, length: object) => fc.string({ unit: fc.constantFrom(...characters), ...length });

@@ -1,9 +1,7 @@
-import { stripVTControlCharacters } from 'node:util';
 import { describeCall, describeChange } from '../../../shared/tool-text.ts';
+import { outputOf } from '../../rpc/content.ts';
 import type { Message } from '../messages.ts';
 import type { TreeNode } from '../session-tree.ts';
-
-const MAX_OUTPUT_LENGTH = 100_000;
 
 export type Part =
   | { kind: 'speaker'; name: string }
@@ -17,11 +15,6 @@ export interface Exported {
   /** Its folder and date. */
   about: string;
   parts: Part[];
-}
-
-function outputOf({ text }: Message): string {
-  const shown = stripVTControlCharacters(text.slice(0, MAX_OUTPUT_LENGTH));
-  return text.length > MAX_OUTPUT_LENGTH ? `${shown}\n[cut short]` : shown;
 }
 
 function imagesOf({ images }: Message): Part[] {
@@ -46,7 +39,7 @@ export function partsOf(branch: TreeNode[]): Part[] {
       parts.push({ kind: 'prompt', text: message.text }, ...imagesOf(message));
     } else if (message?.role === 'bashExecution') {
       turnTo('You');
-      parts.push({ kind: 'aside', label: `Run ${message.command}`, texts: [outputOf(message)] });
+      parts.push({ kind: 'aside', label: `Run ${message.command}`, texts: [outputOf(message.text)] });
     } else if (message?.role === 'assistant' && !message.failed) {
       turnTo('pi');
       if (message.thinking) parts.push({ kind: 'aside', label: 'Thinking', texts: [message.thinking] });
@@ -61,7 +54,7 @@ export function partsOf(branch: TreeNode[]): Part[] {
     } else if (message?.role === 'toolResult') {
       const call = waiting.find(({ id }) => id === message.callId);
       waiting = waiting.filter((other) => other !== call);
-      call?.aside.texts.push(`${message.failed ? 'Failed: ' : ''}${outputOf(message)}`);
+      call?.aside.texts.push(`${message.failed ? 'Failed: ' : ''}${outputOf(message.text)}`);
       parts.push(...imagesOf(message));
     }
   }

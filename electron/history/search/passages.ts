@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Fields } from '../entries.ts';
+import type { Fields } from '../../../shared/fields.ts';
 import { messageIn } from '../messages.ts';
 
 const MAX_SAID = 1_000_000;

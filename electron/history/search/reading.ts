@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
+import type { Fields } from '../../../shared/fields.ts';
 import { asTyped } from '../../../shared/prompt.ts';
 import { headline } from '../../../shared/text.ts';
-import { type Fields, isHeader, readBatches, readLines } from '../entries.ts';
+import { isHeader, readBatches, readLines } from '../entries.ts';
 import { messageIn } from '../messages.ts';
 import { type Passage, passagesOf } from './passages.ts';
 
