@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import { agentEnvironment } from '../launch/environment.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import type { UserEnvironment } from '../launch/user-environment.ts';
 import { breathe } from '../platform/breathe.ts';
+import { readUpTo } from '../platform/read-whole.ts';
 import { MARK_VARIABLE } from '../processes/marks.ts';
 import { onlyStdio } from '../processes/stdio.ts';
 import { findProgram } from './programs.ts';
@@ -101,13 +101,12 @@ export class Git {
       windowsHide: true,
     });
     git.stdin.on('error', () => {}).end(input, 'latin1'); // If it stops reading, its exit says why.
-    const limit = cutAt ?? MAX_OUTPUT;
-    const [[code, signal], output, words] = await Promise.all([
+    const [[code, signal], { bytes, isCut }, words] = await Promise.all([
       once(git, 'close'),
-      readUpTo(git.stdout, limit),
+      readUpTo(git.stdout, cutAt ?? MAX_OUTPUT),
       text(git.stderr),
     ]).catch((error) => Promise.reject(failure(args[0], messageOf(error))));
-    if (output.length === limit ? cutAt : code === 0) return output;
+    if (isCut ? cutAt : code === 0) return bytes;
     throw failure(args[0], words || `It ended with ${signal ?? `exit code ${code}`}.`);
   }
 
@@ -119,18 +118,6 @@ export class Git {
   async fields(args: string[]): Promise<RawPath[]> {
     return (await this.bytes(args)).toString('latin1').split('\0').slice(0, -1);
   }
-}
-
-/** Stopping early closes the pipe, which ends the writer. */
-async function readUpTo(stream: Readable, limit: number): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of stream) {
-    chunks.push(chunk);
-    bytes += chunk.length;
-    if (bytes >= limit) break;
-  }
-  return Buffer.concat(chunks, Math.min(bytes, limit));
 }
 
 function failure(command: string | undefined, words = ''): PierError {

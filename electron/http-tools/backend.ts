@@ -2,6 +2,7 @@ import { DEFAULT_REQUEST_SECONDS } from '../../shared/http-tools.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import { profilePlace } from '../../shared/profile-parts.ts';
 import type { Foundation } from '../core.ts';
+import { readUpTo } from '../platform/read-whole.ts';
 import { isSecretEntry } from '../profiles/entries.ts';
 import { redact } from '../secrets/redact.ts';
 import { parseStoredValue } from '../secrets/references.ts';
@@ -63,18 +64,6 @@ function withQuery(fixed: URL, input: Request['input']): URL {
   return url;
 }
 
-async function readStart(body: AsyncIterable<Uint8Array>): Promise<Pick<Answer, 'text' | 'isCut'>> {
-  const decoder = new TextDecoder();
-  let text = '';
-  let bytes = 0;
-  for await (const chunk of body) {
-    text += decoder.decode(chunk, { stream: true });
-    bytes += chunk.length;
-    if (bytes > MAX_ANSWER_KB * 1024) return { text, isCut: true };
-  }
-  return { text, isCut: false };
-}
-
 /** Gathers the secrets, which may fail or wait for the user, and gives the function that makes the call. */
 export async function connectTo(
   { secrets, send }: Pick<Foundation, 'secrets' | 'send'>,
@@ -106,7 +95,8 @@ export async function connectTo(
         once: isPost,
       });
       if (status === 401) for (const slot of slots) secrets.expire(slot);
-      const { text, isCut } = await readStart(body);
+      const { bytes, isCut } = await readUpTo(body, MAX_ANSWER_KB * 1024);
+      const text = new TextDecoder().decode(bytes, { stream: isCut });
       const isWebPage = String(headers['content-type']).startsWith('text/html');
       return { status, text: redact(text, [...hidden, ...secrets.known]), isCut, isWebPage };
     } catch (error) {

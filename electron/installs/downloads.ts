@@ -6,8 +6,9 @@ import { PierError } from '../../shared/problem.ts';
 import { makePrivateFolder } from '../home/home.ts';
 import type { Inventory } from './inventory.ts';
 import { Jobs } from './jobs.ts';
-import { locatePi, PI_PACKAGE } from './locate.ts';
+import { locatePi } from './locate.ts';
 import { cancelled, type Npm, type WorkOptions } from './npm/npm.ts';
+import { PI_PACKAGE } from './pi-files.ts';
 import type { ReleaseWatch } from './release-watch.ts';
 import { tooOld, type Verifier } from './verifier.ts';
 

@@ -2,8 +2,8 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import valid from 'semver/functions/valid.js';
 import { isScript } from './command.ts';
+import { PI_PACKAGE } from './pi-files.ts';
 
-export const PI_PACKAGE = '@earendil-works/pi-coding-agent';
 /** Releases under the second name are all too old, but their users should be told so. */
 export const PI_PACKAGES = [PI_PACKAGE, '@mariozechner/pi-coding-agent'];
 

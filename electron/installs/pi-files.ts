@@ -1,4 +1,5 @@
-export const PI = 'node_modules/@earendil-works/pi-coding-agent';
+export const PI_PACKAGE = '@earendil-works/pi-coding-agent';
+export const PI: string = `node_modules/${PI_PACKAGE}`;
 
 /** All that the built-in pi needs at run time, from the folder of Pier's libraries. None of it depends on the platform. */
 export const PI_FILES = [

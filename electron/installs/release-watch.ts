@@ -9,8 +9,8 @@ import type { UserEnvironment } from '../launch/user-environment.ts';
 import { Signal } from '../platform/signal.ts';
 import { DailyCheck } from '../updates/daily-check.ts';
 import { parseChangelog } from './changelog.ts';
-import { PI_PACKAGE } from './locate.ts';
 import type { Npm } from './npm/npm.ts';
+import { PI_PACKAGE } from './pi-files.ts';
 import { tooOld } from './verifier.ts';
 
 interface Parts {

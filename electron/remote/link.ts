@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { stripVTControlCharacters } from 'node:util';
 import { execa, type ResultPromise } from 'execa';
 import { PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import { profilePlace } from '../../shared/profile-parts.ts';
 import { endsWithin } from '../platform/async.ts';
 import { tryParseObject } from '../platform/json.ts';
 import { LineSplitter } from '../platform/lines.ts';
+import { LastWords } from '../processes/last-words.ts';
 import { killMarked, MARK_VARIABLE } from '../processes/marks.ts';
 import { onlyStdio } from '../processes/stdio.ts';
 import { bootstrapScript } from './bootstrap.ts';
@@ -20,7 +20,6 @@ import { explainNoLink, shellCommand } from './ssh.ts';
 const CONNECT_MS = 45_000;
 /** For ssh to leave by itself, and for its last words to arrive. */
 const PARTING_MS = 500;
-const LAST_WORDS_LENGTH = 2000;
 const NOT_STARTED = 127;
 
 /** One connection to a host, with the relay at its other end. When it ends, so does all that runs there. */
@@ -33,7 +32,7 @@ export class Link {
   readonly #awaited = new Map<string, PromiseWithResolvers<FromHost>>();
   #pulse: ReturnType<typeof keepAlive> | undefined;
   #cause: Problem | undefined;
-  #lastWords = '';
+  #lastWords = new LastWords();
 
   constructor(reach: Reach, mark: string, onMessage: (message: FromHost) => void = () => {}) {
     const [file = '', ...args] = shellCommand(reach.remote);
@@ -56,7 +55,7 @@ export class Link {
         this.close(problemOf(error));
       }
     });
-    this.#child.stderr.setEncoding('utf8').on('data', (text: string) => this.#hear(text));
+    this.#child.stderr.setEncoding('utf8').on('data', (text: string) => this.#lastWords.hear(text));
     this.#child.stdin.on('error', () => {}); // The exit is what gets reported.
     this.ended = this.#awaitEnd(mark);
   }
@@ -74,7 +73,7 @@ export class Link {
     if (!(await endsWithin(CONNECT_MS, hello)))
       this.close(this.#problem(explainNoLink(remote, 'timed out', true), 'timed_out'));
     await hello;
-    this.#lastWords = '';
+    this.#lastWords = new LastWords();
 
     const keepAliveMs = (remote.keep_alive_seconds ?? 5) * 1000;
     this.#child.stdin.write(source);
@@ -121,15 +120,11 @@ export class Link {
 
   #receive(line: string, onMessage: (message: FromHost) => void): void {
     const { data: message } = fromHostSchema.safeParse(tryParseObject(line));
-    if (!message) return this.#pulse ? undefined : this.#hear(`${line}\n`); // A banner, or a login script's words.
+    if (!message) return this.#pulse ? undefined : this.#lastWords.hear(`${line}\n`); // A banner, or a login script's words.
     if (message.type === 'failed') return this.close(this.#explain(message));
     onMessage(message);
     this.#awaited.get(message.type)?.resolve(message);
     this.#awaited.delete(message.type);
-  }
-
-  #hear(text: string): void {
-    this.#lastWords = (this.#lastWords + text).slice(-LAST_WORDS_LENGTH);
   }
 
   #problem(words: Pick<Problem, 'message' | 'hint'>, code: Problem['code'] = 'unreachable'): Problem {
@@ -169,7 +164,7 @@ export class Link {
     this.#pulse?.stop();
     await killMarked(mark); // A ProxyCommand.
 
-    const said = stripVTControlCharacters(this.#lastWords).trim();
+    const said = this.#lastWords.text;
     const wasFound = said !== '' || (child.pid !== undefined && child.exitCode !== NOT_STARTED);
     this.#cause ??= this.#pulse
       ? this.#lost('was lost')

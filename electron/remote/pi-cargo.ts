@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
+import { PI_PACKAGE } from '../installs/pi-files.ts';
 import { Cargo, type Item, pathInParcel } from './parcels.ts';
-import { PI_PACKAGE, SEARCH_TOOLS } from './protocol.ts';
+import { SEARCH_TOOLS } from './protocol.ts';
 import type { Reach } from './reach.ts';
 
 /** Over half of an install, and never run. */

@@ -12,7 +12,6 @@ export const STAND_INS = {
 };
 
 export const NODE_NEEDED = '22.19';
-export const PI_PACKAGE = '@earendil-works/pi-coding-agent';
 /** What pi's `grep` and `find` run. */
 export const SEARCH_TOOLS = ['rg', 'fd'];
 /** Each side names it after its own platform, so they agree only where the programs can run. */

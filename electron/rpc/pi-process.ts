@@ -1,16 +1,15 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { RpcCommand, RpcExtensionUIResponse, RpcResponse } from '@earendil-works/pi-coding-agent';
 import { PierError, type Problem } from '../../shared/problem.ts';
 import { endsWithin, Serial } from '../platform/async.ts';
 import { forEachInSlices } from '../platform/breathe.ts';
 import { jsonPieces } from '../platform/json-pieces.ts';
 import { LineSplitter } from '../platform/lines.ts';
+import { LastWords } from '../processes/last-words.ts';
 import { type Command, type PiChild, spawnPi } from './pi-child.ts';
 import { isRepeat, type PiRecord, parseRecord } from './records.ts';
 
 const MAX_RECORD_MB = 64;
 const LARGE_CHUNK_BYTES = 4096;
-const LAST_WORDS_LENGTH = 2000;
 /** pi leaves within a second of either request, unless it is blocked. */
 const STAGE_MS = 1500;
 
@@ -24,15 +23,15 @@ export class PiProcess {
   readonly #calls = new Map<string, (response: RpcResponse) => void>();
   readonly #waits = new Set<(error: PierError) => void>();
   readonly #writes = new Serial();
+  readonly #lastWords = new LastWords();
   #end: Problem | undefined;
   #lastId = 0;
-  #lastWords = '';
   #stopping: Promise<unknown> | undefined;
 
   constructor(pi: Command | PiChild, onRecord: (record: PiRecord) => void) {
     this.#child = 'file' in pi ? spawnPi(pi) : pi;
     const lines = new LineSplitter(MAX_RECORD_MB * 1024 * 1024, () =>
-      this.#hear(`[a line of over ${MAX_RECORD_MB} MB]\n`),
+      this.#lastWords.hear(`[a line of over ${MAX_RECORD_MB} MB]\n`),
     );
     const { stdout } = this.#child;
     stdout.on('data', (chunk: Buffer) => {
@@ -44,12 +43,12 @@ export class PiProcess {
       for (const line of lines.split(chunk)) {
         if (isRepeat(line)) continue;
         const record = parseRecord(line);
-        if (!record) this.#hear(`${line}\n`);
+        if (!record) this.#lastWords.hear(`${line}\n`);
         else if (record.type === 'response') this.#calls.get(record.id ?? '')?.(record);
         else onRecord(record);
       }
     });
-    this.#child.stderr.setEncoding('utf8').on('data', (text: string) => this.#hear(text));
+    this.#child.stderr.setEncoding('utf8').on('data', (text: string) => this.#lastWords.hear(text));
     this.#child.stdin.on('error', () => {}); // A write that races pi's exit; the exit is what gets reported.
     this.ended = this.#awaitEnd(lines);
   }
@@ -101,19 +100,11 @@ export class PiProcess {
     this.#child.kill('SIGKILL');
   }
 
-  #hear(text: string): void {
-    this.#lastWords += text;
-    if (this.#lastWords.length > 2 * LAST_WORDS_LENGTH) this.#lastWords = this.#lastWords.slice(-LAST_WORDS_LENGTH);
-  }
-
   async #awaitEnd(lines: LineSplitter): Promise<Problem> {
     const problem = await this.#child.ended;
     while (this.#child.stdout.read() !== null); // What a pause has held back.
-    this.#hear(lines.takeRest());
-    this.#end = {
-      details: stripVTControlCharacters(this.#lastWords.slice(-LAST_WORDS_LENGTH)).trim() || undefined,
-      ...problem,
-    };
+    this.#lastWords.hear(lines.takeRest());
+    this.#end = { details: this.#lastWords.text || undefined, ...problem };
     for (const reject of this.#waits) reject(new PierError(this.#end));
     return this.#end;
   }

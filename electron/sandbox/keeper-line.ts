@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { endsWithin, Serial } from '../platform/async.ts';
+import { LastWords } from '../processes/last-words.ts';
 import type { KeeperAnswer, KeeperRequest, SandboxSetup } from './protocol.ts';
 
 const CLEAR_UP_MS = 1000;
@@ -9,7 +10,7 @@ const CLEAR_UP_MS = 1000;
 interface Running {
   child: ChildProcessWithoutNullStreams;
   answers: AsyncIterator<string>;
-  lastWords: string;
+  lastWords: LastWords;
 }
 
 /** pi's end of the line to its keeper, which starts at the first command and ends with the line. */
@@ -29,7 +30,7 @@ export class KeeperLine {
       const running = this.#running;
       running.child.stdin.write(`${request}\n`);
       const { done, value } = await running.answers.next();
-      const answer: KeeperAnswer = done ? { error: running.lastWords.trim() || 'it stopped' } : JSON.parse(value);
+      const answer: KeeperAnswer = done ? { error: running.lastWords.text || 'it stopped' } : JSON.parse(value);
       if ('error' in answer) throw new Error(`The sandbox did not start, so nothing was run: ${answer.error}`);
       return answer.text;
     });
@@ -47,10 +48,9 @@ export class KeeperLine {
     const [file, ...args] = this.#command;
     // Detached, so that a terminal's Ctrl+C is pi's alone.
     const child = spawn(file, args, { detached: true, env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } });
-    const running = { child, answers: createInterface({ input: child.stdout })[Symbol.asyncIterator](), lastWords: '' };
-    const note = (words: unknown): void => {
-      running.lastWords = `${running.lastWords}${words}`.slice(-2000);
-    };
+    const lastWords = new LastWords();
+    const running = { child, answers: createInterface({ input: child.stdout })[Symbol.asyncIterator](), lastWords };
+    const note = (words: unknown): void => lastWords.hear(String(words));
     child.stderr.on('data', note);
     child.stdin.on('error', note);
     child.on('error', note).on('close', () => {

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { PI_PACKAGE } from '../../installs/pi-files.ts';
 import { tryParseObject } from '../../platform/json.ts';
 import { withAncestors } from '../../platform/paths.ts';
-import { PI_PACKAGE, piParcel } from '../protocol.ts';
+import { piParcel } from '../protocol.ts';
 import type { Store } from './store.ts';
 
 function scriptIn(folder: string, wanted: string): string[] {
