@@ -49,7 +49,9 @@ export function TreeDialog({ conversation, canMove, onClose }: Props): ReactNode
         </div>
       )}
       <DialogActions>
-        <p className="mr-auto text-xs text-muted">{row && `${EFFECTS[row.from]} Nothing is lost.`}</p>
+        <p className="mr-auto text-xs text-muted">
+          {row && `${EFFECTS[row.from]} A fork does so in a copy. Nothing is lost.`}
+        </p>
         <Button look={canMove ? 'plain' : 'primary'} disabled={!row} onClick={fork}>
           Fork from here
         </Button>

@@ -142,7 +142,7 @@ export function DetailHeader({ title, children }: { title: string; children?: Re
         <Button
           data-back
           look="quiet"
-          className="not-narrow:hidden"
+          className="-outline-offset-2 not-narrow:hidden"
           aria-label={`Back to ${section}`}
           title={`Back to ${section}`}
           onClick={() => goTo({ section })}

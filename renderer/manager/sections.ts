@@ -4,8 +4,8 @@ import {
   type LucideIcon,
   MessagesSquare,
   Network,
-  Package,
   PackageOpen,
+  Pi,
   Settings,
   UserRound,
 } from 'lucide-react';
@@ -16,7 +16,7 @@ export const SECTION_ICONS: Record<Place['section'], LucideIcon> = {
   profiles: UserRound,
   gateways: Network,
   bundles: PackageOpen,
-  installs: Package,
+  installs: Pi,
   schedules: CalendarClock,
   usage: ChartColumn,
   settings: Settings,
