@@ -57,7 +57,7 @@ export class Courier {
     // pi would take the prompt, and fail only once it had paid for a reply.
     const trouble = diskTrouble(this.#parts.home.path);
     if (trouble) throw new PierError(trouble);
-    const agent = await conversation.seat.agentFor(launch);
+    const agent = await conversation.seat.agentFor(launch, interrupted);
     if (this.mustRetract && !owner) await Promise.race([this.#retract(agent, model), whenAborted(interrupted)]);
 
     if (setsLimit(budget) && !launch.plan.env[BUDGET_VARIABLE]) await agent.prompt(`/${BUDGET_COMMAND}`, terms);

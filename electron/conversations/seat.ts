@@ -5,7 +5,7 @@ import { mendHeader, mendSession } from '../history/mend.ts';
 import { tipsSince } from '../history/session-file.ts';
 import type { Agent } from '../launch/agent.ts';
 import type { Launch } from '../launch/planner.ts';
-import { Serial } from '../platform/async.ts';
+import { Serial, whenAborted } from '../platform/async.ts';
 import { readConversation, type StoredConversation } from './restore.ts';
 
 type Parts = Pick<Core, 'home' | 'history' | 'profiles' | 'supervisor'>;
@@ -41,10 +41,13 @@ export class Seat {
   }
 
   /** A pi that runs this launch and knows all that the file holds. */
-  agentFor(launch: Launch): Promise<Agent> {
+  agentFor(launch: Launch, interrupted: AbortSignal): Promise<Agent> {
     return this.#moves.run(async () => {
       await this.#catchUp();
       const { agent } = this;
+      // A spare can be taken before it has started. What then goes wrong with it may not with a fresh one.
+      if (agent?.state === 'starting')
+        await Promise.race([agent.currentModel().catch(() => agent.stop()), whenAborted(interrupted)]);
       const isFit = agent && agent.state !== 'stopping' && !agent.remote?.isStale;
       if (isFit && isDeepStrictEqual(agent.options.plan, launch.plan)) return agent;
       await agent?.stop();

@@ -116,6 +116,33 @@ describe.runIf(isLinux)('a spare', () => {
     expect(pier.gateway.requests[1].body.messages.map(({ role }) => role)).toEqual(['system', 'user']);
   });
 
+  test('that fails to start after it was taken is replaced, and the turn goes on', async () => {
+    const { cli, gateway, machine } = pier;
+    const [trap, caught] = ['trap', 'caught'].map((name) => join(machine.root, name));
+    // Holds the next pi in its start for as long as `caught` is there, and then ends it.
+    const extension = `import { existsSync, renameSync } from 'node:fs';
+      const [trap, caught] = ${JSON.stringify([trap, caught])};
+      export default async () => {
+        if (!existsSync(trap)) return;
+        renameSync(trap, caught);
+        await new Promise(() => setInterval(() => existsSync(caught) || process.exit(1), 10));
+      };`;
+    const cwd = await cli.addProfile('failing', gateway.url, { files: { '.pi/extensions/x.js': extension } });
+    await cli.trust('failing', cwd);
+    gateway.script = (request) => {
+      writeFileSync(trap, '');
+      return echo(request);
+    };
+    await cli.run('failing', 'first');
+    await until('the spare to be held', () => existsSync(caught));
+
+    gateway.script = echo;
+    const turn = await startTurn(cli, { profile: 'failing', prompt: 'second' });
+    await until('the turn to start', () => turn.conversation);
+    rmSync(caught);
+    expect(await turn.result).toMatchObject({ status: 'completed', text: expect.stringContaining('second') });
+  });
+
   const changes = {
     'context-file': (cwd) => writeFileSync(join(cwd, 'AGENTS.md'), 'CHANGED'),
     'parent-context-file': (cwd) => writeFileSync(join(cwd, '..', 'CLAUDE.md'), 'CHANGED'),
