@@ -1,7 +1,7 @@
 import { _electron, type ElectronApplication, type Page } from '@playwright/test';
 import { root } from '../../build/paths.ts';
-import { BACKGROUND_FLAG, runtimeFlags } from '../../electron/platform/electron-flags.ts';
-import { Cli, electronPath } from './cli.ts';
+import { BACKGROUND_FLAG } from '../../electron/platform/electron-flags.ts';
+import { Cli, electronPath, WINDOWED_FLAGS } from './cli.ts';
 import { isLinux, type Machine, until } from './machine.ts';
 
 /** The real app with its windows, on a machine with a display. */
@@ -13,19 +13,11 @@ export class App {
 
   static async launch(machine: Machine, { background = true, args = [] } = {}) {
     const app = new App();
-    const flags = runtimeFlags().filter((flag) => !flag.startsWith('--ozone')); // The display is the machine's, not ours.
     app.machine = machine;
     app.cli = new Cli(machine);
     app.#electron = await _electron.launch({
       executablePath: electronPath,
-      args: [
-        root,
-        ...flags,
-        '--disable-gpu',
-        '--disable-background-networking',
-        ...(background ? [BACKGROUND_FLAG] : []),
-        ...args,
-      ],
+      args: [root, ...WINDOWED_FLAGS, ...(background ? [BACKGROUND_FLAG] : []), ...args],
       env: machine.env,
     });
     app.quick = await app.page('quick');

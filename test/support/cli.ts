@@ -5,12 +5,19 @@ import { execa, type Options } from 'execa';
 import { root, toolchain } from '../../build/paths.ts';
 import { tryConnect } from '../../electron/cli/connect.ts';
 import { Home } from '../../electron/home/home.ts';
+import { runtimeFlags } from '../../electron/platform/electron-flags.ts';
 import { locateResources } from '../../electron/platform/resources.ts';
 import { patchToml } from '../../electron/profiles/toml.ts';
 import { editFile } from './files.ts';
 import { type Machine, until } from './machine.ts';
 
 export const electronPath = join(root, JSON.parse(readFileSync(join(toolchain, 'electron.json'), 'utf8')).executable);
+/** For an app on a test's own display, which is not the one that `runtimeFlags` looks at. */
+export const WINDOWED_FLAGS = [
+  ...runtimeFlags().filter((flag) => !flag.startsWith('--ozone')),
+  '--disable-gpu',
+  '--disable-background-networking',
+];
 export const piScript = join(locateResources(root).pi, 'dist', 'bundle', 'cli.js');
 
 /** The real `pier` command on a machine. Its first use starts the real app. */

@@ -1,16 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type BrowserContext, chromium } from '@playwright/test';
-import { runtimeFlags } from '../../../electron/platform/electron-flags.ts';
-import { electronPath } from '../../support/cli.ts';
+import { electronPath, WINDOWED_FLAGS } from '../../support/cli.ts';
 import { type Machine, until } from '../../support/machine.ts';
 import { family } from '../support/processes.ts';
-
-const FLAGS = [
-  ...runtimeFlags().filter((flag) => !flag.startsWith('--ozone')),
-  '--disable-gpu',
-  '--disable-background-networking',
-];
 
 export async function stop(child: ChildProcess) {
   const pids = family([child.pid]);
@@ -24,7 +17,7 @@ export class Program {
   #context: Promise<BrowserContext> | undefined;
 
   constructor(machine: Machine, args: string[], { env = {}, isDriven = true } = {}) {
-    this.child = spawn(electronPath, [...args, ...FLAGS, ...(isDriven ? ['--remote-debugging-port=0'] : [])], {
+    this.child = spawn(electronPath, [...args, ...WINDOWED_FLAGS, ...(isDriven ? ['--remote-debugging-port=0'] : [])], {
       cwd: machine.home,
       env: { ...machine.env, ...env },
       stdio: ['ignore', 'ignore', isDriven ? 'pipe' : 'ignore'],
