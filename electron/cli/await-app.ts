@@ -4,7 +4,8 @@ import type { Client } from '../../shared/client.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import { diskTrouble } from '../home/disk.ts';
 import type { Home } from '../home/home.ts';
-import { startApp, startLog, withheldFromApp } from './start-app.ts';
+import { startLog } from '../home/start-log.ts';
+import { startApp, withheldFromApp } from './start-app.ts';
 
 const START_TIMEOUT_MS = 60_000;
 

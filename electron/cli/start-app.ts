@@ -1,17 +1,13 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { closeSync, openSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { type Home, makePrivateFolder } from '../home/home.ts';
+import { closeSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Home } from '../home/home.ts';
+import { openStartLog } from '../home/start-log.ts';
 import { credentialsIn } from '../launch/environment.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import { appCommand } from '../launchers/own-command.ts';
 import { BACKGROUND_FLAG, NODE_VARIABLES, runtimeFlags } from '../platform/electron-flags.ts';
 import { findElectron } from './find-electron.ts';
-
-/** Where Chromium's own output goes, which is all there is to read if the app fails to start. */
-export function startLog(home: Home): string {
-  return join(home.logs, 'start.log');
-}
 
 /** The agent could read the app's environment from /proc, so these are handed over on the socket instead. */
 export function withheldFromApp(): Environment {
@@ -23,8 +19,7 @@ export function startApp(home: Home): ChildProcess {
   const [program, ...args] = appCommand(root, findElectron(root));
   const withheld = withheldFromApp();
   const kept = Object.entries(process.env).filter(([name]) => !NODE_VARIABLES.includes(name) && !(name in withheld));
-  makePrivateFolder(home.logs);
-  const log = openSync(startLog(home), 'w', 0o600);
+  const log = openStartLog(home);
   const app = spawn(program, [...args, BACKGROUND_FLAG, ...runtimeFlags()], {
     cwd: home.path,
     env: { ...Object.fromEntries(kept), PIER_HOME: home.path },

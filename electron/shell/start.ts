@@ -7,6 +7,7 @@ import { serveSocket } from '../api/socket-server.ts';
 import { startCore } from '../core.ts';
 import { logEvents } from '../diagnostics/log-events.ts';
 import type { Home } from '../home/home.ts';
+import { limitStartLog } from '../home/start-log.ts';
 import type { Resources } from '../platform/resources.ts';
 import { logCrashes } from './crashes.ts';
 import { ElectronDesktop } from './desktop.ts';
@@ -34,6 +35,7 @@ export async function start({ home, resources, launches, quickWindow }: Beginnin
   process.on('uncaughtException', core.log).on('unhandledRejection', core.log);
   logEvents(core);
   logCrashes(core.log);
+  limitStartLog(home, core.log);
 
   // Before the hotkey, for which Wayland's portal wants the desktop entry.
   if (quickWindow) await registerLinkScheme(core).catch(core.log);

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { constants, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { isRunning } from '../support/files.ts';
@@ -27,8 +27,9 @@ export default (pi) => pi.registerCommand('flood', {
   },
 });`;
 
+const pier = useHeadlessPier();
+
 describe.runIf(isLinux)('a pi that floods its output', () => {
-  const pier = useHeadlessPier();
   const peakMegabytes = (pid: number) =>
     Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 
@@ -68,4 +69,13 @@ describe.runIf(isLinux)('a pi that floods its output', () => {
       expect(peakMegabytes(pid) - before).toBeLessThan(250);
     },
   );
+});
+
+test.runIf(isLinux)('the app’s own output does not grow without end', async () => {
+  const { pid } = await pier.cli.json(['status']);
+  const [, flags] = /flags:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/fdinfo/2`, 'utf8'));
+  expect(Number.parseInt(flags, 8) & constants.O_APPEND).not.toBe(0);
+  const path = join(pier.cli.home.logs, 'start.log');
+  writeFileSync(path, 'noise\n'.repeat(200_000), { flag: 'a' });
+  await expect.poll(() => statSync(path).size).toBeLessThan(100_000);
 });
