@@ -13,6 +13,8 @@ function appDataFolder(): string {
   return process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
 }
 
+const usualFolder = (): string => join(appDataFolder(), 'Pier');
+
 export function makePrivateFolder(path: string): void {
   try {
     mkdirSync(path, { recursive: true, mode: 0o700 });
@@ -42,12 +44,17 @@ export class Home {
   /** Keeps the sockets and keychain entries of two homes apart. */
   readonly id: string;
 
-  constructor(path: string = process.env.PIER_HOME || join(appDataFolder(), 'Pier')) {
+  constructor(path: string = process.env.PIER_HOME || usualFolder()) {
     const absolute = fromHere(path);
     makePrivateFolder(absolute);
     closeToOthers(absolute);
     this.path = realpathSync.native(absolute);
     this.id = createHash('sha256').update(this.path).digest('hex').slice(0, 16);
+  }
+
+  /** Whether a Pier that is given no folder would have this one. The way to it may lead through a link. */
+  get isUsual(): boolean {
+    return existsSync(usualFolder()) && realpathSync.native(usualFolder()) === this.path;
   }
 
   get settings(): string {

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { app } from 'electron';
 import { LINK_SCHEME } from '../../shared/import-offer.ts';
 import type { Core } from '../core.ts';
@@ -7,7 +6,7 @@ import { placeDesktopEntry } from '../launchers/desktop-entry.ts';
 /** A checkout, or a second data folder, must not take the links away from the user's own Pier. */
 export async function registerLinkScheme(core: Core): Promise<void> {
   const { home, resources } = core;
-  if (resources.isCheckout || home.path !== join(app.getPath('appData'), app.name)) return;
+  if (resources.isCheckout || !home.isUsual) return;
   if (process.platform === 'linux') return placeDesktopEntry(core);
   // On macOS the scheme would go to Electron's own app, which knows nothing of a Pier from npm.
   if (process.platform === 'darwin' && !app.isPackaged) return;

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { app } from 'electron';
 import { PierError } from '../../shared/problem.ts';
 import type { Home } from '../home/home.ts';
@@ -37,7 +36,7 @@ export class LoginItem {
   async set(isOn: boolean): Promise<void> {
     if (this.#autostart)
       return isOn ? this.#autostart.enable([this.#program, ...this.#args]) : this.#autostart.disable();
-    const isUsual = app.isPackaged && this.#home.path === join(app.getPath('appData'), app.name);
+    const isUsual = app.isPackaged && this.#home.isUsual;
     if (isOn && process.platform === 'darwin' && !isUsual) {
       throw new PierError({
         code: 'conflict',
