@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { FuseV1Options, FuseVersion } from '@electron/fuses';
 import { FusesPlugin } from '@electron-forge/plugin-fuses';
 import type { ForgeConfig } from '@electron-forge/shared-types';
-import { copyLibraries } from './build/package/libraries.ts';
+import { copyLibraries, EXECUTABLE } from './build/package/libraries.ts';
 import { writeLicences } from './build/package/licences.ts';
 import { signing } from './build/package/signing.ts';
 import { identity } from './shared/identity.ts';
@@ -17,7 +17,7 @@ export default async (): Promise<ForgeConfig> => ({
     name: identity.name,
     appBundleId: identity.id,
     appCategoryType: 'public.app-category.developer-tools',
-    executableName: identity.executable,
+    executableName: EXECUTABLE,
     icon: join(out, 'icons', 'app'),
     protocols: [{ name: `${identity.name} link`, schemes: [LINK_SCHEME] }], // macOS takes it from the package alone.
     usageDescription: { Microphone: 'Pier records while you dictate a prompt, and at no other time.' },

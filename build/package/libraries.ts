@@ -1,10 +1,13 @@
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { PI, PI_FILES } from '../../electron/installs/pi-files.ts';
+import { identity } from '../../shared/identity.ts';
 import { root } from '../paths.ts';
 
 const SANDBOX = 'node_modules/@anthropic-ai/sandbox-runtime';
 export const PLATFORM = `${process.platform}-${process.arch}`;
+/** On macOS the packagers also give this name to the app, in the Finder and in its notifications. */
+export const EXECUTABLE = process.platform === 'darwin' ? identity.name : identity.executable;
 
 /** pi's agent reads the text of its docs and examples, and nothing reads these. */
 const UNUSED = /\.(map|d\.[cm]?ts)$|pi-coding-agent.(docs.images|examples.extensions.doom-overlay)$/;

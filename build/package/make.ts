@@ -10,7 +10,7 @@ import { root } from '../paths.ts';
 import { outputOf } from '../run.ts';
 import { type Packaged, packageApp } from './app.ts';
 import { makeDeb } from './deb.ts';
-import { PLATFORM } from './libraries.ts';
+import { EXECUTABLE, PLATFORM } from './libraries.ts';
 
 type Maker = (app: Packaged, file: string) => Promise<void>;
 
@@ -22,7 +22,7 @@ async function wrap({ icons }: Packaged, file: string, options: CliOptions): Pro
     publish: 'never',
     config: {
       appId: identity.id,
-      executableName: identity.executable,
+      executableName: EXECUTABLE,
       artifactName: basename(file),
       directories: { output: dirname(file) },
       publish: null,
