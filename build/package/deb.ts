@@ -50,7 +50,8 @@ export async function makeDeb({ folder, icons, isTestBuild }: Packaged, file: st
   // Chromium sandboxes itself with this helper where users may not make namespaces, as under Ubuntu's AppArmor.
   chmodSync(at(`${FOLDER}/chrome-sandbox`), 0o4755);
   symlinkSync(`${FOLDER}/bin/${identity.command}`, at(`/usr/bin/${identity.command}`));
-  writeFileSync(at(`/usr/share/applications/${DESKTOP_ENTRY}`), desktopEntry([`${FOLDER}/${identity.executable}`]));
+  const entry = desktopEntry([`${FOLDER}/${identity.executable}`], isTestBuild);
+  writeFileSync(at(`/usr/share/applications/${DESKTOP_ENTRY}`), entry);
   for (const size of LINUX_SIZES) cpSync(join(icons, `${size}x${size}.png`), at(`/usr/share/${iconPath(size)}`));
   cpSync(join(root, 'LICENSE'), at(`${docs}/copyright`));
   symlinkSync(`${FOLDER}/resources/app/dist/${LICENCES_FILE}`, at(`${docs}/${LICENCES_FILE}`));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { withAncestors } from '../../electron/platform/paths.ts';
 import { root } from '../paths.ts';
 import { PLATFORM } from './libraries.ts';
+import { standardTerms } from './standard-terms.ts';
 
 export const LICENCES_FILE = 'THIRD-PARTY-LICENSES.txt';
 
@@ -45,8 +46,11 @@ function noticeOf(folder: string, { name, version, license = 'see below', author
   const texts = readdirSync(folder, { withFileTypes: true })
     .filter((file) => file.isFile() && /^(licen[cs]e|copying|notice)/i.test(file.name))
     .map((file) => readFileSync(join(folder, file.name), 'utf8').trim());
-  const credit = author ? [`By ${typeof author === 'string' ? author : author.name}`] : [];
-  return [`==== ${name} ${version} (${license})`, ...(texts.length > 0 ? texts : credit)].join('\n\n');
+  if (texts.length === 0) {
+    const holder = (typeof author === 'string' ? author : author?.name) ?? `the authors of ${name}`;
+    texts.push(`Copyright (c) ${holder}`, standardTerms(name, license));
+  }
+  return [`==== ${name} ${version} (${license})`, ...texts].join('\n\n');
 }
 
 /** Bundling drops the notices that the libraries' licences require. */

@@ -22,7 +22,9 @@ export function iconPath(size: number): string {
 }
 
 /** Puts Pier in the menu, gives it the links, and lets Wayland's portal know it. */
-export function desktopEntry(command: string[]): string {
+export function desktopEntry(command: string[], isStandIn: boolean): string {
+  // Electron names a window's class after the entry only from 41.6.1 on.
+  const windowClass = isStandIn ? identity.name : identity.id;
   // xdg-open's own reader of entries does not understand quotes.
   const words = command.map((word) => (/^[\w/.=@-]+$/.test(word) ? word : quoted(word)));
   return `[Desktop Entry]
@@ -34,7 +36,7 @@ Exec=${words.join(' ')} -- %u
 Terminal=false
 Categories=Development;
 MimeType=${MEDIA_TYPE};
-StartupWMClass=${identity.id}
+StartupWMClass=${windowClass}
 `;
 }
 
@@ -48,7 +50,8 @@ export async function placeDesktopEntry({ resources, mark, log }: Core): Promise
   if (readText(join('/usr/share/applications', DESKTOP_ENTRY))?.includes(`Exec=${process.execPath} `))
     return rm(path, { force: true });
 
-  const entry = SIGNATURE + desktopEntry([...appCommand(resources.root), ...runtimeFlags()]);
+  const isStandIn = process.versions.electron.startsWith('41.');
+  const entry = SIGNATURE + desktopEntry([...appCommand(resources.root), ...runtimeFlags()], isStandIn);
   if (present === entry) return;
   const icon = join(share, iconPath(512));
   await mkdir(dirname(icon), { recursive: true });

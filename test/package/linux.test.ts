@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FuseState, FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
@@ -51,6 +51,9 @@ describe.runIf(isLinux)('the Linux package', { timeout: 180_000 }, () => {
       [FuseV1Options.EnableNodeOptionsEnvironmentVariable]: FuseState.ENABLE,
       [FuseV1Options.EnableNodeCliInspectArguments]: FuseState.DISABLE,
       [FuseV1Options.GrantFileProtocolExtraPrivileges]: FuseState.DISABLE,
+      [FuseV1Options.EnableCookieEncryption]: FuseState.DISABLE,
+      [FuseV1Options.EnableEmbeddedAsarIntegrityValidation]: FuseState.DISABLE,
+      [FuseV1Options.OnlyLoadAppFromAsar]: FuseState.DISABLE,
     });
   });
 
@@ -65,10 +68,15 @@ describe.runIf(isLinux)('the Linux package', { timeout: 180_000 }, () => {
     const licences = readFileSync(join(app, 'resources/app/dist/THIRD-PARTY-LICENSES.txt'), 'utf8');
     for (const name of ['react', 'zod', 'tailwindcss', 'pacote', 'undici', '@github/keytar'])
       expect(licences).toContain(`\n==== ${name} `);
+    const hasTerms = /permission|redistribut|licensed under|terms|public domain/i;
+    expect(licences.split('\n==== ').filter((notice) => !hasTerms.test(notice))).toEqual([]);
   });
 
   test('started as an AppImage is, names the image and never the place of one run', async ({ onTestFinished }) => {
     const machine = await startDesktop();
+    // As where dotfiles are kept elsewhere, or /home is itself a link.
+    machine.env.XDG_CONFIG_HOME = join(machine.home, 'linked-config');
+    symlinkSync(machine.folder('config'), machine.env.XDG_CONFIG_HOME);
     cpSync(join(root, 'build/package/linux/AppRun'), join(out, 'AppRun'));
     const images = machine.folder('my apps', {
       'Pier.AppImage': `#!/bin/sh
@@ -192,6 +200,12 @@ rm -rf "$APPDIR"; exit $code`,
           .find((page) => page.url().endsWith('/manager.html')),
       );
       await manager.getByRole('heading', { name: `Download from ${new URL(gateway.origin).host}?` }).waitFor();
+      const [windowClass] = /(?<=^StartupWMClass=).*/m.exec(
+        (await run('cat', `/usr/share/applications/${ENTRY}`)).stdout,
+      );
+      await until('a window of the entry’s class', async () => {
+        return !(await machine.run('xdotool', 'search', '--onlyvisible', '--class', `^${windowClass}$`)).failed;
+      });
       // Electron gives this name to Wayland's portal.
       expect(JSON.parse((await run('cat', '/opt/Pier/resources/app/package.json')).stdout).desktopName).toBe(ENTRY);
 
