@@ -1,5 +1,6 @@
 // A program in the npm tarball. The first `pier` runs it to get Electron into a folder that the user can write.
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { moveSync } from '../../electron/platform/move.ts';
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { electronRecord } from '../../electron/platform/electron-runtime.ts';
 import manifest from '../../package.json' with { type: 'json' };
@@ -17,7 +18,7 @@ async function fetchInto(folder: string): Promise<void> {
     await installElectron(scratch, folder);
     if (existsSync(electronRecord(folder))) return;
     rmSync(folder, { recursive: true, force: true });
-    renameSync(scratch, folder);
+    moveSync(scratch, folder);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

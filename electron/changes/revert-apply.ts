@@ -1,4 +1,5 @@
-import { chmod, lstat, mkdir, mkdtemp, rename, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
+import { move } from '../platform/move.ts';
+import { chmod, lstat, mkdir, mkdtemp, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { EXECUTABLE_MODE, LINK_MODE } from '../../shared/changes.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
@@ -21,9 +22,9 @@ async function stage(path: string, { content, found, permissions }: Step): Promi
 }
 
 async function swap(root: string, staging: string, steps: Step[], undos: Undo[]): Promise<void> {
-  const move = async (from: Buffer | string, to: Buffer | string): Promise<void> => {
-    await rename(from, to);
-    undos.push(() => rename(to, from));
+  const moveUndoably = async (from: Buffer | string, to: Buffer | string): Promise<void> => {
+    await move(from, to);
+    undos.push(() => move(to, from));
   };
   for (const [index, step] of steps.entries()) await stage(join(staging, `new-${index}`), step);
 
@@ -32,7 +33,7 @@ async function swap(root: string, staging: string, steps: Step[], undos: Undo[])
   for (const [index, { path, found }] of [...steps.entries()].sort((a, b) => isFolder(a) - isFolder(b))) {
     if (!found) continue;
     const aside = join(staging, `old-${index}`);
-    await move(onDisk(root, path), aside);
+    await moveUndoably(onDisk(root, path), aside);
     if (!found.isDirectory() && stampOf(await lstat(aside)) !== stampOf(found))
       throw new Error(`${shownPath(path)} was edited just now`);
   }
@@ -43,7 +44,7 @@ async function swap(root: string, staging: string, steps: Step[], undos: Undo[])
       if (await mkdir(folder, { recursive: true })) undos.push(() => rmdir(folder));
     }
     if (await lstat(onDisk(root, path)).catch(() => false)) throw new Error(`${shownPath(path)} was made just now`);
-    await move(join(staging, `new-${index}`), onDisk(root, path));
+    await moveUndoably(join(staging, `new-${index}`), onDisk(root, path));
   }
 }
 

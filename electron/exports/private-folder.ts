@@ -1,5 +1,6 @@
+import { move } from '../platform/move.ts';
 import { lstatSync, readdirSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import type { BundleFile } from '../imports/bundle.ts';
@@ -20,7 +21,7 @@ export async function writePrivateFolder(path: string, files: BundleFile[]): Pro
       await writeFile(target, file.bytes, { mode: file.isExecutable ? 0o700 : 0o600 });
     }
     if (present) await rmdir(path); // Fails if something has arrived meanwhile.
-    await rename(staged, path);
+    await move(staged, path);
   } catch (error) {
     if (staged) await rm(staged, { recursive: true, force: true });
     const message = `${path} could not be written: ${messageOf(error)}.`;

@@ -1,3 +1,4 @@
+import { refuseDeviceName, unlikeDevice } from '../platform/device-names.ts';
 import { z } from 'zod';
 import { type Fields, isFields } from '../../shared/fields.ts';
 import { headerRowsSchema, type KeyEntry } from '../../shared/gateway.ts';
@@ -138,7 +139,7 @@ export class GatewayEditor {
   }
 
   freeName(wanted: string): string {
-    return freeName(wanted, [TOUR, ...this.#parts.gateways.ids()]);
+    return freeName(unlikeDevice(wanted), [TOUR, ...this.#parts.gateways.ids()]);
   }
 
   #edit(id: string, editOf: (document: Fields) => Edit): Promise<Gateway> {
@@ -162,6 +163,7 @@ export class GatewayEditor {
   /** pi and two of the three platforms' file systems ignore case. */
   #requireFree(id: string): void {
     validate(z.object({ id: nameSchema }), { id });
+    refuseDeviceName(id, 'id');
     const twin = [TOUR, ...this.#parts.gateways.ids()].find((other) => other.toLowerCase() === id.toLowerCase());
     if (twin === undefined) return;
     throw new PierError({

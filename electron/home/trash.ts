@@ -1,5 +1,6 @@
+import { moveSync } from '../platform/move.ts';
 import { randomUUID } from 'node:crypto';
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
@@ -37,7 +38,7 @@ export class Trash {
       held: join(holder, `${token}.${index}${extname(path)}`),
     }));
     makePrivateFolder(holder);
-    for (const { path, held } of moves) renameSync(path, held);
+    for (const { path, held } of moves) moveSync(path, held);
     this.#deletions.set(token, { ...deletion, moves });
     return token;
   }
@@ -55,7 +56,7 @@ export class Trash {
     // Companions first, so that a kill cannot bring it back without them.
     for (const { path, held } of deletion.moves.toReversed()) {
       makePrivateFolder(dirname(path));
-      renameSync(held, path);
+      moveSync(held, path);
     }
     // Taken out first, so that a second click does not undo it twice.
     this.#deletions.delete(token);

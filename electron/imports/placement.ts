@@ -1,3 +1,4 @@
+import { unlikeDevice } from '../platform/device-names.ts';
 import { freeName } from '../../shared/name.ts';
 import { PierError, problemOf } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
@@ -43,7 +44,7 @@ export function chooseTargets(
     const share = records.share(name, bundle);
     return share?.isCreated && !share.isCopy;
   });
-  const first = chosen ?? created ?? linked[0] ?? freeName(offer.name, profiles.names());
+  const first = chosen ?? created ?? linked[0] ?? freeName(unlikeDevice(offer.name), profiles.names());
   if (first === TOUR)
     throw new PierError({
       code: 'forbidden',
@@ -70,7 +71,7 @@ export function chooseGatewayIds(
   for (const id of offered.filter((other) => !own.has(other))) {
     ids.set(
       id,
-      freeName(id, [...taken, ...ids.values(), ...offered.filter((other) => other !== id && !ids.has(other))]),
+      freeName(unlikeDevice(id), [...taken, ...ids.values(), ...offered.filter((other) => other !== id && !ids.has(other))]),
     );
   }
   return ids;

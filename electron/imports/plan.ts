@@ -1,3 +1,4 @@
+import { unlikeDevice } from '../platform/device-names.ts';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import type { BundleOrigin, BundleReview } from '../../shared/bundle.ts';
@@ -71,7 +72,7 @@ export async function planImport(
 ): Promise<Plan> {
   const { home, keychain, records } = parts;
   const notes = [...opened.offer.notes];
-  const [bundle = freeName(opened.offer.name, records.ids()), former] = findFormer(records, opened) ?? [];
+  const [bundle = freeName(unlikeDevice(opened.offer.name), records.ids()), former] = findFormer(records, opened) ?? [];
   if (opened.refreshes && opened.refreshes !== bundle)
     notes.push(`Its source now holds another bundle than “${opened.refreshes}”, which stays as it is.`);
   const own = records.gatewaysOf(bundle, former);
@@ -200,7 +201,7 @@ export async function planImport(
     updates: former && { bundle, refreshedAt: former.refreshedAt },
     profile: first.name,
     isNewProfile: first.text === undefined,
-    freeName: freeName(offer.name, parts.profiles.names()),
+    freeName: freeName(unlikeDevice(offer.name), parts.profiles.names()),
     gateways: gateways.map(({ review }) => review),
     changes: JSON.parse(redact(JSON.stringify(profileChanges(first)), hidden)),
     secrets: secrets.rows,

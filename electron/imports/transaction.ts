@@ -1,5 +1,6 @@
+import { moveSync } from '../platform/move.ts';
 import { createHash, hash, randomUUID } from 'node:crypto';
-import { createReadStream, existsSync, readdirSync, realpathSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { createReadStream, existsSync, readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
 import { chmod, copyFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
@@ -134,7 +135,7 @@ export class Transaction {
       if (!existed) this.#remove(path);
       else if (existsSync(copy)) {
         makePrivateFolder(dirname(path));
-        renameSync(copy, path);
+        moveSync(copy, path);
       }
     }
     this.#announce();

@@ -1,4 +1,5 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, renameSync, symlinkSync, unlinkSync } from 'node:fs';
+import { moveSync } from '../platform/move.ts';
+import { existsSync, lstatSync, readdirSync, readlinkSync, symlinkSync, unlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { readText } from '../home/files.ts';
 import { makePrivateFolder } from '../home/home.ts';
@@ -25,11 +26,11 @@ function writeLinks(agentDir: string, links: Record<string, string>): void {
     const path = join(agentDir, name);
     if (resolve(readlinkSync(path)) === links[name]) continue; // A junction reads back with a closing backslash.
     unlinkSync(path);
-    if (existsSync(path + SET_ASIDE)) renameSync(path + SET_ASIDE, path);
+    if (existsSync(path + SET_ASIDE)) moveSync(path + SET_ASIDE, path);
   }
   const missing = Object.entries(links).filter(([name]) => !isOurs(name));
   for (const path of missing.map(([name]) => join(agentDir, name)))
-    if (lstatSync(path, { throwIfNoEntry: false })) renameSync(path, path + SET_ASIDE);
+    if (lstatSync(path, { throwIfNoEntry: false })) moveSync(path, path + SET_ASIDE);
   // Listed first: after a kill, an unlisted link would be set aside over what it stands in for.
   replaceIfChanged(join(agentDir, MADE_LINKS), Object.keys(links).join('\n'));
   for (const [name, target] of missing) symlinkSync(target, join(agentDir, name), 'junction');

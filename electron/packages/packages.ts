@@ -1,5 +1,6 @@
+import { moveSync } from '../platform/move.ts';
 import { hash, randomUUID } from 'node:crypto';
-import { renameSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { execa } from 'execa';
 import { describeProgress } from '../../shared/install.ts';
@@ -66,7 +67,7 @@ export class Packages {
       await writeText(join(staging, POINTER), relative(staging, path));
       makePrivateFolder(this.#parts.home.packages);
       rmSync(this.#folderOf(source), { recursive: true, force: true });
-      renameSync(staging, this.#folderOf(source));
+      moveSync(staging, this.#folderOf(source));
       this.changed.emit();
     } finally {
       rmSync(staging, { recursive: true, force: true });
@@ -100,7 +101,7 @@ export class Packages {
     const specs = Object.entries(manifest.dependencies ?? {}).map(([name, range]) => `${name}@${range}`);
     if (specs.length > 0) await this.#install(specs, files, job);
     makePrivateFolder(files);
-    renameSync(clone, join(files, 'package'));
+    moveSync(clone, join(files, 'package'));
     return join(files, 'package');
   }
 

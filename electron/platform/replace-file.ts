@@ -1,8 +1,8 @@
+import { move, moveSync } from './move.ts';
 import { randomUUID } from 'node:crypto';
-import { chmodSync, existsSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { chmod, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { chmodSync, existsSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { chmod, realpath, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { whenNotInUse } from './windows.ts';
 
 // write-file-atomic would put a file in place that a full disk cut short, and its leftovers look like anyone's files.
 
@@ -31,7 +31,7 @@ async function replace(path: string, content: Content, mode: number): Promise<vo
   try {
     await writeFile(neighbour, content, { mode, flush: true });
     await chmod(neighbour, mode); // The umask may have taken some of it away.
-    await whenNotInUse(() => rename(neighbour, target));
+    await move(neighbour, target);
   } catch (error) {
     await rm(neighbour, { force: true });
     throw error;
@@ -55,7 +55,7 @@ export function replaceFileSync(path: string, content: string, mode: number): vo
   try {
     writeFileSync(neighbour, content, { mode });
     chmodSync(neighbour, mode);
-    renameSync(neighbour, target);
+    moveSync(neighbour, target);
   } catch (error) {
     rmSync(neighbour, { force: true });
     throw error;

@@ -1,4 +1,6 @@
-import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
+import { refuseDeviceName } from '../platform/device-names.ts';
+import { moveSync } from '../platform/move.ts';
+import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
 import type { ProfileDraft } from '../../shared/profile.ts';
@@ -81,7 +83,7 @@ export class ProfileEditor {
     return this.#change(async () => {
       this.#textOf(from);
       this.requireFree(name, from);
-      renameSync(home.profileFolder(from), home.profileFolder(name));
+      moveSync(home.profileFolder(from), home.profileFolder(name));
     });
   }
 
@@ -124,6 +126,7 @@ export class ProfileEditor {
   /** Two of the three platforms' file systems ignore case. */
   requireFree(name: string, except?: string): void {
     const { home, profiles } = this.#parts;
+    refuseDeviceName(name, 'name');
     const twin = profiles.names().find((other) => other !== except && other.toLowerCase() === name.toLowerCase());
     const isInTheWay = except && except.toLowerCase() !== name.toLowerCase() && existsSync(home.profileFolder(name));
     if (twin === undefined && !isInTheWay) return;

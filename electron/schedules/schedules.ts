@@ -1,3 +1,4 @@
+import { refuseDeviceName } from '../platform/device-names.ts';
 import { rmSync } from 'node:fs';
 import type { ParsedInputOf } from '../../shared/contract.ts';
 import { withoutUndefined } from '../../shared/fields.ts';
@@ -82,6 +83,7 @@ export class Schedules {
       // Two of the three platforms' file systems ignore case.
       const taken = scheduleNames(home, profile).map((name) => name.toLowerCase());
       const ref = { profile, name: chosen ?? freeName(DEFAULT_NAME, taken) };
+      refuseDeviceName(ref.name, 'name');
       if (taken.includes(ref.name.toLowerCase())) {
         const message = `The profile “${profile}” already has a schedule “${ref.name}”.`;
         throw new PierError({ code: 'conflict', message, hint: 'Choose another name.', field: 'name' });

@@ -1,3 +1,4 @@
+import { refuseDeviceName, unlikeDevice } from '../../electron/platform/device-names.ts';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
@@ -6,7 +7,7 @@ import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { giveProof, requireProof } from '../../electron/api/pipe-proof.ts';
 import { watchFromAbove } from '../../electron/home/watch-folder.ts';
 import { listenOnLoopback } from '../../electron/platform/loopback.ts';
-import { isOnStrangeServer, whenNotInUse, withPathInCapitals } from '../../electron/platform/windows.ts';
+import { isOnStrangeServer, whenNotInUse, whenNotInUseSync, withPathInCapitals } from '../../electron/platform/windows.ts';
 import { namesCodeFolder } from '../../shared/rules.ts';
 import { Machine } from '../support/machine.ts';
 
@@ -56,6 +57,24 @@ test('a rename waits for a file that is in use, on Windows alone and for no othe
   expect(rename).toHaveBeenCalledTimes(2);
   await expect(whenNotInUse(failingOnce('EPERM'), 'linux')).rejects.toThrow('EPERM');
   await expect(whenNotInUse(failingOnce('ENOSPC'), 'win32')).rejects.toThrow('ENOSPC');
+});
+
+test('so does one that may not yield, until it has waited long enough', () => {
+  const busy = () => {
+    throw Object.assign(new Error('EBUSY'), { code: 'EBUSY' });
+  };
+  const rename = vi.fn().mockImplementationOnce(busy).mockImplementationOnce(busy);
+  whenNotInUseSync(rename, 'win32');
+  expect(rename).toHaveBeenCalledTimes(3);
+  expect(() => whenNotInUseSync(vi.fn().mockImplementationOnce(busy), 'linux')).toThrow('EBUSY');
+  expect(() => whenNotInUseSync(busy, 'win32')).toThrow('EBUSY');
+});
+
+test('a device’s name is refused or avoided, on Windows alone', () => {
+  const names = ['con', 'NUL.old', 'com1', 'console', 'com10', 'my.aux'];
+  expect(names.map((name) => unlikeDevice(name, 'win32'))).toEqual(['con_', 'NUL_.old', 'com1_', ...names.slice(3)]);
+  expect(() => refuseDeviceName('Aux', 'id', 'win32')).toThrow('for a device');
+  expect(() => refuseDeviceName('Aux', 'id', 'linux')).not.toThrow();
 });
 
 test('Windows’ spellings of the PATH, of a code folder and of a server are understood', () => {
