@@ -1,6 +1,6 @@
 import { moveSync } from '../platform/move.ts';
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
@@ -18,6 +18,16 @@ interface Deletion {
   onRestored(): void | Promise<void>;
   /** Removes what belonged to it outside its files, such as keys. */
   onPurged?(): Promise<void>;
+}
+
+/** What a file or folder is still known by in the trash, where its name is not chosen until it is put there. */
+export const inodeOf = (path: string): string => String(lstatSync(path, { bigint: true }).ino);
+
+/** For a start that follows a kill, when no token is left. */
+export function takeFromTrash(home: Home, inode: string, path: string): void {
+  const held = listFolder(home.trash).map((name) => join(home.trash, name));
+  const found = held.find((candidate) => inodeOf(candidate) === inode);
+  if (found && !existsSync(path)) moveSync(found, path);
 }
 
 /** Holds what the user deleted until Pier quits, so that the deletion can be undone. */

@@ -71,7 +71,11 @@ export function chooseGatewayIds(
   for (const id of offered.filter((other) => !own.has(other))) {
     ids.set(
       id,
-      freeName(unlikeDevice(id), [...taken, ...ids.values(), ...offered.filter((other) => other !== id && !ids.has(other))]),
+      freeName(unlikeDevice(id), [
+        ...taken,
+        ...ids.values(),
+        ...offered.filter((other) => other !== id && !ids.has(other)),
+      ]),
     );
   }
   return ids;

@@ -72,21 +72,28 @@ export function dependentsOf({ profiles, records }: Parts, plan: Plan): () => st
   return () => find().filter((name) => !known.includes(name));
 }
 
-/** The record goes last, so that a removal which was cut short can be done again. */
 export async function removeBundle(
   parts: Parts,
   id: string,
 ): Promise<{ removal: BundleRemoval; transaction: Transaction; restoreRest(): Promise<void> }> {
-  const { profileDesk, gatewayDesk, trash } = parts;
+  const { home, profileDesk, gatewayDesk, trash } = parts;
   const { removal, work } = await planRemoval(parts, id);
   const tokens: string[] = [];
   const restoreRest = async (): Promise<void> => {
     for (const token of tokens.toReversed()) await trash.restore(token);
   };
+  const discard: Work['discard'] = {
+    paths: [
+      ...removal.profiles.map(({ name }) => home.profileFolder(name)),
+      ...removal.gateways.map((gateway) => home.gatewayFile(gateway)),
+    ],
+    async run(): Promise<void> {
+      for (const { name } of removal.profiles) tokens.push((await profileDesk.delete(name)).token);
+      for (const gateway of removal.gateways) tokens.push(await gatewayDesk.editor.remove(gateway));
+    },
+  };
   try {
-    for (const { name } of removal.profiles) tokens.push((await profileDesk.delete(name)).token);
-    for (const gateway of removal.gateways) tokens.push(await gatewayDesk.editor.remove(gateway));
-    return { removal, transaction: await Transaction.run(parts, work), restoreRest };
+    return { removal, transaction: await Transaction.run(parts, { ...work, discard }), restoreRest };
   } catch (error) {
     await restoreRest();
     throw error;

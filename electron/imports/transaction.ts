@@ -1,3 +1,4 @@
+import { inodeOf, takeFromTrash } from '../home/trash.ts';
 import { moveSync } from '../platform/move.ts';
 import { createHash, hash, randomUUID } from 'node:crypto';
 import { createReadStream, existsSync, readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
@@ -33,6 +34,8 @@ export interface Work {
   /** Accounts that go once the work can no longer be undone, unless something still refers to them. */
   retired: string[];
   agreements: Agreement[];
+  /** Runs first, and puts these paths in the trash. Whoever asks for it restores them, unless Pier is killed. */
+  discard?: { paths: string[]; run(): Promise<void> };
   /** Runs once the files are in place, and may change the files that `touches` names. */
   finish?: { touches(): string[]; run(): Promise<void> };
 }
@@ -40,18 +43,20 @@ export interface Work {
 const journalSchema = z.object({
   /** Each that `existed` has a copy beside the journal, named by its place in this list. */
   files: z.array(z.object({ path: z.string(), existed: z.boolean() })),
+  trashed: z.array(z.object({ path: z.string(), inode: z.string() })).default([]),
   accounts: z.array(z.string()),
   retired: z.array(z.string()),
   agreements: z.array(agreementSchema),
 });
 
 type Journal = z.output<typeof journalSchema>;
-type Parts = Pick<Foundation, 'home' | 'keychain' | 'secrets' | 'gateways' | 'profiles' | 'trust'> & {
+type Parts = Pick<Foundation, 'home' | 'disk' | 'log' | 'keychain' | 'secrets' | 'gateways' | 'profiles' | 'trust'> & {
   records: Records;
 };
 
 const JOURNAL = 'journal.json';
 const DONE = 'done';
+const NO_JOURNAL: Journal = { files: [], trashed: [], accounts: [], retired: [], agreements: [] };
 
 const journalsOf = ({ home }: Parts): string => join(home.bundles, '.undo');
 const stateOf = (path: string): Promise<string> =>
@@ -76,14 +81,17 @@ export class Transaction {
     this.#journal = journal;
   }
 
-  static async run(parts: Parts, { writes, keys, retired, agreements, finish }: Work): Promise<Transaction> {
+  static async run(parts: Parts, work: Work): Promise<Transaction> {
+    const { writes, keys, retired, agreements, discard, finish } = work;
     const { keychain, secrets } = parts;
     const fresh = agreements.filter((agreement) => !secrets.agreed.has(agreement));
-    const journal = { files: [], accounts: [...keys.keys()], retired, agreements: fresh };
+    const trashed = (discard?.paths ?? []).map((path) => ({ path, inode: inodeOf(path) }));
+    const journal = { files: [], trashed, accounts: [...keys.keys()], retired, agreements: fresh };
     const transaction = new Transaction(parts, randomUUID(), journal);
     try {
       // The keychain may keep us waiting, so it comes before any file is looked at.
       await transaction.#keep([]);
+      await discard?.run();
       for (const [account, secret] of keys) await keychain.write(account, secret);
       for (const { path, expected } of writes)
         if (expected !== undefined && expected !== (readText(path) ?? null)) throw changedMeanwhile(path);
@@ -95,7 +103,7 @@ export class Transaction {
       await writeText(join(transaction.#folder, DONE), '');
       return transaction;
     } catch (error) {
-      await transaction.rollBack();
+      await transaction.#giveUp();
       throw withDiskAt(parts.home.path, error);
     } finally {
       transaction.#announce();
@@ -104,20 +112,16 @@ export class Transaction {
 
   /** Deals with what a Pier that was killed left. The files are back before this first waits. */
   static async recover(parts: Parts): Promise<void> {
-    const endings = listFolder(journalsOf(parts)).map((name) => {
-      const folder = join(journalsOf(parts), name);
-      if (isNewerFile(join(folder, JOURNAL))) return undefined; // Only its author knows what it asks for.
-      const { data } = journalSchema.safeParse(tryParseObject(readText(join(folder, JOURNAL)) ?? ''));
-      const transaction = new Transaction(
-        parts,
-        name,
-        data ?? { files: [], accounts: [], retired: [], agreements: [] },
-      );
-      if (existsSync(join(folder, DONE))) return transaction.close();
-      transaction.#removeHalfWritten();
-      return transaction.rollBack({ atOnce: true });
+    const found = listFolder(journalsOf(parts)).flatMap((name) => {
+      const path = join(journalsOf(parts), name, JOURNAL);
+      if (isNewerFile(path)) return []; // Only its author knows what it asks for.
+      const { data = NO_JOURNAL } = journalSchema.safeParse(tryParseObject(readText(path) ?? ''));
+      return new Transaction(parts, name, data);
     });
-    await Promise.all(endings);
+    const done = found.filter((transaction) => existsSync(join(transaction.#folder, DONE)));
+    await Promise.all(found.filter((transaction) => !done.includes(transaction)).map((cut) => cut.#takeBack()));
+    // Only now, since a key that these retire may be needed by a file that has just come back.
+    for (const transaction of done) await transaction.close();
   }
 
   /** A file that has changed since, which an undo would take the user's work away with. */
@@ -138,14 +142,31 @@ export class Transaction {
         moveSync(copy, path);
       }
     }
+    files.length = 0; // If the rest has to be tried again, they may have been saved anew by then.
     this.#announce();
-    await this.#parts.secrets.agreed.remove(agreements);
-    await this.#end(accounts);
+    await this.#parts.secrets.agreed.remove(agreements).finally(() => this.#end(accounts));
   }
 
   /** It can no longer be undone. */
   close(): Promise<void> {
     return this.#end(this.#journal.retired);
+  }
+
+  /** A journal that stayed would, at the next start, take back whatever had been saved in those files since. */
+  async #giveUp(): Promise<void> {
+    const { disk, log } = this.#parts;
+    try {
+      await this.rollBack();
+    } catch (error) {
+      log(error);
+      disk.retryLater(() => void this.#giveUp());
+    }
+  }
+
+  async #takeBack(): Promise<void> {
+    for (const { path, inode } of this.#journal.trashed) takeFromTrash(this.#parts.home, inode, path);
+    this.#removeHalfWritten();
+    await this.rollBack({ atOnce: true });
   }
 
   /** Or they would keep the import's folders from going. */

@@ -74,13 +74,9 @@ describe.runIf(isLinux)(`SIGKILL, with the seed ${SEED}`, () => {
     }
     const facts = await rig.facts();
     expectations.check(facts, victim === 'Pier');
-    if (step === 'remove bundle') {
-      // A removal goes piece by piece, and one that was cut short can be done again.
-      for (const { id } of await rig.call('topics.read', { topic: 'bundles' }))
-        await rig.call('bundles.remove', { bundle: id });
-      expectations.acknowledged(rig.factsOfImport(undefined));
-      expectations.check(await rig.facts(), false);
-    } else expect(facts, 'an import is all or nothing').toMatchObject(rig.factsOfImport(facts.bundle as string));
+    expect(facts, 'an import or its removal is all or nothing').toMatchObject(
+      rig.factsOfImport(facts.bundle as string),
+    );
     if (work === 'install' && facts.install) {
       await rig.call('profiles.add', { name: 'pinned', model: 'main/m1', pi: VERSION });
       await rig.tryTurn('pinned');
