@@ -1,3 +1,4 @@
+import { saveUnsaved } from './unsaved.ts';
 import { recallUnsent } from './conversations/unsent.ts';
 import type { Core } from './core.ts';
 
@@ -16,6 +17,7 @@ export async function closeCore(core: Core): Promise<void> {
     () => core.httpTools.proposals.forgetGone(),
     () => core.schedules.forgetGone(),
     () => core.trash.empty(),
+    () => saveUnsaved(core), // The trash may have made room.
     () => core.recovery.close(),
   ];
   for (const step of steps) await Promise.try(step).catch(core.log);

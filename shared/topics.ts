@@ -17,6 +17,8 @@ export interface Status {
   home: string;
   keychain: 'available' | 'unavailable';
   runningTurns: number;
+  /** A warning of what a quit might lose, while the disk refuses it. */
+  unsaved?: string;
   processes: { pid: number; profile: string; state: ProcessState }[];
   /** What is wrong with Pier as a whole: the keychain, the hotkey, the settings file. */
   problems: Problem[];

@@ -30,6 +30,8 @@ export interface App {
   version: string;
   /** Without asking. */
   quit(): void;
+  /** Asks only about what is unsaved. */
+  quitUnlessUnsaved(): void;
 }
 
 /** The contract, served alike to windows and to the CLI. */
@@ -38,7 +40,8 @@ export function createHandlers(core: Core, desktop: Desktop, app: App): Handlers
   return {
     ...topicHandlers(core, desktop, app.version),
 
-    'app.quit': () => void setImmediate(app.quit),
+    // Both kinds of caller have asked about running turns, and `pier` also about what is unsaved.
+    'app.quit': (_input, { caller }) => void setImmediate(caller.kind === 'cli' ? app.quit : app.quitUnlessUnsaved),
     'app.adoptVariables': ({ variables }) => core.environment.adopt(variables),
 
     ...settingsHandlers(core, desktop),

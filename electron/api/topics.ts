@@ -1,3 +1,4 @@
+import { describeUnsaved } from '../unsaved.ts';
 import type { Status, Topic, Topics } from '../../shared/topics.ts';
 import type { Core } from '../core.ts';
 import { coalesced, Serial, whenAborted } from '../platform/async.ts';
@@ -29,6 +30,7 @@ function topicSources(core: Core, desktop: Desktop, version: string): Sources {
           home: home.path,
           keychain: keychain.fault ? 'unavailable' : 'available',
           runningTurns: conversations.running.length,
+          unsaved: describeUnsaved(core),
           processes: supervisor.processes,
           problems: problems.filter((problem) => problem !== undefined),
         };

@@ -39,8 +39,10 @@ function isAlive(pid: number): boolean {
 export async function quit(): Promise<void> {
   const link = await tryConnect();
   if (!link) return note('Pier is not running.');
-  const { pid, runningTurns: turns } = await link.client.read('status');
-  if (turns > 0 && hasTerminal() && !(await confirm(`Stop ${counted(turns, 'running turn')} and quit?`))) {
+  const { pid, runningTurns: turns, unsaved } = await link.client.read('status');
+  if (unsaved) note(unsaved);
+  const question = turns > 0 ? `Stop ${counted(turns, 'running turn')} and quit?` : unsaved && 'Quit anyway?';
+  if (question && hasTerminal() && !(await confirm(question))) {
     process.exitCode = 1;
     return;
   }

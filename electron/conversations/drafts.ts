@@ -25,7 +25,7 @@ export class Drafts {
   readonly #saves = new Serial();
   readonly #saveSoon = coalesced(() => {
     const waiting = this.#waiting.splice(0);
-    void this.#save().then(() => {
+    void this.flush().then(() => {
       for (const resolve of waiting) resolve();
     });
   }, SAVE_AFTER_MS);
@@ -57,10 +57,14 @@ export class Drafts {
   close(exists: (box: string) => boolean): Promise<void> {
     const stored = listFolder(this.#parts.home.drafts).map((name) => basename(name, '.json'));
     for (const box of [...stored, ...this.#unsaved]) if (!exists(box)) this.write(box, textPrompt(''));
-    return this.#save();
+    return this.flush();
   }
 
-  #save(): Promise<void> {
+  get hasUnsaved(): boolean {
+    return this.#unsaved.size > 0;
+  }
+
+  flush(): Promise<void> {
     return this.#saves.run(async () => {
       for (const box of [...this.#unsaved]) {
         this.#unsaved.delete(box);

@@ -1,22 +1,28 @@
+import type { App } from '../api/handlers.ts';
+import { describeUnsaved } from '../unsaved.ts';
 import { app, BrowserWindow, dialog, powerMonitor } from 'electron';
 import { closeCore } from '../close-core.ts';
 import type { Core } from '../core.ts';
 
-async function userAgrees(turns: number): Promise<boolean> {
+type Quitting = Pick<App, 'quit' | 'quitUnlessUnsaved'>;
+
+async function userAgrees(turns: number, unsaved: string | undefined): Promise<boolean> {
+  const running = turns === 1 ? 'A turn is still running.' : `${turns} turns are still running.`;
+  const stopping = turns > 0 && 'Quitting stops pi and its commands. The conversations are kept.';
   const { response } = await dialog.showMessageBox({
-    type: 'question',
+    type: unsaved ? 'warning' : 'question',
     title: 'Quit Pier?',
-    message: turns === 1 ? 'A turn is still running.' : `${turns} turns are still running.`,
-    detail: 'Quitting stops pi and its commands. The conversations are kept.',
-    buttons: ['Keep Running', 'Stop and Quit'],
+    message: turns > 0 ? running : 'Not everything is saved.',
+    detail: [stopping, unsaved].filter(Boolean).join('\n\n'),
+    buttons: ['Keep Running', turns > 0 ? 'Stop and Quit' : 'Quit Anyway'],
     defaultId: 0,
     cancelId: 0,
   });
   return response === 1;
 }
 
-/** Makes every way of quitting stop pi first. Returns the one that asks no question. */
-export function handleQuitting(core: Core, canAsk: boolean, beforeExit: () => void): () => void {
+/** Makes every way of quitting stop pi first. */
+export function handleQuitting(core: Core, canAsk: boolean, beforeExit: () => void): Quitting {
   let isQuitting = false;
   let isAsking = false;
 
@@ -32,14 +38,18 @@ export function handleQuitting(core: Core, canAsk: boolean, beforeExit: () => vo
       });
   };
 
-  app.on('before-quit', async (event) => {
-    event.preventDefault();
-    const turns = core.conversations.running.length;
-    if (!canAsk || turns === 0) return quit();
+  const askAndQuit = async (turns: number): Promise<void> => {
+    const unsaved = describeUnsaved(core);
+    if (!canAsk || isQuitting || (turns === 0 && !unsaved)) return quit();
     if (isAsking) return;
     isAsking = true;
-    if (await userAgrees(turns)) quit();
+    if (await userAgrees(turns, unsaved)) quit();
     isAsking = false;
+  };
+
+  app.on('before-quit', (event) => {
+    event.preventDefault();
+    void askAndQuit(core.conversations.running.length);
   });
   app.on('window-all-closed', () => {}); // Without a listener, Electron quits.
   // A logout or a `kill` cannot wait for an answer.
@@ -50,5 +60,5 @@ export function handleQuitting(core: Core, canAsk: boolean, beforeExit: () => vo
     event.preventDefault();
     quit();
   });
-  return quit;
+  return { quit, quitUnlessUnsaved: () => void askAndQuit(0) };
 }

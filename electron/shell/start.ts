@@ -40,11 +40,11 @@ export async function start({ home, resources, launches, quickWindow }: Beginnin
   // Before the hotkey, for which Wayland's portal wants the desktop entry.
   if (quickWindow) await registerLinkScheme(core).catch(core.log);
   const desktop = quickWindow ? new ElectronDesktop(core, quickWindow) : HEADLESS;
-  const quit = handleQuitting(core, Boolean(quickWindow), () => {
+  const quitting = handleQuitting(core, Boolean(quickWindow), () => {
     socket.close();
     core.installs.close();
   });
-  const handlers = createHandlers(core, desktop, { version: app.getVersion(), quit });
+  const handlers = createHandlers(core, desktop, { version: app.getVersion(), ...quitting });
   serveWindows(handlers, core.log);
   const socket = await serveSocket(home, handlers, core.log);
   // Timers stand still while the machine sleeps, and not every system reports waking up.

@@ -47,6 +47,10 @@ export class Ledger {
     return this.#writes.run(() => this.#write());
   }
 
+  get hasUnsaved(): boolean {
+    return this.#unwritten.length > 0;
+  }
+
   async report(days: number): Promise<UsageReport> {
     await this.flush();
     return reportOn(this.#files, days);

@@ -7,7 +7,7 @@ import { App } from '../support/app.ts';
 import { writeFiles } from '../support/bundles.ts';
 import { Cli, electronPath } from '../support/cli.ts';
 import { echo, type Gateway, startGateway } from '../support/gateway.ts';
-import { Machine } from '../support/machine.ts';
+import { Machine, until } from '../support/machine.ts';
 import { piPath } from '../support/pis.ts';
 import { fakePi, startRegistry } from '../support/registry.ts';
 import { see } from '../support/windowed.ts';
@@ -183,6 +183,24 @@ describe.runIf(canMount)(`Pier’s data on a failing disk (${NEEDS_MOUNT})`, () 
     await expect.poll(() => existsSync(draft) && readFileSync(draft, 'utf8')).toContain('half a thought');
     await see(manager.getByText(/disk .* is read-only/)).toHaveCount(0);
     await app.quit();
+  });
+
+  test('a quit warns of a draft that has found no room, and gives up the caches to save it', async () => {
+    const app = await App.launch(machine);
+    await cli.json(['search', 'harbour']);
+    disk.fill();
+    await callAsWindow(app.quick, 'drafts.write', { box: 'quick', text: LONG });
+    await expect.poll(async () => (await cli.json(['status'])).unsaved).toContain('may lose what you have typed');
+
+    await callAsWindow(app.quick, 'app.quit');
+    const question = () => machine.run('xdotool', 'search', '--onlyvisible', '--name', 'Quit Pier');
+    const id = await until('the question', async () => (await question()).stdout);
+    await machine.xdotool('windowactivate', '--sync', id, 'key', 'Return');
+    await until('the question to close', async () => (await question()).failed);
+
+    const [, { stderr }] = await Promise.all([app.closed(), cli.exec(['quit'])]);
+    expect(stderr).toMatch(/is full\. If Pier quits now/);
+    expect(JSON.parse(readFileSync(join(cli.home.drafts, 'quick.json'), 'utf8')).text).toBe(LONG);
   });
 });
 
