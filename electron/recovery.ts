@@ -8,8 +8,9 @@ import { listFolder, readText, writeText } from './home/files.ts';
 import { isHalfWritten } from './platform/replace-file.ts';
 import { accountsIn } from './profiles/entries.ts';
 import { scratchFolderOf } from './remote/folders.ts';
+import { deleteUnusedKeys, finishDeletingKeys } from './secrets/unused-keys.ts';
 
-type Parts = Pick<Foundation, 'home' | 'log' | 'keychain' | 'gateways' | 'profiles'>;
+type Parts = Pick<Foundation, 'home' | 'log' | 'keychain' | 'profiles'>;
 
 /** Is there while Pier runs, so a start that finds it follows a kill or a power cut. */
 const RUNNING = '.running';
@@ -17,12 +18,13 @@ const RUNNING = '.running';
 /** Does at a start what the last Pier would have done, had it been allowed to quit. */
 export class Recovery {
   readonly #parts: Parts;
-  readonly #done: Promise<void>;
+  readonly #done: Promise<unknown>;
 
   /** Must be made before any call is served, and after unfinished imports have been taken back. */
   constructor(parts: Parts) {
     this.#parts = parts;
-    this.#done = (existsSync(this.#sign) ? this.#recover() : writeText(this.#sign, '')).catch(parts.log);
+    const works = [finishDeletingKeys(parts), existsSync(this.#sign) ? this.#recover() : writeText(this.#sign, '')];
+    this.#done = Promise.all(works.map((work) => work.catch(parts.log)));
   }
 
   async close(): Promise<void> {
@@ -46,15 +48,10 @@ export class Recovery {
 
   /** The keys' removal is queued before this first waits, so it cannot take one that is saved later. */
   async #emptyTrash(): Promise<void> {
-    const { home, keychain, gateways, profiles } = this.#parts;
+    const { home } = this.#parts;
     const held = listFolder(home.trash).map((name) => join(home.trash, name));
     if (held.length === 0) return;
-    const used = [
-      ...gateways.ids().map((id) => home.gatewayFile(id)),
-      ...profiles.names().map((name) => home.profileFile(name)),
-    ].map((path) => readText(path) ?? '');
-    const unused = held.flatMap(accountsHeldIn).filter((account) => !used.some((text) => text.includes(account)));
-    await Promise.all(unused.map((account) => keychain.remove(account)));
+    await deleteUnusedKeys(this.#parts, held.flatMap(accountsHeldIn));
     for (const path of held) await rm(path, { recursive: true, force: true });
   }
 

@@ -4,6 +4,7 @@ import { readText, writeText } from '../home/files.ts';
 import { EMPTY_DOCUMENT, editDocument, parseDocument } from '../home/jsonc.ts';
 import { keychainAccount, keychainReference, parseStoredValue, type StoredValue } from '../secrets/references.ts';
 import { gatewayOwner } from '../secrets/secrets.ts';
+import { deleteUnusedKeys } from '../secrets/unused-keys.ts';
 import { applyEdit, type Change, type Edit } from './gateway-edit.ts';
 import type { GatewayParts } from './gateway-parts.ts';
 import { keychainAccountsIn, type SecretSite, secretSites } from './secret-sites.ts';
@@ -125,11 +126,9 @@ export class GatewayWriter {
     return account;
   }
 
-  /** A file that was copied by hand may share an entry, so one goes only when no gateway refers to it. */
-  async #purge(id: string, accounts: string[]): Promise<void> {
-    const { gateways, keychain } = this.#parts;
+  /** An entry that is named after another gateway is that one's to delete. */
+  #purge(id: string, accounts: string[]): Promise<void> {
     const own = accounts.filter((account) => account.startsWith(`${id}/`));
-    const inUse = own.length ? gateways.ids().flatMap((other) => keychainAccountsIn(this.#read(other))) : [];
-    for (const account of own) if (!inUse.includes(account)) await keychain.remove(account);
+    return deleteUnusedKeys(this.#parts, own);
   }
 }

@@ -74,6 +74,11 @@ export class Home {
     return join(this.path, 'references.json');
   }
 
+  /** The accounts of deleted secrets that are still in the keychain, because it was locked or gone. */
+  get undeletedKeys(): string {
+    return join(this.path, 'undeleted-keys.json');
+  }
+
   get installs(): string {
     return join(this.path, 'installs');
   }

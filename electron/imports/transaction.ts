@@ -1,5 +1,3 @@
-import { inodeOf, takeFromTrash } from '../home/trash.ts';
-import { moveSync } from '../platform/move.ts';
 import { createHash, hash, randomUUID } from 'node:crypto';
 import { createReadStream, existsSync, readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
 import { chmod, copyFile, rm, writeFile } from 'node:fs/promises';
@@ -7,16 +5,17 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { PierError, withDiskAt } from '../../shared/problem.ts';
 import type { Foundation } from '../core.ts';
-import { keychainAccountsIn } from '../gateways/secret-sites.ts';
 import { isNewerFile, listFolder, readText, writeText } from '../home/files.ts';
 import { makePrivateFolder } from '../home/home.ts';
+import { inodeOf, takeFromTrash } from '../home/trash.ts';
 import { breathe } from '../platform/breathe.ts';
 import { tryParseObject } from '../platform/json.ts';
+import { moveSync } from '../platform/move.ts';
 import { isWithin } from '../platform/paths.ts';
 import { type Content, isHalfWritten } from '../platform/replace-file.ts';
-import { accountsIn } from '../profiles/entries.ts';
 import { type Agreement, agreementSchema } from '../secrets/agreed-references.ts';
-import { asFile, type Records } from './records.ts';
+import { deleteUnusedKeys } from '../secrets/unused-keys.ts';
+import { asFile } from './records.ts';
 
 export interface Write {
   path: string;
@@ -50,9 +49,7 @@ const journalSchema = z.object({
 });
 
 type Journal = z.output<typeof journalSchema>;
-type Parts = Pick<Foundation, 'home' | 'disk' | 'log' | 'keychain' | 'secrets' | 'gateways' | 'profiles' | 'trust'> & {
-  records: Records;
-};
+type Parts = Pick<Foundation, 'home' | 'disk' | 'log' | 'keychain' | 'secrets' | 'gateways' | 'profiles' | 'trust'>;
 
 const JOURNAL = 'journal.json';
 const DONE = 'done';
@@ -215,13 +212,7 @@ export class Transaction {
   }
 
   async #end(accounts: string[]): Promise<void> {
-    const { home, gateways, profiles, records, keychain } = this.#parts;
-    const used = new Set([
-      ...gateways.ids().flatMap((id) => keychainAccountsIn(readText(home.gatewayFile(id)) ?? '')),
-      ...profiles.names().flatMap((name) => accountsIn(readText(home.profileFile(name)) ?? '')),
-      ...records.all().flatMap(([, record]) => Object.values(record.accounts)),
-    ]);
-    for (const account of new Set(accounts).difference(used)) await keychain.remove(account);
+    await deleteUnusedKeys(this.#parts, accounts);
     if (existsSync(this.#folder)) await rm(this.#folder, { recursive: true, force: true });
   }
 

@@ -1,5 +1,3 @@
-import { refuseDeviceName } from '../platform/device-names.ts';
-import { moveSync } from '../platform/move.ts';
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
@@ -11,9 +9,12 @@ import type { Home } from '../home/home.ts';
 import type { Trash } from '../home/trash.ts';
 import type { Installs } from '../installs/installs.ts';
 import { Serial } from '../platform/async.ts';
+import { refuseDeviceName } from '../platform/device-names.ts';
+import { moveSync } from '../platform/move.ts';
 import { realFolder } from '../platform/paths.ts';
 import { refuseLocalLimits } from '../remote/only-here.ts';
 import type { Keychain } from '../secrets/keychain.ts';
+import { deleteUnusedKeys } from '../secrets/unused-keys.ts';
 import { accountsIn, newAccount } from './entries.ts';
 import { requireModel } from './models.ts';
 import { applyDraft } from './profile-draft.ts';
@@ -92,7 +93,7 @@ export class ProfileEditor {
     const { home, profiles, trash } = this.#parts;
     return this.#change(async () => {
       const accounts = accountsIn(this.#textOf(name));
-      const onPurged = (): Promise<void> => this.#dropUnused(accounts);
+      const onPurged = (): Promise<void> => deleteUnusedKeys(this.#parts, accounts);
       return trash.put({ path: home.profileFolder(name), onRestored: () => profiles.changed.emit(), onPurged });
     });
   }
@@ -118,7 +119,7 @@ export class ProfileEditor {
     return swap(undefined).then((table) =>
       trash.put({
         onRestored: async () => void (await swap(table)),
-        onPurged: () => this.#dropUnused(accountsIn(JSON.stringify(table ?? ''))),
+        onPurged: () => deleteUnusedKeys(this.#parts, accountsIn(JSON.stringify(table ?? ''))),
       }),
     );
   }
@@ -176,16 +177,9 @@ export class ProfileEditor {
       }
       await writeText(path, text);
     } catch (error) {
-      await this.#dropUnused([...secrets.keys()]);
+      await deleteUnusedKeys(this.#parts, [...secrets.keys()]);
       throw error;
     }
-    await this.#dropUnused(accountsIn(before));
-  }
-
-  /** A profile that was copied by hand refers to the same accounts as its original. */
-  async #dropUnused(accounts: string[]): Promise<void> {
-    const { home, profiles, keychain } = this.#parts;
-    const used = profiles.names().flatMap((name) => accountsIn(readText(home.profileFile(name)) ?? ''));
-    for (const account of accounts) if (!used.includes(account)) await keychain.remove(account);
+    await deleteUnusedKeys(this.#parts, accountsIn(before));
   }
 }

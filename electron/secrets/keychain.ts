@@ -81,16 +81,21 @@ export class Keychain {
     });
   }
 
-  remove(account: string): Promise<void> {
+  /** Returns the accounts that may still be in the keychain. It stops at a fault, so as to ask for one unlock at most. */
+  async remove(accounts: string[]): Promise<string[]> {
+    if (accounts.length === 0) return [];
     return this.#calls.run(async () => {
-      this.#secrets.delete(account);
-      this.#unsaved.delete(account);
-      // What replaces it must be safe first. Saving that also shows whether an earlier fault has passed.
-      await this.#saveUnsaved();
-      if (this.#unsaved.size > 0) return;
-      await this.#use(async (keytar) => {
-        if (!(await keytar.deletePassword(this.#service, account)) && this.fault) await this.#requireUnlocked(keytar);
-      });
+      for (const account of accounts) {
+        this.#secrets.delete(account);
+        this.#unsaved.delete(account);
+      }
+      await this.#saveUnsaved(); // What replaces them must be safe first.
+      if (this.#unsaved.size > 0) return accounts;
+      for (const [index, account] of accounts.entries()) {
+        await this.#use((keytar) => this.#delete(keytar, account));
+        if (this.fault) return accounts.slice(index);
+      }
+      return [];
     });
   }
 
@@ -139,6 +144,12 @@ export class Keychain {
     const secret = await keytar.getPassword(this.#service, account);
     if (secret === null) await this.#requireUnlocked(keytar);
     return secret;
+  }
+
+  async #delete(keytar: Vault, account: string): Promise<void> {
+    if (await keytar.deletePassword(this.#service, account)) return;
+    await this.#requireUnlocked(keytar);
+    await keytar.deletePassword(this.#service, account); // The user may have unlocked it only now.
   }
 
   /** libsecret answers “there is none” for a secret that stays locked. Only a write tells the two apart. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { App } from '../support/app.ts';
 import { writeFiles } from '../support/bundles.ts';
@@ -95,6 +95,26 @@ describe.runIf(isLinux)('a keychain', () => {
     await restart(); // Which empties the trash.
     expect(await secrets()).toEqual(expect.arrayContaining(before));
     expect(reference()).toBe(referred);
+  });
+
+  test('that was locked as keys were deleted loses them at a later start, unless one is in use again', async () => {
+    const { home } = pier.app.cli;
+    for (const id of ['dropped', 'regretted']) await addGateway(id, `${id}-key`);
+    await call('profiles.add', { name: 'own', model: 'work/m1' });
+    await call('profiles.edit', { name: 'own', env: [{ name: 'A', value: 'its-key', secret: true }] });
+    const backup = readFileSync(home.gatewayFile('regretted'));
+    await restart(lock);
+    for (const id of ['dropped', 'regretted']) await call('gateways.remove', { id });
+    await call('profiles.edit', { name: 'own', env: [] });
+    await restart(); // Still locked.
+
+    await restart(async () => {
+      writeFileSync(home.gatewayFile('regretted'), backup);
+      await mend();
+      expect(await secrets()).toEqual(expect.arrayContaining(['dropped-key', 'its-key']));
+    });
+    await expect.poll(() => existsSync(home.undeletedKeys)).toBe(false);
+    expect((await secrets()).filter((secret) => /^(dropped|regretted|its)-/.test(secret))).toEqual(['regretted-key']);
   });
 
   test('that went away gets the key that was entered meanwhile, once it is back', async () => {
