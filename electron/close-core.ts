@@ -1,6 +1,6 @@
-import { saveUnsaved } from './unsaved.ts';
 import { recallUnsent } from './conversations/unsent.ts';
 import type { Core } from './core.ts';
+import { saveUnsaved } from './unsaved.ts';
 
 /** Stops every pi, saves what is unsent, and leaves nothing of conversations that were deleted or not to be kept. */
 export async function closeCore(core: Core): Promise<void> {

@@ -1,8 +1,9 @@
 // A program in the npm tarball. The first `pier` runs it to get Electron into a folder that the user can write.
-import { moveSync } from '../../electron/platform/move.ts';
+
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { electronRecord } from '../../electron/platform/electron-runtime.ts';
+import { moveSync } from '../../electron/platform/move.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { installPackage } from '../run.ts';
 import { installElectron } from '../setup/electron.ts';

@@ -1,9 +1,9 @@
-import { describeUnsaved } from '../unsaved.ts';
 import type { Status, Topic, Topics } from '../../shared/topics.ts';
 import type { Core } from '../core.ts';
 import { coalesced, Serial, whenAborted } from '../platform/async.ts';
 import { breathe } from '../platform/breathe.ts';
 import type { Signal } from '../platform/signal.ts';
+import { describeUnsaved } from '../unsaved.ts';
 import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
 import { readSettings } from './settings-handlers.ts';

@@ -1,8 +1,8 @@
-import { move } from '../platform/move.ts';
 import { chmod, lstat, mkdir, mkdtemp, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { EXECUTABLE_MODE, LINK_MODE } from '../../shared/changes.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
+import { move } from '../platform/move.ts';
 import { isWithin } from '../platform/paths.ts';
 import { onDisk, parentsOf, shownPath } from './git.ts';
 import type { Step } from './revert-plan.ts';

@@ -1,9 +1,9 @@
-import { move } from '../platform/move.ts';
 import { lstatSync, readdirSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import type { BundleFile } from '../imports/bundle.ts';
+import { move } from '../platform/move.ts';
 
 /** Makes a folder that only the user can open, whole or not at all, where there is nothing or an empty one. */
 export async function writePrivateFolder(path: string, files: BundleFile[]): Promise<void> {

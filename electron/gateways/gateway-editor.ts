@@ -1,4 +1,3 @@
-import { refuseDeviceName, unlikeDevice } from '../platform/device-names.ts';
 import { z } from 'zod';
 import { type Fields, isFields } from '../../shared/fields.ts';
 import { headerRowsSchema, type KeyEntry } from '../../shared/gateway.ts';
@@ -7,6 +6,7 @@ import { freeName, nameSchema } from '../../shared/name.ts';
 import { PierError } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
 import { Serial } from '../platform/async.ts';
+import { refuseDeviceName, unlikeDevice } from '../platform/device-names.ts';
 import { validate } from '../platform/validate.ts';
 import { parseStoredValue } from '../secrets/references.ts';
 import { completeProvider } from './adoption.ts';

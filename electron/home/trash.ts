@@ -1,9 +1,9 @@
-import { moveSync } from '../platform/move.ts';
 import { randomUUID } from 'node:crypto';
 import { existsSync, lstatSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
+import { moveSync } from '../platform/move.ts';
 import { listFolder } from './files.ts';
 import { type Home, makePrivateFolder } from './home.ts';
 

@@ -1,7 +1,7 @@
-import { unlikeDevice } from '../platform/device-names.ts';
 import { freeName } from '../../shared/name.ts';
 import { PierError, problemOf } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
+import { unlikeDevice } from '../platform/device-names.ts';
 import { realFolder } from '../platform/paths.ts';
 import { fieldsIn, textsIn } from './document-paths.ts';
 import type { Offer } from './offer.ts';

@@ -1,4 +1,3 @@
-import { unlikeDevice } from '../platform/device-names.ts';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import type { BundleOrigin, BundleReview } from '../../shared/bundle.ts';
@@ -8,6 +7,7 @@ import { freeName } from '../../shared/name.ts';
 import type { Foundation } from '../core.ts';
 import { FORMAT, readText } from '../home/files.ts';
 import { parseDocument } from '../home/jsonc.ts';
+import { unlikeDevice } from '../platform/device-names.ts';
 import { usableModels } from '../profiles/models.ts';
 import { redact } from '../secrets/redact.ts';
 import { keychainAccount, parseStoredValue } from '../secrets/references.ts';

@@ -1,8 +1,8 @@
-import { moveSync } from '../platform/move.ts';
 import { existsSync, lstatSync, readdirSync, readlinkSync, symlinkSync, unlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { readText } from '../home/files.ts';
 import { makePrivateFolder } from '../home/home.ts';
+import { moveSync } from '../platform/move.ts';
 import { replaceFileSync } from '../platform/replace-file.ts';
 import type { LaunchPlan } from './plan.ts';
 

@@ -1,4 +1,3 @@
-import { moveSync } from '../platform/move.ts';
 import { hash, randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
@@ -11,6 +10,7 @@ import type { Installs } from '../installs/installs.ts';
 import type { WorkOptions } from '../installs/npm/npm.ts';
 import type { UserEnvironment } from '../launch/user-environment.ts';
 import { tryParseObject } from '../platform/json.ts';
+import { moveSync } from '../platform/move.ts';
 import { Signal } from '../platform/signal.ts';
 import { MARK_VARIABLE } from '../processes/marks.ts';
 import { onlyStdio } from '../processes/stdio.ts';

@@ -1,8 +1,8 @@
-import { move, moveSync } from './move.ts';
 import { randomUUID } from 'node:crypto';
 import { chmodSync, existsSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { chmod, realpath, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { move, moveSync } from './move.ts';
 
 // write-file-atomic would put a file in place that a full disk cut short, and its leftovers look like anyone's files.
 

@@ -1,4 +1,3 @@
-import { refuseDeviceName } from '../platform/device-names.ts';
 import { rmSync } from 'node:fs';
 import type { ParsedInputOf } from '../../shared/contract.ts';
 import { withoutUndefined } from '../../shared/fields.ts';
@@ -16,6 +15,7 @@ import { TOUR } from '../../shared/tour.ts';
 import type { Core } from '../core.ts';
 import { readText, writeText } from '../home/files.ts';
 import { coalesced, Serial, whenAborted } from '../platform/async.ts';
+import { refuseDeviceName } from '../platform/device-names.ts';
 import { realFolder } from '../platform/paths.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import { parseToml, patchToml } from '../profiles/toml.ts';

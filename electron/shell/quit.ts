@@ -1,8 +1,8 @@
-import type { App } from '../api/handlers.ts';
-import { describeUnsaved } from '../unsaved.ts';
 import { app, BrowserWindow, dialog, powerMonitor } from 'electron';
+import type { App } from '../api/handlers.ts';
 import { closeCore } from '../close-core.ts';
 import type { Core } from '../core.ts';
+import { describeUnsaved } from '../unsaved.ts';
 
 type Quitting = Pick<App, 'quit' | 'quitUnlessUnsaved'>;
 

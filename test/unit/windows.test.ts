@@ -1,4 +1,3 @@
-import { refuseDeviceName, unlikeDevice } from '../../electron/platform/device-names.ts';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
@@ -6,8 +5,14 @@ import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { giveProof, requireProof } from '../../electron/api/pipe-proof.ts';
 import { watchFromAbove } from '../../electron/home/watch-folder.ts';
+import { refuseDeviceName, unlikeDevice } from '../../electron/platform/device-names.ts';
 import { listenOnLoopback } from '../../electron/platform/loopback.ts';
-import { isOnStrangeServer, whenNotInUse, whenNotInUseSync, withPathInCapitals } from '../../electron/platform/windows.ts';
+import {
+  isOnStrangeServer,
+  whenNotInUse,
+  whenNotInUseSync,
+  withPathInCapitals,
+} from '../../electron/platform/windows.ts';
 import { namesCodeFolder } from '../../shared/rules.ts';
 import { Machine } from '../support/machine.ts';
 
