@@ -3,6 +3,8 @@ import type { IMAGE_TYPES } from './image-types.ts';
 export const MAX_IMAGE_MB = 20;
 export const MAX_FILE_KB = 500;
 export const MAX_ATTACHMENTS = 20;
+/** What pi scales an image down to, unless it is told otherwise. The bytes are those of its base64. */
+export const PI_IMAGE_LIMITS = { maxWidth: 2000, maxHeight: 2000, maxBytes: 4.5 * 1024 * 1024 };
 
 export interface Image {
   mimeType: (typeof IMAGE_TYPES)[number];

@@ -3,6 +3,7 @@ import type { conversationMethods } from '../../shared/methods/conversations.ts'
 import { joinPrompts, textPrompt } from '../../shared/prompt.ts';
 import { listCommands } from '../completions/commands.ts';
 import { FolderFiles } from '../completions/folder-files.ts';
+import { piScalesImages } from '../conversations/image-limits.ts';
 import { readEarlier } from '../conversations/restore.ts';
 import type { Core } from '../core.ts';
 import { whenAborted } from '../platform/async.ts';
@@ -57,6 +58,8 @@ export function conversationHandlers(core: Core): Pick<Handlers, keyof typeof co
       drafts.write(QUICK_BOX, textPrompt(''));
       quick.type('');
     },
+
+    'images.mayScale': (target) => piScalesImages(core, target),
 
     'completions.commands': ({ conversation }) => listCommands(core, conversation),
     'completions.files': ({ cwd, query }) => files.find(cwd, query),

@@ -5,6 +5,7 @@ interface Settings {
   baseUrl?: string;
   api?: ApiKind;
   headers?: Record<string, string>;
+  inputLimits?: { images?: { resize?: Record<string, number> } };
 }
 
 export interface Model extends Settings, ModelFacts {}

@@ -1,3 +1,4 @@
+import type { Target } from '../../shared/conversation.ts';
 import { IMAGE_TYPES } from '../../shared/image-types.ts';
 import { PierError } from '../../shared/problem.ts';
 import {
@@ -9,12 +10,16 @@ import {
   type Prompt,
   textPrompt,
 } from '../../shared/prompt.ts';
+import { pier } from '../pier.ts';
+import { scaledImage } from './scale-image.ts';
+
+type Recipient = Target & { seesImages: boolean };
 
 function refuse(message: string, hint: string): never {
   throw new PierError({ code: 'invalid', message, hint });
 }
 
-export function base64Of(file: File): Promise<string> {
+export function base64Of(file: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = (): void => resolve(String(reader.result).replace(/^[^,]*,/, ''));
@@ -30,11 +35,12 @@ async function textOf(file: File): Promise<string | undefined> {
 }
 
 /** An image or a small text goes with the prompt. Anything else is named by its path, for pi's tools to open. */
-async function promptFrom(file: File, seesImages: boolean): Promise<Prompt> {
+async function promptFrom(file: File, { seesImages, ...target }: Recipient): Promise<Prompt> {
   if (IMAGE_TYPES.includes(file.type)) {
     if (!seesImages) refuse('This model cannot see images.', 'Choose another, or tick “Image” among its inputs.');
     if (file.size > MAX_IMAGE_MB * 1024 * 1024) refuse(`${file.name} is over ${MAX_IMAGE_MB} MB.`, 'Scale it down.');
-    return { ...textPrompt(''), images: [{ mimeType: file.type, data: await base64Of(file) }] };
+    const image = await scaledImage(file, () => pier.call('images.mayScale', target));
+    return { ...textPrompt(''), images: [{ mimeType: image.type, data: await base64Of(image) }] };
   }
   const path = window.pathOfFile(file);
   const text = await textOf(file);
@@ -54,8 +60,8 @@ export function mention(path: string): string {
   return /\s/.test(path) ? `@"${path}"` : `@${path}`;
 }
 
-export async function readAttachments(files: File[], draft: Prompt, seesImages: boolean): Promise<Prompt[]> {
+export async function readAttachments(files: File[], draft: Prompt, recipient: Recipient): Promise<Prompt[]> {
   if (draft.images.length + draft.files.length + files.length > MAX_ATTACHMENTS)
     refuse(`A prompt takes up to ${MAX_ATTACHMENTS} attachments.`, 'Drop their folder instead.');
-  return Promise.all(files.map((file) => promptFrom(file, seesImages)));
+  return Promise.all(files.map((file) => promptFrom(file, recipient)));
 }

@@ -43,7 +43,8 @@ export function PromptBox({ placeholder, className, opensUp, onRecall, ref, ...s
 
   const [dropped, setDropped] = useState<DroppedBundle>();
   const attach = async (files: File[]): Promise<void> => {
-    const attached = await readAttachments(files, draft, !model || Boolean(model.seesImages));
+    const seesImages = !model || Boolean(model.seesImages);
+    const attached = await readAttachments(files, draft, { ...surface.target, seesImages });
     changeDraft(box, (now) => ({
       ...joinPrompts([now, ...attached]),
       text: [now, ...attached].flatMap(({ text }) => text.trimEnd() || []).join(' '),

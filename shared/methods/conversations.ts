@@ -42,6 +42,12 @@ export const conversationMethods = {
   /** Moves what is typed in the quick prompt to its conversation's own box. */
   'drafts.handOver': method()('windows', conversation),
 
+  /** Whether a window may scale images down for this choice, as pi would. */
+  'images.mayScale': method<boolean>()(
+    'windows',
+    z.object({ profile: nameSchema, model: z.string(), cwd: z.string() }),
+  ),
+
   'completions.commands': method<SlashCommand[]>()('windows', conversation.partial()),
   'completions.files': method<string[]>()('windows', z.object({ cwd: z.string(), query: z.string().max(500) })),
 };

@@ -1,5 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { App } from '../support/app.ts';
 import { seriousFindings } from '../support/axe.ts';
@@ -8,6 +8,11 @@ import { echo, holding } from '../support/gateway.ts';
 import { isLinux, until } from '../support/machine.ts';
 import { inTerminal } from '../support/terminal.ts';
 import { see, useWindowedPier } from '../support/windowed.ts';
+
+const MODELS = [
+  { id: 'm1', input: ['text', 'image'] },
+  { id: 'deep', reasoning: true },
+];
 
 const pier = useWindowedPier();
 const { prompt, log, button, send } = conversationIn(() => pier.app.quick);
@@ -51,10 +56,7 @@ beforeAll(async () => {
     'tide.log': '',
   };
   await cli.addProfile('main', pier.gateway.url, { files });
-  setModels(cli, 'main', [
-    { id: 'm1', input: ['text', 'image'] },
-    { id: 'deep', reasoning: true },
-  ]);
+  setModels(cli, 'main', MODELS);
   const kit = machine.folder('kit', {
     'prompts/greet.md': '---\ndescription: Greets someone\n---\nSay hello to $1',
     'skills/tidy/SKILL.md': '---\nname: tidy\ndescription: Tidies up\n---\nPut things away.',
@@ -175,6 +177,50 @@ test('sends a pasted image and a dropped file, and names what it cannot take', a
   await see(button('Model: deep')).toBeVisible();
   await give('paste', 'shot.png', 'image/png', PNG);
   await see(pier.app.quick.getByRole('alert')).toContainText('cannot see images');
+});
+
+test('scales a large image down as pi would, unless pi has been told to keep more', async () => {
+  const { cli, machine, quick } = pier.app;
+  const pasteWide = async () => {
+    const base64 = await quick.evaluate(async () => {
+      const canvas = new OffscreenCanvas(3000, 30);
+      canvas.getContext('2d').fillRect(0, 0, 1500, 30);
+      return (await (await canvas.convertToBlob()).bytes()).toBase64();
+    });
+    await give('paste', 'wide.png', 'image/png', base64);
+  };
+  const expectWidth = async (width: number) => {
+    await pasteWide();
+    await see(quick.locator('img[src^="data:"]')).toHaveJSProperty('naturalWidth', width);
+    await button('Remove Image 1').click();
+  };
+  await expectWidth(2000);
+
+  const settings = join(machine.folder('work/main/.pi', { 'settings.json': '{}' }), 'settings.json');
+  await expectWidth(3000);
+  rmSync(dirname(settings), { recursive: true });
+
+  const agent = join(machine.home, '.pi', 'agent');
+  mkdirSync(agent, { recursive: true });
+  writeFileSync(join(agent, 'settings.json'), '{"images": {"autoResize": false}}');
+  await expectWidth(2000);
+  cli.editProfile('main', { follow_pi: true });
+  await expectWidth(3000);
+  cli.editProfile('main', { follow_pi: false });
+  rmSync(agent, { recursive: true });
+
+  setModels(cli, 'main', [{ ...MODELS[0], inputLimits: { images: { resize: { maxWidth: 4000 } } } }]);
+  await expectWidth(3000);
+  setModels(cli, 'main', MODELS);
+
+  await give('paste', 'torn.png', 'image/png', PNG.slice(0, 20));
+  await see(quick.getByRole('alert')).toContainText('torn.png cannot be read as an image');
+  await pasteWide();
+  await see(button('Remove Image 1')).toBeVisible();
+  await ask('Look');
+  const [, sent] = /data:image\/png;base64,([^"]+)/.exec(lastBody());
+  const header = Buffer.from(sent, 'base64');
+  expect([header.readUInt32BE(16), header.readUInt32BE(20)]).toEqual([2000, 20]);
 });
 
 test('notices a file that has grown behind its back, and carries on from its end', async () => {
