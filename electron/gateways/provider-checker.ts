@@ -5,6 +5,7 @@ import { baseUrlSchema } from '../../shared/gateway-url.ts';
 import { API_KINDS, DEFAULT_API_KIND } from '../../shared/models.ts';
 import type { Place } from '../../shared/place.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
+import { forEachInSlices } from '../platform/breathe.ts';
 import { fieldName, validate, wordIssue } from '../platform/validate.ts';
 import type { Provider } from './provider.ts';
 
@@ -153,29 +154,38 @@ export class ProviderChecker {
     });
   }
 
+  /** Takes its time over many new models, so that the checks that follow find them known. */
+  checkAhead(models: unknown[]): Promise<void> {
+    return forEachInSlices(models, (model) => this.#sound.has(JSON.stringify(model)) || this.#mendModel(model, 0));
+  }
+
   #mend(document: Fields): { provider: Provider; mendings: Mending[] } {
     const { format: _format, removedModels: _removed, api = DEFAULT_API_KIND, models, ...fields } = document;
-    const mendings: Mending[] = [];
-    const mend = (part: object, locate: (path: Path) => Path): void => {
-      for (let fault = this.#firstFault(part); fault; fault = this.#firstFault(part)) {
-        mendings.push({ ...fault, path: locate(fault.path), removed: locate(remove(part, fault.path)) });
-      }
-    };
-
     const provider = structuredClone({ ...fields, api, models: [] });
-    if (this.#sound.size > MAX_REMEMBERED_MODELS) this.#sound.clear();
-    mend(provider, (path) => path);
-    // Each model is checked alone, so that mending one costs the same however many there are.
-    const checked = (Array.isArray(models) ? models : []).flatMap((model, index) => {
-      const text = JSON.stringify(model);
-      if (this.#sound.has(text)) return [JSON.parse(text)];
-      const alone = { models: [structuredClone(model)] };
-      const faultsBefore = mendings.length;
-      mend(alone, (path) => path.with(1, index));
-      if (mendings.length === faultsBefore) this.#sound.add(text);
-      return alone.models;
-    });
-    return { provider: { ...provider, models: checked } as Provider, mendings };
+    const own = this.#mendPart(provider, (path) => path);
+    const checked = (Array.isArray(models) ? models : []).map((model, index) => this.#mendModel(model, index));
+    return {
+      provider: { ...provider, models: checked.flatMap(({ kept }) => kept) } as Provider,
+      mendings: [...own, ...checked.flatMap(({ mendings }) => mendings)],
+    };
+  }
+
+  /** Each model is checked alone, so that mending one costs the same however many there are. */
+  #mendModel(model: unknown, index: number): { kept: unknown[]; mendings: Mending[] } {
+    const text = JSON.stringify(model);
+    if (this.#sound.has(text)) return { kept: [JSON.parse(text)], mendings: [] };
+    const alone = { models: [structuredClone(model)] };
+    const mendings = this.#mendPart(alone, (path) => path.with(1, index));
+    if (this.#sound.size >= MAX_REMEMBERED_MODELS) this.#sound.clear();
+    if (mendings.length === 0) this.#sound.add(text);
+    return { kept: alone.models, mendings };
+  }
+
+  #mendPart(part: object, locate: (path: Path) => Path): Mending[] {
+    const mendings: Mending[] = [];
+    for (let fault = this.#firstFault(part); fault; fault = this.#firstFault(part))
+      mendings.push({ ...fault, path: locate(fault.path), removed: locate(remove(part, fault.path)) });
+    return mendings;
   }
 
   #firstFault(provider: object): Fault | undefined {

@@ -4,6 +4,7 @@ import { isRemotePackage } from '../../shared/packages.ts';
 import { serverKey } from '../../shared/profile.ts';
 import { FORMAT, readText } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
+import { breathe } from '../platform/breathe.ts';
 import { type Profile, parseProfile } from '../profiles/profile-file.ts';
 import { parseToml, patchToml } from '../profiles/toml.ts';
 import { mergeSchedule } from '../schedules/imported.ts';
@@ -155,11 +156,14 @@ function mergeDocument(target: Target, theirs: Fields, given: Contribution, note
 /** A profile's files after an import. Nothing is written yet. */
 export async function mergeProfile(home: Home, target: Target, given: Contribution): Promise<MergedProfile> {
   const { name, ours, share } = target;
+  await breathe();
   const notes: string[] = [];
   const theirs = fitTo(target, given, notes);
   const document = mergeDocument(target, { ...share.displaced, ...theirs }, given, notes);
   const isSame = target.text !== undefined && differences(ours, document).length === 0;
+  await breathe();
   const text = isSame ? (target.text ?? '') : patchToml(target.text ?? NEW_PROFILE, document);
+  await breathe();
   const profile = parseProfile(name, home.profileFile(name), text);
 
   const [ownInstructions = '', ownBase = ''] = (['instructions', 'base_prompt'] as const).map((kind) =>

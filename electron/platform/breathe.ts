@@ -2,8 +2,14 @@ const SLICE_MS = 10;
 
 let slice: { end: number; over: Promise<void> } | undefined;
 
+/** One immediate may come before any timer or input has been served. Between two, all of them have been. */
+export async function loopTurn(): Promise<void> {
+  await new Promise(setImmediate);
+  await new Promise(setImmediate);
+}
+
 function startSlice(): NonNullable<typeof slice> {
-  const over = new Promise(setImmediate).then(() => {
+  const over = loopTurn().then(() => {
     slice = undefined;
   });
   return { end: performance.now() + SLICE_MS, over };

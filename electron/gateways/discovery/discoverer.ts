@@ -3,6 +3,7 @@ import type { Discovery, Endpoint, LocalServer, Refresh } from '../../../shared/
 import { nameFromUrl, withoutEndpoint } from '../../../shared/gateway-url.ts';
 import type { ModelFacts } from '../../../shared/models.ts';
 import { PierError, problemOf } from '../../../shared/problem.ts';
+import { flatMapInSlices } from '../../platform/breathe.ts';
 import type { Catalogue, KeyPreset } from '../catalogue.ts';
 import type { GatewayEditor } from '../gateway-editor.ts';
 import type { GatewayParts } from '../gateway-parts.ts';
@@ -126,10 +127,12 @@ export class Discoverer {
     // LiteLLM gives OpenAI as the owner of everything.
     const server = preset?.id ?? (owners.size === 1 && owners.has('openai') ? 'litellm' : undefined);
 
-    const listed = (await withDetails(client, listing, server)).flatMap((entry) => factsOf(entry) ?? []);
+    const detailed = await withDetails(client, listing, server);
+    const listed = await flatMapInSlices(detailed, (entry) => [factsOf(entry) ?? []].flat());
     search.cancelled.throwIfAborted();
     const unique = new Map<string, ModelFacts>(listed.map((facts) => [facts.id, facts]));
-    const models = [...unique.values()].map((facts) => defineModel(this.#catalogue, facts, { baseUrl, api, preset }));
+    const setting = { baseUrl, api, preset };
+    const models = await flatMapInSlices(unique.values(), (facts) => [defineModel(this.#catalogue, facts, setting)]);
     if (models.length > 0) return { baseUrl, api, authHeader, models, note, preset };
     throw new PierError({
       code: 'model',
