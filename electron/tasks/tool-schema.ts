@@ -1,3 +1,5 @@
+import { isFields } from '../../shared/fields.ts';
+
 // A user's JSON Schema, in the forms that ajv and a model's API can take.
 
 export type Schema = Record<string, unknown>;
@@ -6,7 +8,7 @@ export type Schema = Record<string, unknown>;
 export const WRAPPER_FIELD = 'value';
 
 const NAMED_SCHEMAS = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas', 'dependencies'];
-const DATA = ['const', 'enum', 'default', 'examples'];
+const DATA = ['const', 'enum', 'default', 'examples', 'dependentRequired'];
 /** Providers refuse or drop these at the root of a tool's parameters. */
 const NOT_AT_ROOT = ['$ref', 'anyOf', 'oneOf', 'allOf', 'enum', 'const', 'not'];
 
@@ -21,7 +23,7 @@ function mapSchemas(node: unknown, change: (schema: Schema) => Schema): unknown 
   return change(
     mapValues(node, (value, key) => {
       if (DATA.includes(key)) return value;
-      const isNamed = NAMED_SCHEMAS.includes(key) && typeof value === 'object' && value && !Array.isArray(value);
+      const isNamed = NAMED_SCHEMAS.includes(key) && isFields(value);
       return isNamed ? mapValues(value, (inner) => mapSchemas(inner, change)) : mapSchemas(value, change);
     }),
   );

@@ -14,6 +14,7 @@ test.each([
   [{ type: 'string', format: 'date' }, '2028-02-29', '2027-02-29'],
   [{ type: 'string', nullable: true }, null, 1],
   [{ enum: [{ id: 1 }] }, { id: 1 }, {}],
+  [{ dependentRequired: { id: ['name'] } }, { id: 1, name: 'a' }, { id: 1 }],
   [{ anyOf: [{ properties: { id: { const: false } } }] }, { id: false }, { id: true }],
 ])('%j takes %j and refuses %j', (schema, good, bad) => {
   const check = new ResultCheck(schema);
