@@ -71,9 +71,10 @@ function withRules(before: Buffer | undefined, bytes: Buffer, bundle: string): O
   const text = before?.toString() ?? '';
   const [start, end] = [`<!-- pier: ${bundle} -->`, `<!-- pier: end of ${bundle} -->`];
   const block = `${start}\n${rules}\n${end}`;
-  if (withLf(text).includes(rules)) return KEEP;
   const [from, to] = [text.indexOf(start), text.indexOf(end)];
-  if (from < 0 || to < from) return appended(before, `${block}\n`, '\n');
+  const hasBlock = from >= 0 && to > from;
+  if (withLf(text).includes(hasBlock ? block : rules)) return KEEP;
+  if (!hasBlock) return appended(before, `${block}\n`, '\n');
   const after = Buffer.from(text.slice(0, from) + block + text.slice(to + end.length));
   return { action: 'extend', text: block, after, needsBackup: true };
 }

@@ -55,6 +55,14 @@ test('it adds to what a project has, once, and keeps a copy of what gives way', 
   expect(text('.pi/APPEND_SYSTEM.md')).not.toContain(EREBINE_RULES.trim());
 });
 
+test('a rule that a newer download has dropped goes from the project too', async () => {
+  const project = folderWith({});
+  await install(project, { 'APPEND_SYSTEM.md': 'Be brief.\nNever test.' });
+  await install(project, { 'APPEND_SYSTEM.md': 'Be brief.' });
+  expect(readFileSync(join(project, '.pi/APPEND_SYSTEM.md'), 'utf8')).not.toContain('Never test.');
+  expect(await install(project, { 'APPEND_SYSTEM.md': 'Be brief.' })).toMatchObject({ '.pi/APPEND_SYSTEM.md': 'keep' });
+});
+
 test.each(['.pi', '.gitignore', '.pi/extensions', '.pi/APPEND_SYSTEM.md'])('a link at %s is refused', (path) => {
   const project = folderWith(path === '.pi' ? {} : { '.pi/keep': '' });
   symlinkSync(folderWith({}), join(project, path));
