@@ -71,7 +71,9 @@ export function topicHandlers(
         const read = reads.run(async () => {
           await breathe(); // One change may concern several topics in both windows.
           const value = await source.read();
+          await breathe(); // With thousands of models, each of these steps is a long one.
           const text = JSON.stringify(value);
+          await breathe();
           if (text !== sent) update(value);
           sent = text;
         });

@@ -53,7 +53,7 @@ export class Seat {
       await agent?.stop();
       const file = this.#file();
       if (file) await mendHeader(file.path, launch.plan.cwd).then(() => mendSession(file.path));
-      return this.adopt(this.#parts.supervisor.start(launch, this.#occupant.id));
+      return this.adopt(await this.#parts.supervisor.startInTurn(launch, this.#occupant.id, interrupted));
     });
   }
 

@@ -1,8 +1,8 @@
 import { buffer } from 'node:stream/consumers';
-import { setImmediate } from 'node:timers/promises';
 import { FORMAT, readText } from '../home/files.ts';
 import { parseDocument } from '../home/jsonc.ts';
 import { type BundleFile, MANIFEST } from '../imports/bundle.ts';
+import { breathe, loopTurn } from '../platform/breathe.ts';
 import { patchToml } from '../profiles/toml.ts';
 import { gatherResources } from './resources.ts';
 import type { Scrubber } from './scrubber.ts';
@@ -15,7 +15,7 @@ async function zipOf(files: BundleFile[]): Promise<Buffer> {
   const bytes = buffer(zip.outputStream);
   for (const file of files) {
     zip.addBuffer(file.bytes, file.path, { mode: file.isExecutable ? 0o100755 : 0o100644 });
-    await setImmediate(); // Each starts a compressor.
+    await loopTurn(); // Each starts a compressor.
   }
   zip.end();
   return bytes;
@@ -40,7 +40,7 @@ export async function renderBundle(stored: StoredProfile, scrubber: Scrubber): P
   for (const file of [...Object.entries(prompts).map(([name, words]) => textFile(name, words)), ...resources.files]) {
     const bytes = scrubber.file(file.bytes, file.path);
     if (bytes) files.push({ ...file, bytes });
-    await setImmediate();
+    await breathe();
   }
   return zipOf(files);
 }

@@ -2,6 +2,7 @@ import type { Fields } from '../../shared/fields.ts';
 import { PierError } from '../../shared/problem.ts';
 import { readText, writeText } from '../home/files.ts';
 import { EMPTY_DOCUMENT, editDocument, parseDocument } from '../home/jsonc.ts';
+import { breathe } from '../platform/breathe.ts';
 import { keychainAccount, keychainReference, parseStoredValue, type StoredValue } from '../secrets/references.ts';
 import { gatewayOwner } from '../secrets/secrets.ts';
 import { deleteUnusedKeys } from '../secrets/unused-keys.ts';
@@ -48,7 +49,7 @@ export class GatewayWriter {
 
   async write(id: string, editOf: (document: Fields) => Edit): Promise<void> {
     const { home, keychain, secrets } = this.#parts;
-    let plan = this.#plan(id, editOf);
+    let plan = await this.#plan(id, editOf);
     const saved = new Map<string, string>();
     for (const secret of plan.secrets) {
       const { value, isEntered, origin } = secret;
@@ -58,7 +59,7 @@ export class GatewayWriter {
       saved.set(this.#accountOf(id, secret), value.text);
     }
     // The keychain may have kept us waiting while the file was edited.
-    if (this.#read(id) !== plan.before) plan = this.#plan(id, editOf);
+    while (this.#read(id) !== plan.before) plan = await this.#plan(id, editOf);
 
     const references = plan.secrets.flatMap((secret): Change[] => {
       const { path, value, isEntered, former, text } = secret;
@@ -98,13 +99,17 @@ export class GatewayWriter {
     return readText(this.#parts.home.gatewayFile(id)) ?? EMPTY_DOCUMENT;
   }
 
-  #plan(id: string, editOf: (document: Fields) => Edit): Plan {
+  async #plan(id: string, editOf: (document: Fields) => Edit): Promise<Plan> {
     const { home, gateways } = this.#parts;
     const path = home.gatewayFile(id);
+    await breathe();
     const before = this.#read(id);
     const old = parseDocument(path, before);
     const edit = editOf(old);
+    await gateways.checker.checkAhead(edit.models ?? edit.addedModels ?? []);
+    await breathe();
     const after = applyEdit(before, old, edit);
+    await breathe();
     const document = parseDocument(path, after);
     if (!edit.toleratesFaults) gateways.checker.refuseNewFaults(old, document);
 

@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import {
   type Check,
@@ -15,6 +14,7 @@ import { describeProblem, PierError, type Problem, problemOf } from '../../share
 import { TOUR } from '../../shared/tour.ts';
 import type { Foundation } from '../core.ts';
 import { FORMAT, readText, refuseNewerFile, writeRecord } from '../home/files.ts';
+import { loopTurn } from '../platform/breathe.ts';
 import { tryParseObject } from '../platform/json.ts';
 import { type Baseline, observeBaseline } from './baseline.ts';
 import { check } from './checks.ts';
@@ -91,7 +91,7 @@ export class Verifications {
     const { data } = recordSchema.safeParse(tryParseObject(readText(this.#parts.home.verifiedFile(profile)) ?? ''));
     if (!data) return { profile, isStale: false, layers: {} };
     const { format: _format, fingerprint, ...verification } = data;
-    await setImmediate(); // Each profile's files take a few milliseconds to look at.
+    await loopTurn(); // Each profile's files take a few milliseconds to look at.
     const isStale = fingerprint !== (await this.#fingerprint(profile));
     return { profile, verification, isStale, layers: standingsOf(verification.checks) };
   }

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { hasKeyInQuery, isCredentialValue, MIN_KEY_LENGTH, namesSecret } from '../../shared/credentials.ts';
 import { type Fields, isFields } from '../../shared/fields.ts';
 import { isRemotePackage } from '../../shared/packages.ts';
@@ -8,7 +7,7 @@ import { joinWords } from '../../shared/shell-words.ts';
 import { capitalized } from '../../shared/text.ts';
 import { completeProvider } from '../gateways/adoption.ts';
 import { signInSchema } from '../gateways/gateway-store.ts';
-import { flatMapInSlices } from '../platform/breathe.ts';
+import { flatMapInSlices, loopTurn } from '../platform/breathe.ts';
 import { validate } from '../platform/validate.ts';
 import { TO_THE_AGENT } from '../profiles/entries.ts';
 import { sortArguments } from '../profiles/pi-arguments.ts';
@@ -244,7 +243,7 @@ export async function offerOf(bundle: Bundle, knowledge: Knowledge): Promise<Off
   const { gateways: _gateways, profile, notes, ...rest } = bundle;
   const { document, secrets: stored } = profileOf(bundle);
   const documents = asStored({ gateways: gatewaysOf(bundle, knowledge), profile: document });
-  await setImmediate();
+  await loopTurn();
   const literals = takeSecrets(documents, stored, bundle);
   const secrets = secretsOf({ literals });
   dropStraySecrets(documents, secrets, notes);

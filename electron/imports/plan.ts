@@ -1,5 +1,4 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
 import type { BundleOrigin, BundleReview } from '../../shared/bundle.ts';
 import { originOf } from '../../shared/links.ts';
 import { splitModel } from '../../shared/models.ts';
@@ -7,6 +6,7 @@ import { freeName } from '../../shared/name.ts';
 import type { Foundation } from '../core.ts';
 import { FORMAT, readText } from '../home/files.ts';
 import { parseDocument } from '../home/jsonc.ts';
+import { breathe, loopTurn } from '../platform/breathe.ts';
 import { unlikeDevice } from '../platform/device-names.ts';
 import { usableModels } from '../profiles/models.ts';
 import { redact } from '../secrets/redact.ts';
@@ -109,7 +109,7 @@ export async function planImport(
     isLost,
     hasKeychain: keychain.isThere,
   });
-  await setImmediate();
+  await loopTurn();
   const pieces = piecesOf(
     offer,
     targets.map(({ ours, share }) => ({ ours, base: share.base })),
@@ -123,7 +123,7 @@ export async function planImport(
   ]);
   const isChosen = (key: string): boolean => chosenKeys.has(key);
 
-  await setImmediate();
+  await loopTurn();
   const gateways = Object.entries(theirs.gateways).map(([offeredId, document]) => {
     const id = gatewayIds.get(offeredId) ?? offeredId;
     const [path, before, base] = [home.gatewayFile(id), texts.get(offeredId), former?.base.gateways[offeredId]];
@@ -137,7 +137,7 @@ export async function planImport(
   const dropped = [...own].filter(([offeredId]) => !offeredIds.includes(offeredId));
   notes.push(...dropped.map(([, id]) => `The bundle no longer has the gateway “${id}”. It stays until you delete it.`));
 
-  await setImmediate();
+  await loopTurn();
   const ids = gateways.map(({ review }) => review.id);
   const offeredModels = gateways.flatMap(({ review, document }) =>
     modelIds(document).map((id) => `${review.id}/${id}`),
@@ -157,6 +157,7 @@ export async function planImport(
   };
   const profiles: MergedProfile[] = [];
   for (const target of targets) profiles.push(await mergeProfile(home, target, contribution));
+  await breathe();
   const [first, ...others] = profiles as [MergedProfile, ...MergedProfile[]];
   notes.push(
     ...[...gateways, ...profiles].flatMap((merged) => merged.notes),

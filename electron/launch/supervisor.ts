@@ -15,6 +15,7 @@ import { writeAgentDir } from './agent-dir.ts';
 import type { LaunchPlan } from './plan.ts';
 import type { Launch } from './planner.ts';
 import { clearStaleLocks } from './stale-locks.ts';
+import { StartLine } from './start-line.ts';
 
 export interface Loan {
   profile: string;
@@ -29,6 +30,7 @@ export class Supervisor {
   readonly #broker: Broker;
   readonly #agents = new Set<Agent>();
   readonly #loans = new Set<Loan>();
+  readonly #line = new StartLine();
   readonly #mark: string;
   readonly #dismissWatchdog: () => Promise<void>;
   #isClosed = false;
@@ -45,6 +47,12 @@ export class Supervisor {
     const sessionFile = sessionFileFor(this.#home, launch.profile, conversation);
     makePrivateFolder(dirname(sessionFile));
     return this.#start(launch, conversation, sessionFile);
+  }
+
+  /** As `start`, but behind the others where many start at once. */
+  async startInTurn(launch: Launch, conversation: string, interrupted: AbortSignal): Promise<Agent> {
+    const start = (): Agent => this.start(launch, conversation);
+    return launch.plan.remote ? start() : this.#line.inTurn(interrupted, start);
   }
 
   /** A pi that keeps no conversation. */
@@ -94,6 +102,8 @@ export class Supervisor {
     const agent = new Agent({ plan, model, conversation, sessionFile, mark, broker: this.#broker });
     this.#agents.add(agent);
     agent.changed.subscribe(() => this.changed.emit());
+    const ready = new Promise<void>((resolve) => agent.changed.subscribe(resolve));
+    if (!plan.remote) this.#line.occupy(Promise.race([ready, agent.ended]));
     void agent.ended.then(() => {
       this.#agents.delete(agent);
       this.changed.emit();

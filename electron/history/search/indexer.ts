@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Findings } from '../../../shared/history.ts';
 import { endsWithin } from '../../platform/async.ts';
+import { loopTurn } from '../../platform/breathe.ts';
 import { revisionOf } from '../../platform/paths.ts';
 import { Database } from './database.ts';
 import { FolderWatch } from './folder-watch.ts';
@@ -50,8 +51,7 @@ export class Indexer {
   async catchUp(sources: Source[]): Promise<void> {
     // Only Linux has a change's report ready once it is made. It is read between two turns of the event loop.
     if (process.platform !== 'linux') return this.scan(sources);
-    await setImmediate();
-    await setImmediate();
+    await loopTurn();
     const all = sources.flatMap(withProjectFolders);
     const isWatched = all.every(({ folder }) => !existsSync(folder) || this.#watch.follows(folder));
     const isRecent = Math.abs(Date.now() - this.#scanned.at) < TRUST_MS;
