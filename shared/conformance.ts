@@ -1,5 +1,7 @@
 // What a dry run and Verify report.
+
 import type { Problem } from './problem.ts';
+import { counted } from './text.ts';
 
 export interface ContractCheck {
   label: string;
@@ -78,7 +80,7 @@ export function standingsOf(checks: Check[]): Conformance['layers'] {
 export function describeVerification({ ok, guarded, checks }: Verification): string {
   const gaps = checks.filter((check) => !check.ok).length;
   if (!guarded) return 'Not guarded';
-  return ok ? 'Every layer holds' : `${gaps} known ${gaps === 1 ? 'gap' : 'gaps'}`;
+  return ok ? 'Every layer holds' : counted(gaps, 'known gap');
 }
 
 export function describeDeployment({ state, isDeployed }: Deployment): string {

@@ -1,9 +1,9 @@
 import type { Refresh } from './gateway.ts';
 import type { Problem } from './problem.ts';
-import { counted } from './text.ts';
+import { counted, firstFew } from './text.ts';
 
 export function describeRefresh({ added, unlisted, note }: Refresh): string {
-  const names = unlisted.slice(0, 5).join(', ') + (unlisted.length > 5 ? ', …' : '');
+  const names = firstFew(unlisted, 5);
   const news = added > 0 ? `Added ${counted(added, 'model')}.` : 'No new models.';
   return [news, names && `No longer listed, but kept: ${names}.`, note].filter(Boolean).join(' ');
 }

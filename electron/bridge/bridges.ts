@@ -14,7 +14,7 @@ import { Bridge } from './bridge.ts';
 import { findDuplicates, projectServerFiles } from './duplicates.ts';
 import type { Endpoint } from './line.ts';
 import { bridgedServers, bridgedUrls } from './plan.ts';
-import { commandName, commandOf } from './prompts.ts';
+import { commandName, commandsOf } from './prompts.ts';
 import { BridgeService } from './service.ts';
 import { toolsOf } from './tools.ts';
 
@@ -94,9 +94,7 @@ export class Bridges {
     const bridges = this.of(plan);
     for (const [, bridge] of bridges) void bridge.refresh();
     await Promise.all(bridges.map(([, bridge]) => bridge.settle()));
-    return bridges.flatMap(
-      ([server, { catalogue }]) => catalogue?.prompts.map((prompt) => commandOf(server, prompt)) ?? [],
-    );
+    return commandsOf(bridges);
   }
 
   async duplicates(profile: string, server: string, trustedFolder?: string): Promise<string[]> {

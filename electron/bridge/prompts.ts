@@ -1,6 +1,7 @@
 import type { Prompt } from '@modelcontextprotocol/client';
 import { PierError } from '../../shared/problem.ts';
 import type { SlashCommand } from '../../shared/prompt.ts';
+import type { Catalogue } from './catalogue.ts';
 
 /** A word or a quoted phrase, perhaps after `name=`. */
 const ARGUMENT = /^(?:([\w.-]+)=)?(?:"([^"]*)"|'([^']*)'|(\S+))(?:\s+|$)/;
@@ -13,9 +14,15 @@ function usageOf({ arguments: wanted = [] }: Prompt): string {
   return wanted.map(({ name, required }) => (required ? `<${name}>` : `[${name}]`)).join(' ');
 }
 
-export function commandOf(server: string, prompt: Prompt): SlashCommand {
+function commandOf(server: string, prompt: Prompt): SlashCommand {
   const description = [usageOf(prompt), prompt.description ?? prompt.title].filter(Boolean).join(' ');
   return { name: commandName(server, prompt), description };
+}
+
+export function commandsOf(bridges: [server: string, { catalogue: Catalogue | undefined }][]): SlashCommand[] {
+  return bridges.flatMap(
+    ([server, { catalogue }]) => catalogue?.prompts.map((prompt) => commandOf(server, prompt)) ?? [],
+  );
 }
 
 /** Words fill the arguments in order, `name=value` fills one by name, and the last that is open takes all the rest. */

@@ -20,7 +20,7 @@ import type { ServiceContext } from '../secrets/services.ts';
 import type { Bridge } from './bridge.ts';
 import type { Bridges } from './bridges.ts';
 import { blockOf } from './content.ts';
-import { argumentsFor, commandName, commandOf } from './prompts.ts';
+import { argumentsFor, commandName, commandsOf } from './prompts.ts';
 import { type BridgedTool, toolsOf } from './tools.ts';
 
 const offerRequest = z.object({ taken: z.array(z.string()), retries: z.boolean(), revision: z.number().optional() });
@@ -98,9 +98,7 @@ export class BridgeService {
         request.revision === offered.revision
           ? undefined
           : [...offered.tools.values()].map(({ definition }) => definition),
-      commands: bridges.flatMap(
-        ([server, { catalogue }]) => catalogue?.prompts.map((prompt) => commandOf(server, prompt)) ?? [],
-      ),
+      commands: commandsOf(bridges),
       troubles: bridges.flatMap(([, bridge]) => troubleOf(bridge)),
       duplicates: (await Promise.all(duplicates)).flat(),
     };

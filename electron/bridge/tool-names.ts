@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { TOOLS } from '../../shared/profile.ts';
 
 /** What every provider accepts. */
@@ -35,8 +35,8 @@ export class ToolNames {
   claim(server: string, tool: string): string {
     const plain = valid(tool);
     const prefixed = plain.startsWith(`${valid(server)}_`) ? plain : valid(`${server}_${tool}`);
-    const hash = createHash('sha256').update(`${server}/${tool}`).digest('hex').slice(0, 8);
-    const hashed = `${prefixed.replace(/^mcp_+/, 'mcp_').slice(0, MAX_LENGTH - 9)}_${hash}`;
+    const digest = hash('sha256', `${server}/${tool}`).slice(0, 8);
+    const hashed = `${prefixed.replace(/^mcp_+/, 'mcp_').slice(0, MAX_LENGTH - 9)}_${digest}`;
     const isFree = (name: string): boolean =>
       name.length <= MAX_LENGTH && !PIS_OWN.test(name) && !this.#taken.has(name);
     const name = [...(this.#isAlone ? [plain] : []), prefixed].find(isFree) ?? hashed;

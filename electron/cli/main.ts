@@ -2,7 +2,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { problemOf } from '../../shared/problem.ts';
-import { jsonOption, permissionsOption, timeoutOption } from './options.ts';
+import { cwdOption, jsonOption, modelOption, permissionsOption, profileOption, timeoutOption } from './options.ts';
 import { exitCodeFor, noteProblem } from './output.ts';
 import { run } from './run.ts';
 
@@ -16,9 +16,9 @@ program
   .command('run')
   .description('run one turn and print the reply')
   .argument('<prompt...>', 'the prompt; a first or last word - stands for standard input')
-  .option('--profile <name>', 'default: the profile chosen in the tray')
-  .option('--model <gateway/model>', 'default: the profile’s model')
-  .option('--cwd <dir>', 'default: the profile’s folder, or else the current one')
+  .addOption(profileOption())
+  .addOption(modelOption())
+  .addOption(cwdOption())
   .addOption(permissionsOption())
   .option('--conversation <id|name>', 'continue a conversation; a name, such as an address, starts its own')
   .addOption(timeoutOption('turn'))

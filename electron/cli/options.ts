@@ -3,6 +3,13 @@ import { PERMISSION_MODES } from '../../shared/permissions.ts';
 
 export const jsonOption = (): Option => new Option('--json', 'print the result as JSON');
 
+export const profileOption = (): Option => new Option('--profile <name>', 'default: the profile chosen in the tray');
+
+export const modelOption = (): Option => new Option('--model <gateway/model>', 'default: the profile’s model');
+
+export const cwdOption = (): Option =>
+  new Option('--cwd <dir>', 'default: the profile’s folder, or else the current one');
+
 export const permissionsOption = (): Option =>
   new Option('--permissions <mode>', 'what runs without asking').choices(PERMISSION_MODES);
 

@@ -7,7 +7,7 @@ import { fromHere } from '../platform/paths.ts';
 import { withPathInCapitals } from '../platform/windows.ts';
 import { connect } from './connect.ts';
 import { hasTerminal } from './input.ts';
-import { permissionsOption } from './options.ts';
+import { cwdOption, modelOption, permissionsOption, profileOption } from './options.ts';
 import { note } from './output.ts';
 import { withReviews } from './review.ts';
 
@@ -53,10 +53,10 @@ export function addPiCommand(program: Command): void {
     .command('pi')
     .description('open pi’s own terminal UI with a profile, its keys and its gate')
     .argument('[args...]', 'for pi, after --')
-    .option('--profile <name>', 'default: the profile chosen in the tray')
+    .addOption(profileOption())
     .option('--conversation <id>', 'carry on a conversation, which Pier lets go of meanwhile')
-    .option('--model <gateway/model>', 'default: the profile’s model')
-    .option('--cwd <dir>', 'default: the profile’s folder, or else the current one')
+    .addOption(modelOption())
+    .addOption(cwdOption())
     .addOption(permissionsOption())
     .action(openPi);
 }

@@ -5,7 +5,7 @@ import { messageOf, PierError } from '../../shared/problem.ts';
 import { expandTilde } from '../platform/paths.ts';
 import { connect } from './connect.ts';
 import { readPrompt } from './input.ts';
-import { timeoutOption } from './options.ts';
+import { modelOption, timeoutOption } from './options.ts';
 import { printJson } from './output.ts';
 import { withReviews } from './review.ts';
 
@@ -61,7 +61,7 @@ export function addTaskCommand(program: Command): void {
     .argument('[prompt...]', 'the prompt, or an action’s input; a first or last word - stands for standard input')
     .option('--schema <file>', 'the JSON Schema of the result')
     .addOption(new Option('--action <name>', 'run one of the profile’s saved actions').conflicts('schema'))
-    .option('--model <gateway/model>', 'default: the profile’s model')
+    .addOption(modelOption())
     .addOption(timeoutOption('task'))
     .option('--json', 'accepted, though the result is always JSON')
     .action(task);

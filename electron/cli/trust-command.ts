@@ -4,7 +4,7 @@ import { fromHere } from '../platform/paths.ts';
 import { locateTarget } from '../platform/real-path.ts';
 import { connect } from './connect.ts';
 import { hasTerminal } from './input.ts';
-import { jsonOption } from './options.ts';
+import { jsonOption, profileOption } from './options.ts';
 import { note, printJson } from './output.ts';
 import { askAbout, showReview } from './review.ts';
 
@@ -54,7 +54,7 @@ export function addTrustCommand(program: Command): void {
     .command('trust')
     .description('review the code that a folder and a profile would run')
     .argument('[dir]', 'the folder', '.')
-    .option('--profile <name>', 'default: the profile chosen in the tray')
+    .addOption(profileOption())
     .option('--allow-code', 'agree to all of it without being asked')
     .option('--own', 'as --allow-code, and never ask about changes to the folder')
     .addOption(new Option('--forget', 'forget the decision about the folder').conflicts(['allowCode', 'own', 'json']))

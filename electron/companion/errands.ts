@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type * as Host from '@earendil-works/pi-coding-agent';
 import { host } from './host.ts';
 import { addProbeModel, observe } from './probe.ts';
-import { ERRAND_KEY, type ErrandMessage, type ErrandTypes, type Found } from './protocol.ts';
+import { ERRAND_KEY, type ErrandMessage, type ErrandTypes, type SurveyResult } from './protocol.ts';
 
 type Context = Host.ExtensionCommandContext;
 
@@ -20,7 +20,7 @@ const handlers: Handlers = {
   addProbeModel: async ({ baseUrl }, _ctx, _tell, pi) => addProbeModel(pi, baseUrl),
   observe: async (_input, ctx, _tell, pi) => observe(pi, ctx),
 
-  async survey({ scope, cwd, agentDir, settings }): Promise<Found> {
+  async survey({ scope, cwd, agentDir, settings }): Promise<SurveyResult> {
     const { DefaultPackageManager, SettingsManager } = await host();
     // From memory, since pi would lock the file, in a folder that Pier promises not to write to.
     const settingsManager = SettingsManager.fromStorage(

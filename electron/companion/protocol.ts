@@ -125,7 +125,7 @@ export interface SurveyRequest {
 }
 
 /** Absolute paths. As in pi's settings, a skill, prompt or theme that is switched off starts with `-`. */
-export interface Found extends Record<'extensions' | 'skills' | 'prompts' | 'themes', string[]> {
+export interface SurveyResult extends Record<'extensions' | 'skills' | 'prompts' | 'themes', string[]> {
   packages: { source: string; isInstalled: boolean }[];
   /** Where a change could change the answer. */
   folders: string[];
@@ -156,7 +156,7 @@ export interface ErrandTypes {
   /** Adds the stand-in, which answers at that address. */
   addProbeModel: { input: { baseUrl: string }; result: null; news: never };
   observe: { input: null; result: Observation; news: never };
-  survey: { input: SurveyRequest; result: Found; news: never };
+  survey: { input: SurveyRequest; result: SurveyResult; news: never };
   providers: { input: null; result: ProviderState[]; news: never };
   /** A question comes as an input dialog whose title is its JSON. */
   signIn: { input: { provider: string }; result: null; news: AuthEvent; question: AuthPrompt };

@@ -1,8 +1,6 @@
 import type { PierEvent } from '../../shared/events.ts';
 import type { Question, QuestionAnswer } from '../../shared/extension-ui.ts';
-
-/** Timers overflow past this. */
-const MAX_WAIT_MS = 2 ** 31 - 1;
+import { MAX_TIMER_MS } from '../platform/async.ts';
 
 /** The dialogs of one conversation's extensions that wait for the user. */
 export class Questions {
@@ -17,7 +15,7 @@ export class Questions {
     const { id, until } = question;
     return new Promise((resolve) => {
       // pi gives up without a word.
-      const timer = until && setTimeout(() => this.answer(id, undefined), Math.min(until - Date.now(), MAX_WAIT_MS));
+      const timer = until && setTimeout(() => this.answer(id, undefined), Math.min(until - Date.now(), MAX_TIMER_MS));
       this.#waiting.set(id, (answer) => {
         clearTimeout(timer);
         this.#waiting.delete(id);

@@ -11,7 +11,7 @@ import type { Profile, Server } from '../profiles/profile-file.ts';
 import { escapeLiteral, expandVariables, parseStoredValue } from '../secrets/references.ts';
 import { gatewayOwner, type Owner, type Secrets } from '../secrets/secrets.ts';
 import { serverOwner } from '../secrets/server-routes.ts';
-import { allSlots } from '../secrets/slots.ts';
+import { allSlots, slotOf } from '../secrets/slots.ts';
 import { requireReviews } from '../trust/reviews.ts';
 import { describeLosses, plainProvider, requirePinnedModel } from './plain-pi.ts';
 import { gatherResources } from './resources.ts';
@@ -27,9 +27,7 @@ function inFilesFolder(written: string): string {
 
 /** The secret as pi must find it written: otherwise it would expand a `$` and run what follows a `!`. */
 async function writtenOut(secrets: Secrets, stored: string, owner: Owner, origin: string): Promise<string> {
-  const value = parseStoredValue(stored);
-  const slot = { value, origin: value.kind === 'keychain' ? value.origin : origin };
-  return escapeLiteral(await secrets.resolve(slot, owner, origin, true));
+  return escapeLiteral(await secrets.resolve(slotOf(parseStoredValue(stored), origin), owner, origin, true));
 }
 
 async function providerWithKeys(secrets: Secrets, id: string, provider: Provider): Promise<Provider> {

@@ -19,7 +19,7 @@ const MAX_MB = 32;
 const NOT_RESOURCES = ['agent', 'sessions', 'profile.toml', ...Object.values(PROMPT_FILES)];
 const UNMENTIONED = ['.git', '.DS_Store'];
 
-export interface Resources {
+export interface Gathered {
   files: BundleFile[];
   /** The profile's document, with each path leading to `files`. */
   document: TomlTable;
@@ -122,7 +122,7 @@ class Gatherer {
   }
 }
 
-export async function gatherResources({ folder, document }: StoredProfile): Promise<Resources> {
+export async function gatherResources({ folder, document }: StoredProfile): Promise<Gathered> {
   const gatherer = new Gatherer(folder);
   const moved = new Map<string, string>();
   for (const list of RESOURCE_LISTS) {

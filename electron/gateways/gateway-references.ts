@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { ReferenceView } from '../../shared/gateway.ts';
 import { PierError, type Problem } from '../../shared/problem.ts';
 import type { Reference } from '../secrets/agreed-references.ts';
@@ -10,7 +10,7 @@ import type { Gateway } from './gateway-store.ts';
 type ReferenceSlot = Slot & { value: Reference };
 
 function fingerprintOf({ value, origin }: ReferenceSlot): string {
-  return createHash('sha256').update(`${origin} ${value.text}`).digest('hex');
+  return hash('sha256', `${origin} ${value.text}`);
 }
 
 /** Each once, however many models share it. */

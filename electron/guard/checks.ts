@@ -1,7 +1,9 @@
 // What Verify concludes from what it observed.
+
 import { join } from 'node:path';
 import type { Check, Layer } from '../../shared/conformance.ts';
 import { piDocsPathIn } from '../../shared/personality.ts';
+import { firstFew } from '../../shared/text.ts';
 import { COMPANION_FILE } from '../launch/plan.ts';
 import type { Launch } from '../launch/planner.ts';
 import { serverVariables } from '../mcp/mcp-json.ts';
@@ -51,13 +53,8 @@ export function notApplicable(layer: Layer, name: string, detail: string): Check
   return { name, layer, standing: 'not_applicable', ok: true, detail };
 }
 
-function listed(names: string[]): string {
-  const more = names.length - MAX_LISTED;
-  return names.slice(0, MAX_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
-
 function found(what: string, names: string[]): string | false {
-  return names.length > 0 && `${what}: ${listed(names)}.`;
+  return names.length > 0 && `${what}: ${firstFew(names, MAX_LISTED)}.`;
 }
 
 /** A canary's path would mean nothing to the user. */
@@ -114,7 +111,9 @@ function toolChecks({ launch: { profile }, seen: { tools, prompt } }: Evidence):
   // In a list, since a word such as "read" may stand in any prose.
   const unnamed = tools.filter((tool) => ![`- \`${tool}\`:`, `- ${tool}:`].some((line) => prompt.includes(line)));
   const exactly =
-    tools.length > 0 ? `The model is offered only its own: ${listed(tools)}.` : 'The model is offered no tool.';
+    tools.length > 0
+      ? `The model is offered only its own: ${firstFew(tools, MAX_LISTED)}.`
+      : 'The model is offered no tool.';
   return [
     check('tools', 'allowed-tools', [extra, absent].filter(Boolean).join(' '), exactly),
     check('tools', 'tools-named', found('Not named in the prompt', unnamed), 'Each is named in the prompt.'),

@@ -1,5 +1,6 @@
 import type { ToolCall } from '../../shared/events.ts';
 import type { Fields } from '../../shared/fields.ts';
+import { isFields } from '../../shared/fields.ts';
 
 export interface Message {
   /** pi's own: `user`, `assistant`, `toolResult`, `bashExecution` and others. */
@@ -17,7 +18,6 @@ export interface Message {
   failed: boolean;
 }
 
-const isFields = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
 const asText = (value: unknown): string => (typeof value === 'string' ? value : '');
 
 /** The message on a line. Whatever is not in the shape of pi's is left out. */

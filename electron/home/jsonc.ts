@@ -11,6 +11,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
+import { isFields } from '../../shared/fields.ts';
 import { PierError } from '../../shared/problem.ts';
 import { tryParseObject } from '../platform/json.ts';
 import { FORMAT, refuseNewerFormat } from './files.ts';
@@ -23,7 +24,7 @@ export function parseObject(path: string, text: string): Record<string, unknown>
   // Most files are plain JSON, which V8 reads fifteen times as fast.
   const value = tryParseObject(text) ?? parse(text, errors, { allowTrailingComma: true });
   const [error] = errors;
-  if (error || typeof value !== 'object' || value === null || Array.isArray(value)) {
+  if (error || !isFields(value)) {
     const line = text.slice(0, error?.offset ?? 0).split('\n').length;
     const fault = error
       ? printParseErrorCode(error.error)

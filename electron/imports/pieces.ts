@@ -8,7 +8,7 @@ import { isRemotePackage } from '../../shared/packages.ts';
 import { isProposalTool } from '../../shared/receipts.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import { parseStoredValue } from '../secrets/references.ts';
-import { MODULE_ENDINGS, specifiersIn } from '../trust/imports.ts';
+import { specifiersIn, spellingsOfModule } from '../trust/imports.ts';
 import { maskCredentials } from '../trust/mask.ts';
 import { type BundleFile, RESOURCE_LISTS } from './bundle.ts';
 import { fieldsIn, keyOf, type Path, textsIn, valueIn } from './document-paths.ts';
@@ -26,7 +26,7 @@ export interface Piece extends Omit<CodePiece, 'state'> {
 }
 
 /** A profile as it is, and what the bundle last put into it. */
-export interface Standing {
+export interface ProfileSides {
   ours: Fields;
   base: Fields;
 }
@@ -96,8 +96,7 @@ function withImports(own: BundleFile[], byPath: Map<string, BundleFile>): Bundle
   for (const { path, bytes } of found) {
     for (const specifier of specifiersIn(bytes.toString()).filter((name) => name.startsWith('.'))) {
       const target = posix.join(posix.dirname(path), specifier);
-      const candidates = [...MODULE_ENDINGS.map((ending) => target + ending), target.replace(/js(x?)$/, 'ts$1')];
-      for (const file of candidates.flatMap((candidate) => byPath.get(candidate) ?? [])) found.add(file);
+      for (const file of spellingsOfModule(target).flatMap((candidate) => byPath.get(candidate) ?? [])) found.add(file);
     }
   }
   return [...found];
@@ -217,7 +216,7 @@ function textPieces({ namedTexts }: Offer): Piece[] {
   });
 }
 
-function settingPieces(profile: Fields, standings: Standing[]): Piece[] {
+function settingPieces(profile: Fields, standings: ProfileSides[]): Piece[] {
   const setting = (path: Path, effect: string): Piece => {
     const [title, value] = [path.join('.'), valueIn(profile, path)];
     const text =
@@ -250,7 +249,7 @@ function settingPieces(profile: Fields, standings: Standing[]): Piece[] {
 /** A review is worked out again at each look, and its files do not change. */
 const knownPieces = new WeakMap<BundleFile[], Piece[]>();
 
-export function piecesOf(offer: Offer, standings: Standing[], fingerprints: Record<string, string>): Piece[] {
+export function piecesOf(offer: Offer, standings: ProfileSides[], fingerprints: Record<string, string>): Piece[] {
   const { profile } = offer.documents;
   const ofFiles = knownPieces.get(offer.files) ?? filePieces(offer);
   knownPieces.set(offer.files, ofFiles);

@@ -7,7 +7,7 @@ import { fieldsIn, textsIn } from './document-paths.ts';
 import type { Offer } from './offer.ts';
 import type { Opened, Parts } from './plan.ts';
 import { folderFor } from './profile-files.ts';
-import { readTarget, type Target } from './profile-merge.ts';
+import { readTarget, type TargetProfile } from './profile-merge.ts';
 import type { BundleRecord, Records } from './records.ts';
 import type { Documents } from './sites.ts';
 
@@ -37,7 +37,7 @@ export function chooseTargets(
   offer: Offer,
   isKnown: boolean,
   chosen: string | undefined,
-): Target[] {
+): TargetProfile[] {
   const { home, profiles, profileDesk, records } = parts;
   const linked = isKnown ? records.profilesOf(bundle) : [];
   const created = linked.find((name) => {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ProfileChange } from '../../shared/bundle.ts';
 import { isFields } from '../../shared/fields.ts';
-import { capitalized, counted } from '../../shared/text.ts';
+import { capitalized, counted, firstFew } from '../../shared/text.ts';
 import { parseStoredValue } from '../secrets/references.ts';
 import { fieldsIn, textsIn, valueIn } from './document-paths.ts';
 import { differences } from './merge.ts';
@@ -27,8 +27,8 @@ function inWords(value: unknown): string {
   if (value === undefined) return 'None';
   if (isFields(value)) return inWords(Object.entries(value).map(([name, part]) => `${name}: ${inWords(part)}`));
   if (!Array.isArray(value)) return String(value);
-  const listed = value.slice(0, MAX_LISTED).map((item) => inWords(item?.name ?? item));
-  return listed.join(', ') + (value.length > MAX_LISTED ? ` and ${value.length - MAX_LISTED} more` : '') || 'None';
+  const words = value.map((item) => inWords(item?.name ?? item));
+  return firstFew(words, MAX_LISTED) || 'None';
 }
 
 /** No value of a header or a variable is shown, and a new secret is left to the list of secrets. */

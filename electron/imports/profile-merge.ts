@@ -24,7 +24,7 @@ const TABLES = { mcp: 'an MCP server', http_tools: 'an HTTP tool', env: 'a varia
 const NEW_PROFILE = `format = ${FORMAT}\npermissions = "ask"\n`;
 
 /** A profile that an import goes into. */
-export interface Target {
+export interface TargetProfile {
   name: string;
   /** Missing for a new one. */
   text?: string;
@@ -34,7 +34,7 @@ export interface Target {
   isJoining: boolean;
 }
 
-export function readTarget(home: Home, name: string, share: Share | undefined, folder = ''): Target {
+export function readTarget(home: Home, name: string, share: Share | undefined, folder = ''): TargetProfile {
   const path = home.profileFile(name);
   const text = readText(path);
   const ours = asStored(parseToml(path, text ?? NEW_PROFILE, { section: 'profiles', id: name }));
@@ -63,7 +63,7 @@ export interface Contribution extends Pick<SettledCode, 'files' | 'frozen' | 'un
   spareModels: string[];
 }
 
-export interface MergedProfile extends Target, Pick<MergedFiles, 'edited' | 'notes'> {
+export interface MergedProfile extends TargetProfile, Pick<MergedFiles, 'edited' | 'notes'> {
   document: Fields;
   profile: Profile;
   /** The bundle's own part of it. */
@@ -74,7 +74,7 @@ export interface MergedProfile extends Target, Pick<MergedFiles, 'edited' | 'not
 }
 
 /** The bundle's document as this profile is to get it, which never takes over an entry of the user's own. */
-function fitTo({ name, ours, share }: Target, given: Contribution, notes: string[]): Fields {
+function fitTo({ name, ours, share }: TargetProfile, given: Contribution, notes: string[]): Fields {
   const { base, folder, isCreated } = share;
   const theirs = structuredClone(given.profile);
   for (const key of given.untouched) {
@@ -109,7 +109,7 @@ function hasTwin(ours: Fields, field: string, entry: string): boolean {
 
 function dropGoneModels(
   document: Fields,
-  { name, ours }: Target,
+  { name, ours }: TargetProfile,
   theirs: Fields,
   given: Contribution,
   notes: string[],
@@ -127,7 +127,7 @@ function dropGoneModels(
     setIn(document, ['thinking_levels', model], undefined);
 }
 
-function mergeDocument(target: Target, theirs: Fields, given: Contribution, notes: string[]): Fields {
+function mergeDocument(target: TargetProfile, theirs: Fields, given: Contribution, notes: string[]): Fields {
   const { name, ours, share, isJoining } = target;
   // So that a table which one side lacks is merged entry by entry too.
   const tables = Object.fromEntries([...Object.keys(TABLES), 'thinking_levels'].map((field) => [field, {}]));
@@ -154,7 +154,7 @@ function mergeDocument(target: Target, theirs: Fields, given: Contribution, note
 }
 
 /** A profile's files after an import. Nothing is written yet. */
-export async function mergeProfile(home: Home, target: Target, given: Contribution): Promise<MergedProfile> {
+export async function mergeProfile(home: Home, target: TargetProfile, given: Contribution): Promise<MergedProfile> {
   const { name, ours, share } = target;
   await breathe();
   const notes: string[] = [];

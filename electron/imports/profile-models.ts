@@ -5,7 +5,7 @@ import { MODEL_LISTS } from './bundle.ts';
 import { asStored, fieldsIn, textsIn } from './document-paths.ts';
 import type { MergedGateway } from './gateway-merge.ts';
 import type { Parts } from './plan.ts';
-import type { Target } from './profile-merge.ts';
+import type { TargetProfile } from './profile-merge.ts';
 import type { Documents } from './sites.ts';
 
 /** With the gateways' ids in Pier, and without the models that are not to be had. */
@@ -46,7 +46,7 @@ export function usesGateway(profile: Models, gateway: string): boolean {
   return models.some((model) => splitModel(model).gateway === gateway);
 }
 
-export function strandedProfiles({ profiles }: Parts, gateways: MergedGateway[], targets: Target[]): string[] {
+export function strandedProfiles({ profiles }: Parts, gateways: MergedGateway[], targets: TargetProfile[]): string[] {
   const gone = new Set(gateways.flatMap(({ review: { id, removed } }) => removed.map((model) => `${id}/${model}`)));
   const others =
     gone.size > 0 ? profiles.names().filter((name) => !targets.some((target) => target.name === name)) : [];

@@ -1,10 +1,10 @@
 import type { Install } from '../../shared/install.ts';
 
-export function isScript(path: string): boolean {
+export function isJavaScript(path: string): boolean {
   return /\.[cm]?js$/.test(path);
 }
 
 /** The program and first arguments that start an install, given ELECTRON_RUN_AS_NODE in its environment. */
 export function commandOf({ path }: Pick<Install, 'path'>): [file: string, ...args: string[]] {
-  return isScript(path) ? [process.execPath, path] : [path];
+  return isJavaScript(path) ? [process.execPath, path] : [path];
 }

@@ -8,7 +8,7 @@ import type { SettingsFile } from '../home/preferences.ts';
 import { fromHome } from '../platform/paths.ts';
 import { lacksOf } from './features.ts';
 import { type Located, locatePi } from './locate.ts';
-import type { Place } from './places.ts';
+import type { Location } from './places.ts';
 
 export function notInstalled(pin: string): Problem {
   const version = valid(pin);
@@ -61,7 +61,7 @@ export class Inventory {
   }
 
   /** Each one once, under the first place that leads to it. */
-  at(places: Place[]): Install[] {
+  at(places: Location[]): Install[] {
     const byScript = new Map<string, Install>();
     for (const { path, origin } of places) {
       const install = this.find(path);

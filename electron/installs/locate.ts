@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import valid from 'semver/functions/valid.js';
-import { isScript } from './command.ts';
+import { isJavaScript } from './command.ts';
 import { PI_PACKAGE } from './pi-files.ts';
 
 /** Releases under the second name are all too old, but their users should be told so. */
@@ -63,7 +63,7 @@ function targetsOf(shim: string, text: string): string[] {
 
 function behindFile(file: string, hops: number): Located | undefined {
   const folder = dirname(file);
-  const own = isScript(file) ? inParents(file) : basename(file) === PROGRAM ? inPackage(folder) : undefined;
+  const own = isJavaScript(file) ? inParents(file) : basename(file) === PROGRAM ? inPackage(folder) : undefined;
   if (own || statSync(file).size > MAX_SHIM_BYTES) return own;
 
   const text = readFileSync(file, 'utf8');

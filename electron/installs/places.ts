@@ -6,7 +6,7 @@ import { expandTilde } from '../platform/paths.ts';
 import { PI_PACKAGES } from './locate.ts';
 
 /** Somewhere a pi may be. */
-export interface Place {
+export interface Location {
   path: string;
   origin: string;
 }
@@ -48,7 +48,7 @@ function commandsIn(folders: string[]): string[] {
  * Each tool's own folders come before the PATH, because they hold every Node version's pi and not only the active
  * one's, and because a path there stays the same across shells and upgrades, as a pin must.
  */
-export function placesToLook(env: Environment): Place[] {
+export function placesToLook(env: Environment): Location[] {
   const home = homedir();
   const data = given(env.XDG_DATA_HOME, '~/.local/share', env.APPDATA, env.LOCALAPPDATA, '~/Library');
   const fnm = [...given(env.FNM_DIR, '~/.fnm', '~/Library/Application Support/fnm'), ...under(data, 'fnm')];

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Found } from '../companion/protocol.ts';
+import type { SurveyResult } from '../companion/protocol.ts';
 import { PROMPT_FILES } from '../home/home.ts';
 import { revisionOf } from '../platform/paths.ts';
 import { withoutSecrets } from '../user-pi/followed-settings.ts';
@@ -9,7 +9,7 @@ import type { ProfileResources } from './profile-resources.ts';
 import type { Survey } from './survey.ts';
 
 /** What pi is given beyond its defaults, by the user's own pi, the profile and a trusted project. All are paths. */
-export interface Additions extends Pick<Found, 'extensions' | 'skills' | 'prompts' | 'themes'> {
+export interface Additions extends Pick<SurveyResult, 'extensions' | 'skills' | 'prompts' | 'themes'> {
   basePrompt?: string;
   appendedPrompts: string[];
   /** The followed settings.json, less its secrets. */
@@ -19,7 +19,7 @@ export interface Additions extends Pick<Found, 'extensions' | 'skills' | 'prompt
   trustedFolder?: string;
 }
 
-const NOTHING: Found = { extensions: [], skills: [], prompts: [], themes: [], packages: [], folders: [] };
+const NOTHING: SurveyResult = { extensions: [], skills: [], prompts: [], themes: [], packages: [], folders: [] };
 
 interface Sources {
   own: ProfileResources;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
-import { ERRAND_VARIABLE, type Found, type SurveyRequest } from '../companion/protocol.ts';
+import { ERRAND_VARIABLE, type SurveyRequest, type SurveyResult } from '../companion/protocol.ts';
 import { readText } from '../home/files.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
 import { commandOf } from '../installs/command.ts';
@@ -30,17 +30,17 @@ interface Parts {
  */
 export class Survey {
   readonly #parts: Parts;
-  readonly #known = new Map<string, { revision: string; watched: string[]; found: Promise<Found> }>();
+  readonly #known = new Map<string, { revision: string; watched: string[]; found: Promise<SurveyResult> }>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
-  project(cwd: string): Promise<Found> {
+  project(cwd: string): Promise<SurveyResult> {
     return this.#of(join(cwd, '.pi'), { scope: 'project', cwd, agentDir: this.#scratch });
   }
 
-  agentDir(agentDir: string): Promise<Found> {
+  agentDir(agentDir: string): Promise<SurveyResult> {
     return this.#of(agentDir, { scope: 'user', cwd: this.#scratch, agentDir });
   }
 
@@ -48,7 +48,7 @@ export class Survey {
     return join(this.#parts.home.errands, 'survey');
   }
 
-  #of(folder: string, request: Omit<SurveyRequest, 'settings'>): Promise<Found> {
+  #of(folder: string, request: Omit<SurveyRequest, 'settings'>): Promise<SurveyResult> {
     const settings = readText(join(folder, 'settings.json'));
     const revisionWith = (watched: string[]): string => {
       const searched = SEARCHED.flatMap((name) => resourceFiles(join(folder, name)));
@@ -71,7 +71,7 @@ export class Survey {
     return entry.found;
   }
 
-  async #run(request: SurveyRequest): Promise<Found> {
+  async #run(request: SurveyRequest): Promise<SurveyResult> {
     const { resources, installs, environment, mark } = this.#parts;
     const [file, ...args] = commandOf(installs.builtIn);
     const { NODE_OPTIONS: _theUsers, ...variables } = agentEnvironment(await environment.read());

@@ -5,6 +5,7 @@ import { isSecretEntry, TO_THE_AGENT } from '../profiles/entries.ts';
 import type { Profile } from '../profiles/profile-file.ts';
 import { expandVariables, parseStoredValue } from '../secrets/references.ts';
 import type { Owner, Secrets } from '../secrets/secrets.ts';
+import { slotOf } from '../secrets/slots.ts';
 import { credentialsIn, holdsKey } from './environment.ts';
 import type { Environment } from './login-environment.ts';
 
@@ -45,14 +46,13 @@ export async function resolveVariables(profile: Profile, context: Context): Prom
     if (!askedByUser && secrets.wouldRun(value)) continue;
     if (value.kind === 'command') await secrets.agree(value, owner, TO_THE_AGENT);
 
-    const slot = { value, origin: value.kind === 'keychain' ? value.origin : TO_THE_AGENT };
     const text =
       value.kind === 'variables'
         ? expandVariables(
             stored,
             (other) => base[other] ?? refuse(`uses ${other}, which is not set`, 'Set it, or write $$ for a $.'),
           )
-        : await secrets.resolve(slot, owner, TO_THE_AGENT, askedByUser);
+        : await secrets.resolve(slotOf(value, TO_THE_AGENT), owner, TO_THE_AGENT, askedByUser);
     if (holdsKey(text, await readKeys()))
       refuse('holds a gateway’s key, which the agent is never given', 'Use another key for it.');
 

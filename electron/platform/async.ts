@@ -1,5 +1,8 @@
 import { addAbortListener } from 'node:events';
 
+/** Timers overflow past this, and then fire at once. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
+
 /** Resolves once the signal is aborted, at once if it already is. */
 export function whenAborted(signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => addAbortListener(signal, () => resolve()));

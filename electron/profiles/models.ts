@@ -1,5 +1,6 @@
 import { modelNames, splitModel } from '../../shared/models.ts';
 import { PierError } from '../../shared/problem.ts';
+import { firstFew } from '../../shared/text.ts';
 import { TOUR } from '../../shared/tour.ts';
 import { type Gateway, type GatewayStore, modelsOf } from '../gateways/gateway-store.ts';
 import type { Model, Provider } from '../gateways/provider.ts';
@@ -42,15 +43,11 @@ export function requireModel(store: GatewayStore, profile: Profile, name: string
   }
   const model = models.find((candidate) => candidate.id === id);
   if (model) return model;
-  const listed =
-    models
-      .slice(0, 8)
-      .map((other) => other.id)
-      .join(', ') + (models.length > 8 ? ', …' : '');
+  const ids = models.map((other) => other.id);
   throw new PierError({
     code: 'model',
     message: `The gateway “${gateway}” has no model “${id}”.`,
-    hint: listed ? `Add it to the gateway, or choose one of: ${listed}.` : 'Add it to the gateway.',
+    hint: ids.length > 0 ? `Add it to the gateway, or choose one of: ${firstFew(ids, 8)}.` : 'Add it to the gateway.',
     field: 'model',
     place: { section: 'gateways', id: gateway },
   });

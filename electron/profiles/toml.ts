@@ -34,7 +34,7 @@ export function parseToml(path: string, text: string, place: Place): TomlTable {
 
 /** The text changed to hold this document, with its comments and layout kept. What is `undefined` is removed. */
 export function patchToml(text: string, document: TomlTable): string {
-  const wanted = withoutUndefined(document);
+  const wanted = withoutUndefinedWithin(document);
   const kept = withoutRemoved(text, wanted);
   const present = parse(kept);
   const added = [...newLists(present, wanted), ...newSections(kept, present, wanted)];
@@ -109,10 +109,10 @@ function withoutRemoved(text: string, document: TomlTable): string {
   return kept.join('');
 }
 
-function withoutUndefined(table: TomlTable): TomlTable {
+function withoutUndefinedWithin(table: TomlTable): TomlTable {
   return Object.fromEntries(
     Object.entries(table).flatMap(([key, value]) =>
-      value === undefined ? [] : [[key, isTable(value) ? withoutUndefined(value) : value]],
+      value === undefined ? [] : [[key, isTable(value) ? withoutUndefinedWithin(value) : value]],
     ),
   );
 }

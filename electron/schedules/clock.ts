@@ -5,9 +5,6 @@ export interface Clock {
   after(ms: number, task: () => void): () => void;
 }
 
-/** Timers overflow past this, and then fire at once. */
-export const MAX_TIMER_MS = 2 ** 31 - 1;
-
 export const SYSTEM_CLOCK: Clock = {
   now: () => Date.now(),
   after(ms, task): () => void {

@@ -1,13 +1,11 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { ServedCall, Verdict } from '../companion/protocol.ts';
 
 /** Far more than a model asks for in one step. */
 const MAX_PASSES = 1000;
 
 function keyOf(caller: string, { tool, input }: ServedCall): string {
-  return createHash('sha256')
-    .update(JSON.stringify([caller, tool, input]))
-    .digest('hex');
+  return hash('sha256', JSON.stringify([caller, tool, input]));
 }
 
 /**

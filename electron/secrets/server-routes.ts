@@ -1,7 +1,7 @@
 import { profilePlace } from '../../shared/profile-parts.ts';
-import { parseStoredValue } from './references.ts';
 import type { Owner } from './secrets.ts';
 import type { Slot } from './slots.ts';
+import { slotFor } from './slots.ts';
 
 /** An MCP server over HTTP, and its secret headers as they are stored. A lease opens its one URL. */
 export interface ServerRoute {
@@ -22,9 +22,5 @@ export function serverOwner(profile: string, name: string): Owner {
 }
 
 export function serverSlots({ url, headers }: ServerRoute): Slot[] {
-  return Object.entries(headers).map(([name, stored]) => {
-    const value = parseStoredValue(stored);
-    const origin = value.kind === 'keychain' ? value.origin : new URL(url).origin;
-    return { value, origin, header: { name, placeholder: '' } };
-  });
+  return Object.entries(headers).map(([name, stored]) => slotFor(stored, url, { name, placeholder: '' }));
 }

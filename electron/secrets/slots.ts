@@ -19,9 +19,13 @@ export function headerPlaceholder(holder: string): string {
   return `pier-secret-of-${encodeURIComponent(holder)}`;
 }
 
-function slotFor(stored: string, baseUrl: string, header?: Slot['header']): Slot {
-  const value = parseStoredValue(stored);
-  return { value, origin: value.kind === 'keychain' ? value.origin : new URL(baseUrl).origin, header };
+/** A secret in the keychain keeps the origin that it was stored for, whatever the file now says. */
+export function slotOf(value: StoredValue, origin: string): Slot {
+  return { value, origin: value.kind === 'keychain' ? value.origin : origin };
+}
+
+export function slotFor(stored: string, baseUrl: string, header?: Slot['header']): Slot {
+  return { ...slotOf(parseStoredValue(stored), new URL(baseUrl).origin), header };
 }
 
 export function keySlot(provider: Provider): Slot | undefined {

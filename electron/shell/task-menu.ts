@@ -4,12 +4,14 @@ import { promptTextSchema } from '../../shared/prompt-schema.ts';
 import { resultText } from '../../shared/tasks.ts';
 import { headline } from '../../shared/text.ts';
 import type { Core } from '../core.ts';
+import { Signal } from '../platform/signal.ts';
 import { menuLabel } from './menu-label.ts';
 import { notify } from './notifications.ts';
 
 const SHOWN_LINES = 20;
 const SHOWN_CHARACTERS = 400;
 
+export const taskItemsChanged = new Signal();
 const running = new Map<AbortController, string>();
 /** Its notification is held, since one that is collected loses its click. */
 let last: { name: string; text: string; notification?: Notification } | undefined;
@@ -27,7 +29,7 @@ async function readClipboard(): Promise<string> {
 async function runAction({ tasks }: Core, profile: string, name: string): Promise<void> {
   const stop = new AbortController();
   running.set(stop, name);
-  tasks.changed.emit();
+  taskItemsChanged.emit();
   try {
     const text = resultText(
       await tasks.runAction({ profile, action: name, input: await readClipboard() }, stop.signal),
@@ -39,7 +41,7 @@ async function runAction({ tasks }: Core, profile: string, name: string): Promis
     if (!stop.signal.aborted) notify(`Failed: ${name}`, describeProblem(problemOf(error)), () => {});
   } finally {
     running.delete(stop);
-    tasks.changed.emit();
+    taskItemsChanged.emit();
   }
 }
 

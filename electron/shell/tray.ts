@@ -12,7 +12,7 @@ import { coalesced } from '../platform/async.ts';
 import { diagnosticsItem } from './diagnostics-menu.ts';
 import { menuLabel } from './menu-label.ts';
 import { scheduleItems } from './schedule-menu.ts';
-import { taskItems } from './task-menu.ts';
+import { taskItems, taskItemsChanged } from './task-menu.ts';
 
 type TrayState = 'idle' | 'working' | 'needs-you';
 
@@ -111,16 +111,10 @@ export function createTray(core: Core, icons: string, actions: TrayActions): Tra
 
   update();
   const updateSoon = coalesced(update, 50); // Redrawing takes milliseconds, which a first request should not wait for.
-  for (const part of [
-    core.conversations,
-    core.profiles,
-    core.settings,
-    core.quick,
-    core.tasks,
-    core.schedules.scheduler,
-  ])
+  for (const part of [core.conversations, core.profiles, core.settings, core.quick, core.schedules.scheduler])
     part.changed.subscribe(updateSoon);
   core.updates?.changed.subscribe(updateSoon);
+  taskItemsChanged.subscribe(updateSoon);
   if (process.platform !== 'darwin') tray.on('click', () => actions.openQuick());
   return tray;
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { TurnResult } from '../../shared/conversation.ts';
@@ -87,7 +87,7 @@ export class Subjects {
   /** Among the sessions, so that it moves with the profile and lasts no longer than they do. */
   #fileOf({ profile, name, key = name }: Subject): string {
     const { home, profiles } = this.#parts;
-    const digest = createHash('sha256').update(key).digest('hex').slice(0, 32);
+    const digest = hash('sha256', key).slice(0, 32);
     return join(sessionFolder(home, profiles.get(profile)), '.subjects', `${digest}.json`);
   }
 

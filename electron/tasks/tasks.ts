@@ -6,7 +6,6 @@ import { writeText } from '../home/files.ts';
 import type { LaunchPlan } from '../launch/plan.ts';
 import type { Launch } from '../launch/planner.ts';
 import { whenAborted } from '../platform/async.ts';
-import { Signal } from '../platform/signal.ts';
 import { CheckThread } from './check-thread.ts';
 import { taskPlan, taskProfile } from './plan.ts';
 import { TASK_PATH } from './protocol.ts';
@@ -32,8 +31,6 @@ type Parts = Pick<
 
 /** Gets a value that fits a schema from a profile's model, with no conversation. */
 export class Tasks {
-  /** For what shows the tasks that it has started. */
-  readonly changed = new Signal();
   readonly #parts: Parts;
   readonly #runs = new WeakMap<LaunchPlan, TaskRun>();
 

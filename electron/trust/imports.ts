@@ -7,19 +7,7 @@ import { revisionOf, withAncestors } from '../platform/paths.ts';
 
 const IMPORT = /\b(?:from|import|require)\s*(?:\(\s*)?["'`]([^"'`\n]+)["'`]/g;
 const SOURCED = /^[ \t]*(?:source|source_env|\.) +["']?([\w./-]+)/gm;
-export const MODULE_ENDINGS = [
-  '',
-  '.ts',
-  '.js',
-  '.mjs',
-  '.cjs',
-  '.mts',
-  '.cts',
-  '.tsx',
-  '.jsx',
-  '/index.ts',
-  '/index.js',
-];
+const MODULE_ENDINGS = ['', '.ts', '.js', '.mjs', '.cjs', '.mts', '.cts', '.tsx', '.jsx', '/index.ts', '/index.js'];
 const PACKAGE_NAME = /^(?:@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/;
 /** pi gives an extension its own copy of these, whatever is installed. */
 const FROM_PI = /^(@(earendil-works|mariozechner)\/pi-(coding-agent|agent-core|ai|tui)|(@sinclair\/)?typebox)$/;
@@ -32,9 +20,12 @@ export function specifiersIn(text: string): string[] {
 }
 
 /** TypeScript is imported under the ending of the JavaScript that it would become. */
+export function spellingsOfModule(target: string): string[] {
+  return [...MODULE_ENDINGS.map((ending) => target + ending), target.replace(/js(x?)$/, 'ts$1')];
+}
+
 export function modulesAt(target: string): string[] {
-  const candidates = [...MODULE_ENDINGS.map((ending) => target + ending), target.replace(/js(x?)$/, 'ts$1')];
-  return candidates.filter((path) => revisionOf(path) && statSync(path).isFile());
+  return spellingsOfModule(target).filter((path) => revisionOf(path) && statSync(path).isFile());
 }
 
 function packageFor(specifier: string, folder: string): string[] {

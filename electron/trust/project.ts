@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { isRemotePackage } from '../../shared/packages.ts';
-import type { Found } from '../companion/protocol.ts';
+import type { SurveyResult } from '../companion/protocol.ts';
 import { type EnvironmentTool, environmentToolsFor } from '../launch/folder-environment.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import type { Survey } from '../launch/survey.ts';
@@ -34,7 +34,7 @@ export function findProject(cwd: string, environment: Environment, survey: Surve
   const tools = environmentToolsFor(cwd, environment);
   if (!hasFolder && skills.length === 0 && tools.length === 0) return undefined;
 
-  const found = async (): Promise<Pick<Found, 'extensions' | 'packages'>> =>
+  const found = async (): Promise<Pick<SurveyResult, 'extensions' | 'packages'>> =>
     present(['settings.json', 'extensions']).length > 0 ? survey.project(cwd) : { extensions: [], packages: [] };
   const extensions = async (): Promise<string[]> => (await found()).extensions;
   return {

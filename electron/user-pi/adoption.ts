@@ -6,7 +6,7 @@ import { PierError, problemOf } from '../../shared/problem.ts';
 import type { ServerDraft } from '../../shared/profile.ts';
 import { joinWords } from '../../shared/shell-words.ts';
 import type { Adoption, UserPiReview } from '../../shared/user-pi.ts';
-import type { Found } from '../companion/protocol.ts';
+import type { SurveyResult } from '../companion/protocol.ts';
 import type { Core } from '../core.ts';
 import { secretSites } from '../gateways/secret-sites.ts';
 import { PROMPT_FILES } from '../home/home.ts';
@@ -63,7 +63,7 @@ async function newHoldings({ gateways, gatewayDesk }: Core, userPi: UserPi): Pro
 /** The digest covers keys and goes to a window, which must not be able to test guesses against it. */
 const DIGEST_KEY = randomBytes(32);
 
-async function examine(core: Core, userPi: UserPi): Promise<Holdings & { found: Found; digest: string }> {
+async function examine(core: Core, userPi: UserPi): Promise<Holdings & { found: SurveyResult; digest: string }> {
   const holdings = await newHoldings(core, userPi);
   const found = await core.survey.agentDir(userPi.folder);
   const agreed = JSON.stringify([holdings.providers, holdings.servers, found.extensions, found.packages]);

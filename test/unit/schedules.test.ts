@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Home } from '../../electron/home/home.ts';
-import { MAX_TIMER_MS } from '../../electron/schedules/clock.ts';
+import { MAX_TIMER_MS } from '../../electron/platform/async.ts';
 import { KEPT_RUNS, type Outcome } from '../../electron/schedules/runs.ts';
 import { newScheduleText, parseSchedule } from '../../electron/schedules/schedule-file.ts';
 import { type Job, MAX_AT_ONCE, Scheduler } from '../../electron/schedules/scheduler.ts';

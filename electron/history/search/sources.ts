@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { type Dirent, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { nameSchema } from '../../../shared/name.ts';
@@ -41,7 +41,7 @@ export function sessionFileIn(source: Source, name: string): SessionFile | undef
   if (!name.endsWith('.jsonl')) return undefined;
   const path = join(source.folder, name);
   if (source.sidecars) {
-    const id = `terminal-${createHash('sha256').update(path).digest('hex').slice(0, 16)}`;
+    const id = `terminal-${hash('sha256', path).slice(0, 16)}`;
     return { id, path, sidecar: join(source.sidecars, `${id}.json`), source };
   }
   const id = basename(name, '.jsonl');
