@@ -12,16 +12,20 @@ export class Grants {
   static readonly #kept = new Map<string, Grants>();
   readonly rules: Rule[] = [];
   readonly #calls = new Set<string>();
+  readonly #conversation: string;
+
+  private constructor(conversation: string) {
+    this.#conversation = conversation;
+  }
 
   /** They last until Pier quits, although an idle conversation is dropped from memory and read again. */
   static of(conversation: string): Grants {
-    const grants = Grants.#kept.get(conversation) ?? new Grants();
-    Grants.#kept.set(conversation, grants);
-    return grants;
+    return Grants.#kept.get(conversation) ?? new Grants(conversation);
   }
 
   /** Where no rule fits, it is this very call that may come again. */
   add(request: GateRequest, offer: string[] | undefined): void {
+    Grants.#kept.set(this.#conversation, this);
     if (offer) this.rules.push(...parseRules(offer).rules);
     else this.#calls.add(fingerprint(request));
   }
