@@ -68,7 +68,7 @@ export async function bundle(): Promise<void> {
     mergeConfig(splitProgram('electron/cli/main.ts', 'pier'), { plugins: [withoutSubprograms] }),
     nodeProgram('electron/processes/reaper.ts', 'reaper.cjs'),
     nodeProgram('electron/remote/relay/main.ts', 'relay.cjs'),
-    nodeProgram('electron/history/worker.ts', 'history-worker.cjs'),
+    splitProgram('electron/history/worker.ts', 'history-worker'),
     nodeProgram('electron/tasks/check-worker.ts', 'check-worker.cjs'),
     installer,
     keeper,

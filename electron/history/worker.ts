@@ -2,7 +2,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { type Problem, problemOf } from '../../shared/problem.ts';
 import { describeTree, moveLeaf } from './branches.ts';
 import { copySession } from './copy.ts';
-import { exportSession } from './export/export.ts';
+import type { ExportOrder } from './export/export.ts';
 import { Indexer, type ListChange } from './search/indexer.ts';
 
 export type Jobs = typeof jobs;
@@ -27,7 +27,8 @@ const jobs = {
   describeTree,
   moveLeaf,
   copySession,
-  exportSession,
+  // The first listing does not wait for a Markdown parser.
+  exportSession: async (order: ExportOrder) => (await import('./export/export.ts')).exportSession(order),
 };
 
 parentPort?.on('message', async ({ id, job, args }: Order) => {

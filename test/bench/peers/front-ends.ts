@@ -28,7 +28,7 @@ export interface Running {
   /** The same work with no page, through the server's own interface. */
   prompt(text: string): Promise<unknown>;
   list(): Promise<unknown[]>;
-  search(query: string): Promise<unknown[]>;
+  search(query: string, onFirstFound?: () => void): Promise<unknown[]>;
   stop(): Promise<void>;
 }
 
@@ -84,7 +84,8 @@ export async function setUpPier(machine: Machine, url: string): Promise<FrontEnd
         focusSearch: (page) => page.getByRole('searchbox').focus(),
         prompt: (prompt) => client.call('turns.run', { prompt, callerCwd: machine.home, canApprove: false }),
         list: () => client.call('history.list', {}),
-        search: (query) => client.call('history.search', { query }),
+        search: (query, onFirstFound) =>
+          client.call('history.search', { query }, { onUpdate: ({ found }) => found.length > 0 && onFirstFound?.() }),
         stop: () => stop(program.child),
       };
     },

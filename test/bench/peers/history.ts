@@ -33,11 +33,13 @@ async function timeHistory(frontEnd: FrontEnd) {
     writeUsualConversation(frontEnd.sessionFile(`c${age}`), frontEnd.cwd, age);
   const first = await frontEnd.start();
   const firstList = [await timeCall(first.list, CONVERSATIONS)];
-  const firstSearch = [await timeCall(() => first.search('needle1x'), 1)];
+  const [asked, found] = [now(), []];
+  const firstSearch = [await timeCall(() => first.search('needle1x', () => found.push(now() - asked)), 1)];
+  const firstFound = [found[0] ?? firstSearch[0]];
   await quiet(first.roots);
   await first.stop();
 
-  const times = { firstList, firstSearch, list: [], search: [], listCall: [], searchCall: [] };
+  const times = { firstList, firstFound, firstSearch, list: [], search: [], listCall: [], searchCall: [] };
   for (let start = 0; start < STARTS; start++) {
     const running = await frontEnd.start();
     await quiet(running.roots);
@@ -66,5 +68,6 @@ export async function history(_machine: Machine, _gateway: Gateway, pier: FrontE
   compare('With no page: a search', 'searchCall', 0.1);
   compare('With no page: all 5,000, listed again', 'listCall');
   compare('With no page: the first listing ever', 'firstList');
-  compare('With no page: the first search ever', 'firstSearch');
+  compare('With no page: the first search ever, to its hit', 'firstFound');
+  compare('The same, to its end', 'firstSearch');
 }
