@@ -9,8 +9,6 @@ const PAUSE_MS = 1000;
 
 export function usageHandlers({ ledger }: Core): Pick<Handlers, keyof typeof usageMethods> {
   return {
-    'usage.report': ({ days }) => ledger.report(days),
-
     async 'usage.watch'({ days }, { cancelled, update }): Promise<void> {
       let due = Promise.withResolvers<void>();
       const unsubscribe = ledger.changed.subscribe(() => due.resolve());

@@ -6,7 +6,6 @@ import { method } from './method.ts';
 const period = z.object({ days: z.int().min(1).max(366, 'must be at most 366') });
 
 export const usageMethods = {
-  'usage.report': method<UsageReport>()('anyone', period),
   /** A report now, and another whenever requests have been added. */
-  'usage.watch': method<void, UsageReport>()('windows', period),
+  'usage.watch': method<void, UsageReport>()('anyone', period),
 };

@@ -150,8 +150,7 @@ test('a failure is remembered across conversations, and a restart keeps the choi
   expect((await cli.run('deep', 'back', '--conversation', turn.conversation)).model).toBe('first/limited-2');
   expect(gateway.requests.at(-1).body.reasoning_effort).toBe('high');
 
-  const { client, close } = await cli.link();
-  const { models } = await client.call('usage.report', { days: 1 }).finally(close);
+  const { models } = await cli.usage();
   expect(models.find(({ name }) => name === 'second/thinker').requests).toBe(1);
 });
 

@@ -23,8 +23,7 @@ const cells = (table: string, name: string) =>
 
 /** The ledger's lines, once all that has ended is written. */
 async function entries() {
-  const { client, close } = await pier.app.cli.link();
-  await client.call('usage.report', { days: 1 }).finally(close);
+  await pier.app.cli.usage();
   const { usage } = pier.app.cli.home;
   const text = readdirSync(usage)
     .filter((name) => name.endsWith('.jsonl'))

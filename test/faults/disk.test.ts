@@ -166,7 +166,7 @@ describe.runIf(canMount)(`Pier’s data on a failing disk (${NEEDS_MOUNT})`, () 
     await see(manager.getByText(/disk .* is full/)).toBeVisible();
 
     disk.mend();
-    const requests = async () => (await callAsWindow(manager, 'usage.report', { days: 1 })).total.requests;
+    const requests = async () => (await cli.usage()).total.requests;
     const before = await requests();
     gateway.script = (request) => {
       disk.makeReadOnly();

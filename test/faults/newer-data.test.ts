@@ -78,7 +78,7 @@ describe.runIf(isLinux)('data from a newer Pier', () => {
     await expectRefusal(/verified/, 'guards.verify', { name: 'guarded' });
     await expectRefusal(/deployed/, 'guards.withdraw', { name: 'guarded' });
     await expectRefusal(/daily/, 'schedules.pause', { profile: 'main', name: 'daily', isPaused: false });
-    await expectRefusal(/usage/, 'usage.report', { days: 2 });
+    await expectRefusal(/usage/, 'usage.watch', { days: 2 });
     await expectRefusal(/bundles/, 'bundles.remove', { bundle });
     const key = { from: 'variable', text: 'OTHER_KEY' };
     const gateway = { id: 'other', mode: 'add', baseUrl: pier.gateway.url, api: 'openai-completions', models: ['m1'] };

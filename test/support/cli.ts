@@ -8,6 +8,7 @@ import { Home } from '../../electron/home/home.ts';
 import { runtimeFlags } from '../../electron/platform/electron-flags.ts';
 import { locateResources } from '../../electron/platform/resources.ts';
 import { patchToml } from '../../electron/profiles/toml.ts';
+import type { UsageReport } from '../../shared/usage.ts';
 import { editFile } from './files.ts';
 import { type Machine, until } from './machine.ts';
 
@@ -95,6 +96,14 @@ export class Cli {
     const { client, close } = await this.link();
     const { processes } = await client.read('status').finally(close);
     return processes.filter((process) => !profile || process.profile === profile);
+  }
+
+  /** Today's, once every request that has ended is written. */
+  async usage() {
+    const { client, close } = await this.link();
+    return new Promise<UsageReport>((onUpdate, reject) =>
+      client.call('usage.watch', { days: 1 }, { onUpdate }).catch(reject),
+    ).finally(close);
   }
 
   spare(profile: string) {
