@@ -116,6 +116,14 @@ export interface BundleReview {
   notes: { message: string }[];
 }
 
+/** What the user ticked and typed. */
+export interface ImportChoices {
+  code: string[];
+  variables: string[];
+  keys: Record<string, string>;
+  allowReadOnly: boolean;
+}
+
 export interface ImportResult {
   bundle: string;
   profile: string;

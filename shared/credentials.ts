@@ -42,3 +42,6 @@ export function hasKeyInQuery(url: string): boolean {
 
 /** A shorter key, such as "ollama", is a stand-in, and may well be a word of a text. */
 export const MIN_KEY_LENGTH = 12;
+
+/** A header's value less its scheme. */
+export const tokenOf = (secret: string): string => secret.replace(/^(Bearer|Basic|Token) +/i, '');

@@ -1,5 +1,11 @@
 import { type Command, Option } from 'commander';
-import { type BundleReview, type CodePiece, type DownloadProgress, MAX_BUNDLE_BYTES } from '../../shared/bundle.ts';
+import {
+  type BundleReview,
+  type CodePiece,
+  type DownloadProgress,
+  type ImportChoices,
+  MAX_BUNDLE_BYTES,
+} from '../../shared/bundle.ts';
 import type { Client } from '../../shared/client.ts';
 import { isPierLink, urlInLink } from '../../shared/import-offer.ts';
 import type { ImportSource } from '../../shared/methods/bundles.ts';
@@ -89,18 +95,14 @@ async function showPiece(client: Client, review: string, { id, title, effect }: 
   note(revealHidden(`${title}: ${effect}`));
 }
 
-interface Answers {
-  code: string[];
-  variables: string[];
-  keys: Record<string, string>;
-  allowReadOnly: boolean;
-}
-
 const waitingCode = ({ code }: BundleReview): CodePiece[] =>
   code.filter(({ state, isSuperseded }) => state !== 'agreed' && !isSuperseded);
 
 /** No flag agrees to a variable but by its name, which the bundle cannot choose for the user. */
-function answersOf(review: BundleReview, { allowCode, allowEnv = [], allowReadOnly = false }: ImportOptions): Answers {
+function choicesOf(
+  review: BundleReview,
+  { allowCode, allowEnv = [], allowReadOnly = false }: ImportOptions,
+): ImportChoices {
   const variables = review.secrets.filter(({ variable }) => variable && allowEnv.includes(variable.name));
   const stray = allowEnv.find((name) => !variables.some(({ variable }) => variable?.name === name));
   if (stray) throw usage(`The bundle does not ask for the variable ${stray}.`, '--dry-run lists those that it does.');
@@ -108,25 +110,25 @@ function answersOf(review: BundleReview, { allowCode, allowEnv = [], allowReadOn
   return { code, variables: variables.map(({ id }) => id), keys: {}, allowReadOnly };
 }
 
-async function ask(client: Client, review: BundleReview, answers: Answers): Promise<boolean> {
-  for (const piece of waitingCode(review).filter(({ id }) => !answers.code.includes(id))) {
+async function ask(client: Client, review: BundleReview, choices: ImportChoices): Promise<boolean> {
+  for (const piece of waitingCode(review).filter(({ id }) => !choices.code.includes(id))) {
     const step = stepToRead(piece);
     if (step && !(await confirm(revealHidden(step)))) continue;
     await showPiece(client, review.id, piece);
-    if (await confirm('Allow it?')) answers.code.push(piece.id);
+    if (await confirm('Allow it?')) choices.code.push(piece.id);
   }
   for (const secret of review.secrets) {
     const { id, label, from, variable } = secret;
-    if (!variable || from === 'stored' || answers.variables.includes(id)) continue;
+    if (!variable || from === 'stored' || choices.variables.includes(id)) continue;
     if (variable.isSet && (await confirm(`Send your ${variable.name} to ${destinationOf(secret)}?`))) {
-      answers.variables.push(id);
+      choices.variables.push(id);
       continue;
     }
     const typed = (await readSecret(revealHidden(`${label} (empty to skip): `))).trim();
-    if (typed) answers.keys[id] = typed;
+    if (typed) choices.keys[id] = typed;
   }
-  if (review.readOnlyServers.length > 0 && !answers.allowReadOnly)
-    answers.allowReadOnly = await confirm(
+  if (review.readOnlyServers.length > 0 && !choices.allowReadOnly)
+    choices.allowReadOnly = await confirm(
       `Let the read-only tools of ${review.readOnlyServers.join(', ')} run unasked?`,
     );
   return confirm(`Import it into the profile “${review.profile}”?`);
@@ -134,7 +136,7 @@ async function ask(client: Client, review: BundleReview, answers: Answers): Prom
 
 async function decide(client: Client, review: BundleReview, options: ImportOptions): Promise<void> {
   const { dryRun, yes, json } = options;
-  const answers = answersOf(review, options);
+  const choices = choicesOf(review, options);
   const { id, revision, ...shown } = review;
   if (dryRun && json) return printJson(shown);
   showBundleReview(review);
@@ -149,7 +151,7 @@ async function decide(client: Client, review: BundleReview, options: ImportOptio
       message: 'There is no terminal to ask at, so nothing was imported.',
       hint: 'Add --yes to agree.',
     });
-  if (!yes && !(await ask(client, review, answers))) {
+  if (!yes && !(await ask(client, review, choices))) {
     process.exitCode = 1;
     return note('Nothing was imported.');
   }
@@ -158,10 +160,10 @@ async function decide(client: Client, review: BundleReview, options: ImportOptio
     review: id,
     profile: review.profile,
     revision,
-    ...answers,
+    ...choices,
   });
   const withheld = review.secrets.flatMap(({ id, from, variable }) =>
-    variable && from !== 'stored' && !answers.variables.includes(id) ? `--allow-env ${variable.name}` : [],
+    variable && from !== 'stored' && !choices.variables.includes(id) ? `--allow-env ${variable.name}` : [],
   );
   if (yes && !options.allowCode && waitingCode(review).length > 0)
     result.notes.push({

@@ -1,4 +1,4 @@
-import { hasKeyInQuery, isCredentialValue, MIN_KEY_LENGTH, namesSecret } from '../../shared/credentials.ts';
+import { hasKeyInQuery, isCredentialValue, MIN_KEY_LENGTH, namesSecret, tokenOf } from '../../shared/credentials.ts';
 import { type Fields, isFields } from '../../shared/fields.ts';
 import { isRemotePackage } from '../../shared/packages.ts';
 import { problemOf } from '../../shared/problem.ts';
@@ -36,7 +36,6 @@ export interface Offer extends Omit<Bundle, 'gateways' | 'profile'> {
 
 const IN_LITERALS = keychainReference('offer/secret@offer');
 
-export const tokenOf = (secret: string): string => secret.replace(/^(Bearer|Basic|Token) +/i, '');
 /** What a template has where its key is to go, such as `<api_key>`. */
 const BLANK = /^<[\w -]+>$/;
 

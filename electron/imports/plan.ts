@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import type { BundleOrigin, BundleReview } from '../../shared/bundle.ts';
+import type { BundleOrigin, BundleReview, ImportChoices } from '../../shared/bundle.ts';
 import { originOf } from '../../shared/links.ts';
 import { splitModel } from '../../shared/models.ts';
 import { freeName } from '../../shared/name.ts';
@@ -24,7 +24,7 @@ import { type MergedProfile, mergeProfile } from './profile-merge.ts';
 import { currentModel, strandedProfiles, withKnownModels } from './profile-models.ts';
 import type { BundleRecord, Records } from './records.ts';
 import { settleCode } from './settle-code.ts';
-import { type Choices, type SettledSecrets, settleSecrets, storedFingerprints } from './settle-secrets.ts';
+import { type SettledSecrets, settleSecrets, storedFingerprints } from './settle-secrets.ts';
 import { type Documents, modelIds, type Site, withKeyedModels } from './sites.ts';
 
 export type Parts = Foundation & { records: Records };
@@ -68,7 +68,7 @@ export async function planImport(
   parts: Parts,
   opened: Opened,
   chosen: string | undefined,
-  choices: Choices,
+  choices: ImportChoices,
 ): Promise<Plan> {
   const { home, keychain, records } = parts;
   const notes = [...opened.offer.notes];

@@ -1,28 +1,21 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import type { ReviewedSecret } from '../../shared/bundle.ts';
+import type { ImportChoices, ReviewedSecret } from '../../shared/bundle.ts';
+import { tokenOf } from '../../shared/credentials.ts';
 import { capitalized, listed } from '../../shared/text.ts';
 import type { Environment } from '../launch/login-environment.ts';
 import { newAccount, TO_THE_AGENT } from '../profiles/entries.ts';
 import { expandVariables, keychainAccount, keychainReference, parseStoredValue } from '../secrets/references.ts';
 import { keyOf, setIn, valueIn } from './document-paths.ts';
-import { type Offer, tokenOf } from './offer.ts';
+import type { Offer } from './offer.ts';
 import type { BundleRecord } from './records.ts';
 import { byPath, type Documents, describeSite, type Site, sitesIn } from './sites.ts';
 
-/** What the user ticked and typed. */
-export interface Choices {
-  code: string[];
-  variables: string[];
-  keys: Record<string, string>;
-  allowReadOnly: boolean;
-}
-
-export const NO_CHOICES: Choices = { code: [], variables: [], keys: {}, allowReadOnly: false };
+export const NO_CHOICES: ImportChoices = { code: [], variables: [], keys: {}, allowReadOnly: false };
 
 interface Context {
   offer: Offer;
   record?: BundleRecord;
-  choices: Choices;
+  choices: ImportChoices;
   environment: Environment;
   fingerprintKey: string;
   /** Ids in Pier, by id in the bundle. */

@@ -1,5 +1,5 @@
 import { delimiter } from 'node:path';
-import { isCredential } from '../../shared/credentials.ts';
+import { isCredential, MIN_KEY_LENGTH } from '../../shared/credentials.ts';
 import type { Environment } from './login-environment.ts';
 
 /** These look like credentials, but only name an agent's socket, a proxy or a setting of git. */
@@ -13,11 +13,8 @@ const ALWAYS_PASSED =
 const NOT_INHERITED =
   /^(ELECTRON_|CHROME_DESKTOP$|DIRENV_(?!CONFIG$)|__MISE_|ORIGINAL_XDG_|PIER_(?!HOME$|KEYCHAIN$)|PI_(CODING_AGENT|MANAGED_INSTALL_ROOT$|SESSION_|PACKAGE_DIR$)|(OLD)?PWD$|SHLVL$|_$)/;
 
-/** A shorter key, such as "ollama", may stand in a PATH by chance. */
-const MIN_TELLING_LENGTH = 12;
-
 export function holdsKey(value: string, keys: string[]): boolean {
-  return keys.some((key) => key.length >= MIN_TELLING_LENGTH && value.includes(key));
+  return keys.some((key) => key.length >= MIN_KEY_LENGTH && value.includes(key));
 }
 
 function looksLikeCredential(name: string, value: string): boolean {

@@ -48,7 +48,7 @@ export async function readServerStatus(
 
   const { data: report } = reportSchema.safeParse(tryParseObject(stdout));
   if (!report) {
-    const details = redact(stderr.slice(-1000), known());
+    const details = redact(stderr, known()).slice(-1000); // Cut last, since half a key is not recognised.
     throw new PierError({ code: 'crashed', message: 'pi did not report on its servers.', hint: 'Try again.', details });
   }
   return names.map((name) => {

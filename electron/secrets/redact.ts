@@ -1,3 +1,5 @@
+import { tokenOf } from '../../shared/credentials.ts';
+
 export const MASK = '[redacted]';
 
 /** Shorter than this, a stand-in such as "x" would garble every message. */
@@ -5,7 +7,7 @@ const MIN_LENGTH = 4;
 
 /** The ways in which a server may spell a secret that it echoes, longest first. */
 function spellings(secrets: string[]): string[] {
-  const tokens = secrets.flatMap((secret) => [secret, secret.replace(/^(Bearer|Basic|Token) +/i, '')]);
+  const tokens = secrets.flatMap((secret) => [secret, tokenOf(secret)]);
   const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
   const forms = tokens
     .filter((token) => token.length >= MIN_LENGTH)

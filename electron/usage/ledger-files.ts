@@ -2,6 +2,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { appendFile, mkdir, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
+import type { Fields } from '../../shared/fields.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import { FORMAT, refuseNewerFormat, writeRecord } from '../home/files.ts';
 import { Serial } from '../platform/async.ts';
@@ -25,9 +26,9 @@ type Summary = Omit<z.output<typeof summarySchema>, 'format'>;
 /** With the moment at which each local day begins. */
 type Days = Summary['days'];
 
-function parseEntry(path: string, line: string): object | undefined {
+function parseEntry(path: string, line: string): Fields | undefined {
   const value = tryParseObject(line);
-  if (value && 'format' in value) refuseNewerFormat(path, value.format);
+  refuseNewerFormat(path, value?.format);
   return value;
 }
 

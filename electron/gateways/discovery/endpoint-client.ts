@@ -1,3 +1,4 @@
+import { MIN_KEY_LENGTH } from '../../../shared/credentials.ts';
 import { PierError, type Problem } from '../../../shared/problem.ts';
 import { tryParseJson } from '../../platform/json.ts';
 import { redact } from '../../secrets/redact.ts';
@@ -6,8 +7,6 @@ import { describeUpstreamFault, ForeignRedirect, type SendUpstream } from '../..
 
 const MAX_MB = 32;
 const PATIENCE_MS = 20_000;
-/** A shorter key is a stand-in such as "ollama", which a model's id may rightly hold. */
-const MIN_REAL_KEY = 16;
 
 export interface Answer {
   status: number;
@@ -60,7 +59,7 @@ export class EndpointClient {
       const json = tryParseJson(
         redact(
           text,
-          secrets.filter((secret) => secret.length >= MIN_REAL_KEY),
+          secrets.filter((secret) => secret.length >= MIN_KEY_LENGTH),
         ),
       );
       const excerpt = answer.status >= 400 && json ? redact(text, secrets).slice(0, 300).trim() : '';

@@ -75,7 +75,7 @@ export async function readCcSwitch(reading: Reading, text: string): Promise<void
     [parameters.get(name), ...(IN_CONFIG[name] ?? []).map((field) => config.get(field))]
       .find((value): value is string => typeof value === 'string' && value !== '')
       ?.trim() ?? '';
-  const [endpoint = '', ...spares] = get('endpoint').split(',');
+  const [endpoint = '', ...others] = get('endpoint').split(',');
   if (!endpoint)
     throw refusal(
       `${ORIGIN} has no “endpoint”${get('configUrl') && ', and Pier does not fetch its “configUrl”'}.`,
@@ -111,6 +111,6 @@ export async function readCcSwitch(reading: Reading, text: string): Promise<void
   await addGateways(reading, ORIGIN, { [bundle.name]: provider }, (value) => value);
   readSettings(reading, ORIGIN, {});
 
-  if (spares.length > 0) bundle.notes.push(`${ORIGIN} has several endpoints. Only the first is used.`);
+  if (others.length > 0) bundle.notes.push(`${ORIGIN} has several endpoints. Only the first is used.`);
   if (get('usageScript')) bundle.notes.push(`${ORIGIN}’s usage script is left out.`);
 }
