@@ -1,4 +1,5 @@
-import { existsSync, renameSync } from 'node:fs';
+import { moveSync } from '../platform/move.ts';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import valid from 'semver/functions/valid.js';
 import type { Install } from '../../shared/install.ts';
@@ -23,8 +24,8 @@ interface Parts {
 /** What was there before goes beside the output, and so is deleted with the rest of the scratch folder. */
 function moveIntoPlace(output: string, folder: string): void {
   makePrivateFolder(dirname(folder));
-  if (existsSync(folder)) renameSync(folder, `${output}.replaced`);
-  renameSync(output, folder);
+  if (existsSync(folder)) moveSync(folder, `${output}.replaced`);
+  moveSync(output, folder);
 }
 
 /** Brings pi and its packages from the registry. Each appears whole or not at all. */
