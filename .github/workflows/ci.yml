@@ -60,6 +60,14 @@ jobs:
           jq --exit-status '.isStandIn == false' .toolchain/electron.json
       - run: npm run check
       - run: npm test
+      # The tests install a tarball. From git, npm fetches the dependencies and builds Pier, which needs the registry.
+      - name: Install from git, and start
+        if: runner.os == 'Linux'
+        run: |
+          npm install --global --prefix "$RUNNER_TEMP/prefix" "git+file://$PWD"
+          cd "$RUNNER_TEMP"
+          prefix/bin/pier status
+          prefix/bin/pier quit
 
   installers:
     # A pull request's code never runs beside the certificates.
