@@ -99,6 +99,11 @@ export function askForCredential(download: Download, problem: Problem): void {
 export function importText(pasted: string): void {
   const text = pasted.trim();
   if (/^https?:\/\/\S+$/i.test(text)) return show({ at: 'download', download: { url: text } });
+  // Most likely an address without its scheme. Reading it would only empty the field in which it can be corrected.
+  if (/^[^\s{:]+(:\d+\S*)?$/.test(text)) {
+    const hint = 'A URL starts with https://. For something on this machine, choose its file or folder.';
+    return show({ at: 'start', problem: { code: 'invalid', message: 'That is not a URL, a link or JSON.', hint } });
+  }
   if (!isPierLink(text)) return readSource('what you pasted', { text });
   const url = urlInLink(text);
   if (url) return show({ at: 'download', download: { url, isFromLink: true } });

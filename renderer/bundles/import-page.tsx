@@ -5,8 +5,8 @@ import { revealHidden } from '../../shared/tool-text.ts';
 import { ActionButton } from '../palette/action-button.tsx';
 import { Button } from '../ui/button.tsx';
 import { Centred } from '../ui/centred.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
 import { CONTROL, Field } from '../ui/form.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
 import { useArmed } from '../ui/use-armed.ts';
 import { DownloadBar } from './download-bar.tsx';
 import { cancelImport, chooseImport, type Download, importText, startDownload, useImportFlow } from './import-flow.ts';
@@ -62,7 +62,7 @@ function Start({ problem }: { problem?: Problem }): ReactNode {
           Continue
         </Button>
       </form>
-      {problem && <ProblemCard problem={problem} here />}
+      {problem && <FailureCard problem={problem} />}
     </Centred>
   );
 }
@@ -112,7 +112,7 @@ function ConfirmDownload({ download, problem }: { download: Download; problem?: 
             />
           )}
         </Field>
-        {problem && <ProblemCard problem={problem} here />}
+        {problem && <FailureCard problem={problem} />}
         <div className="flex justify-end gap-2">
           <Button onClick={cancelImport}>Cancel</Button>
           <Button type="submit" look="primary" disabled={!mayStart}>

@@ -9,8 +9,8 @@ import { shownText } from '../trust/reviewed-files.tsx';
 import { Button } from '../ui/button.tsx';
 import { BOX } from '../ui/choices.tsx';
 import { Dialog, DialogActions, DialogBody } from '../ui/dialog.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
 import { FoldedText } from '../ui/folded-text.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
 import { Remark } from '../ui/remark.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
@@ -81,7 +81,7 @@ export function ProjectDialog({ bundle: { id }, onClose }: { bundle: BundleView;
           </Button>
         </div>
         {plan && <Plan plan={plan} />}
-        {problem && <ProblemCard problem={problem} here />}
+        {problem && <FailureCard problem={problem} />}
       </DialogBody>
       <DialogActions>
         <p role="status" className="mr-auto flex items-center gap-1.5 text-muted">

@@ -5,7 +5,7 @@ import { pier } from '../pier.ts';
 import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogActions, DialogBody } from '../ui/dialog.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
 import { offerUndo } from '../ui/undo.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
@@ -44,7 +44,7 @@ export function RemoveDialog({ bundle: { id }, onClose }: { bundle: BundleView; 
         ) : (
           !problem && <Busy>Looking at what it added…</Busy>
         )}
-        {problem && <ProblemCard problem={problem} here />}
+        {problem && <FailureCard problem={problem} />}
       </DialogBody>
       <DialogActions>
         <Button data-first onClick={onClose}>

@@ -6,6 +6,7 @@ import type { PartProps } from '../profiles/parts/use-profile-form.ts';
 import { Busy } from '../ui/busy.tsx';
 import { BOX, Group, LIST } from '../ui/choices.tsx';
 import { DiffView } from '../ui/diff-view.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
 import { FoldedText } from '../ui/folded-text.tsx';
 import { folderName } from '../ui/format.ts';
 import { ProblemCard } from '../ui/problem-card.tsx';
@@ -116,7 +117,7 @@ export function ContractPanel({ profile, onChanged }: PartProps & { onChanged():
             />
           );
         })}
-        {attempt.problem && <ProblemCard problem={attempt.problem} here />}
+        {attempt.problem && <FailureCard problem={attempt.problem} />}
         <ActionButton action="Choose a workspace to deploy to" onClick={() => void choose()}>
           Choose a workspace…
         </ActionButton>

@@ -6,7 +6,8 @@ import { ActionButton } from '../palette/action-button.tsx';
 import { Busy } from '../ui/busy.tsx';
 import { LIST } from '../ui/choices.tsx';
 import { Disclosure } from '../ui/disclosure.tsx';
-import { ProblemCard, Sentence } from '../ui/problem-card.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
+import { Sentence } from '../ui/problem-card.tsx';
 import { StandingMark } from './standing-mark.tsx';
 import { describeConformance, useConformance } from './use-conformance.ts';
 
@@ -54,9 +55,9 @@ export function VerifyPanel({ name, isUnsaved }: { name: string; isUnsaved: bool
     <section aria-label="Verify" className="space-y-2">
       <div className="flex items-center justify-between gap-3">
         <div className="min-w-0">
-          <div className="flex h-7 items-center gap-2 font-medium">
+          <div className="flex min-h-7 items-center gap-2 font-medium">
             {current ? (
-              <Busy onCancel={cancel}>Starting it and trying its limits…</Busy>
+              <Busy onCancel={cancel}>Verifying…</Busy>
             ) : (
               <>
                 {row?.verification && <StandingMark standing={row.verification.ok && !row.isStale ? 'holds' : 'gap'} />}
@@ -74,7 +75,7 @@ export function VerifyPanel({ name, isUnsaved }: { name: string; isUnsaved: bool
           <ShieldCheck className="text-muted" /> Verify
         </ActionButton>
       </div>
-      {problem && <ProblemCard problem={problem} here />}
+      {problem && <FailureCard problem={problem} />}
       {row && <Findings row={row} />}
     </section>
   );

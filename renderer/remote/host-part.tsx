@@ -12,9 +12,9 @@ import { FolderField } from '../profiles/common-fields.tsx';
 import { type PartProps, useProfileForm } from '../profiles/parts/use-profile-form.ts';
 import { Busy } from '../ui/busy.tsx';
 import { Disclosure } from '../ui/disclosure.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
 import { inPlainWords } from '../ui/field-names.ts';
 import { Field, Form } from '../ui/form.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
 import { useJob } from '../ui/use-job.ts';
 
 type HostForm = Record<'host' | 'port' | 'node' | 'command', string>;
@@ -115,7 +115,7 @@ function HostFields(props: Props): ReactNode {
       </Field>
       {isBusy && <Busy onCancel={cancel}>Connecting to {host}…</Busy>}
       {report && <Report {...report} />}
-      {problem && <ProblemCard problem={inPlainWords(problem)} here />}
+      {problem && <FailureCard problem={problem} reword={inPlainWords} />}
       {host && (
         <Disclosure title="Connection options" open={startsOpen}>
           <div className="grid gap-3 grid-cols-2 narrow:grid-cols-1">

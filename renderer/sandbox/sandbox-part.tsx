@@ -5,7 +5,7 @@ import { useAction } from '../palette/actions.ts';
 import { editProfile, type PartProps } from '../profiles/parts/use-profile-form.ts';
 import { ExplainedTick } from '../ui/explained-tick.tsx';
 import { FactList } from '../ui/fact-list.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { SandboxDialog } from './sandbox-dialog.tsx';
 
@@ -46,7 +46,7 @@ export function SandboxPart({ profile: { name, sandbox } }: PartProps): ReactNod
           </ActionButton>
         </>
       )}
-      {problem && <ProblemCard problem={problem} here />}
+      {problem && <FailureCard problem={problem} />}
       {sandbox && isEditing && <SandboxDialog profile={name} stored={sandbox} onClose={() => setEditing(false)} />}
     </>
   );

@@ -1,6 +1,7 @@
 import { type ReactNode, useId } from 'react';
 import type { Problem } from '../../shared/problem.ts';
-import { ProblemCard, Sentence } from '../ui/problem-card.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
+import { Sentence } from '../ui/problem-card.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
 
 interface Props {
@@ -27,7 +28,7 @@ export function SettingRow({ label, help, problem, outcome, children }: Props): 
         </div>
         {children({ 'aria-labelledby': id, 'aria-describedby': `${id}-help` })}
       </div>
-      {problem ? <ProblemCard problem={problem} here /> : outcome}
+      {problem ? <FailureCard problem={problem} /> : outcome}
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { Release, UpdateState } from '../../shared/settings.ts';
 import { ActionButton } from '../palette/action-button.tsx';
 import { pier } from '../pier.ts';
-import { ProblemCard } from '../ui/problem-card.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { SwitchRow } from './setting-row.tsx';
 
@@ -45,7 +45,7 @@ export function UpdateField({ updates }: { updates: UpdateState }): ReactNode {
           )}
         </p>
       </div>
-      {problem && !isBusy && <ProblemCard problem={problem} here />}
+      {problem && !isBusy && <FailureCard problem={problem} />}
     </div>
   );
 }

@@ -7,7 +7,7 @@ import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
 import { BOX } from '../ui/choices.tsx';
 import { Dialog, DialogBody } from '../ui/dialog.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
 import { Remark } from '../ui/remark.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
@@ -58,7 +58,7 @@ function SignInDialog({ profile, only, onSignedIn, onClose }: Props & { onClose(
     <Dialog title={flow.isRunning ? `Sign in to ${tried?.name}` : 'Sign-ins'} onClose={onClose}>
       <DialogBody>
         {flow.isRunning && <SignInFlow steps={flow.updates} onCancel={flow.cancel} />}
-        {!flow.isRunning && problem && <ProblemCard problem={problem} here action={retry} />}
+        {!flow.isRunning && problem && <FailureCard problem={problem} action={retry} />}
         {!list.value && !problem && <Busy>Asking pi…</Busy>}
         {!flow.isRunning && list.value && (
           <>

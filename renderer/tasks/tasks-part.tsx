@@ -5,7 +5,7 @@ import { ActionButton } from '../palette/action-button.tsx';
 import { editProfile, type PartProps } from '../profiles/parts/use-profile-form.ts';
 import { Button } from '../ui/button.tsx';
 import { BOX, Group } from '../ui/choices.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { TabForm } from '../ui/use-edits.ts';
 import { ActionDialog } from './action-dialog.tsx';
@@ -70,7 +70,7 @@ export function TasksPart({ profile }: PartProps): ReactNode {
             </li>
           ))}
         </ul>
-        {problem && <ProblemCard problem={problem} here />}
+        {problem && <FailureCard problem={problem} />}
         <div className="flex items-center gap-2 pt-1">
           <ActionButton action="Add an action" onClick={() => setEditing(null)}>
             <Plus /> Add an action

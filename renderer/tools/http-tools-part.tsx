@@ -9,7 +9,7 @@ import { pier, useTopic } from '../pier.ts';
 import { editProfile, type PartProps } from '../profiles/parts/use-profile-form.ts';
 import { HeaderApproval } from '../trust/header-approval.tsx';
 import { BOX, Group } from '../ui/choices.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
 import { offerUndo } from '../ui/undo.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
@@ -100,7 +100,7 @@ export function HttpToolsPart({ profile }: PartProps): ReactNode {
             </li>
           ))}
         </ul>
-        {problem && <ProblemCard problem={problem} here />}
+        {problem && <FailureCard problem={problem} />}
         <ActionButton action="Add an HTTP tool" className="mt-1" onClick={() => setEditing(null)}>
           <Plus /> Add a tool
         </ActionButton>

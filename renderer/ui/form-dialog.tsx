@@ -1,10 +1,9 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { Button } from './button.tsx';
 import { Dialog, DialogActions, DialogBody } from './dialog.tsx';
+import { FailureCard } from './failure-card.tsx';
 import { inPlainWords } from './field-names.ts';
 import { FormProblem, type FormProps } from './form.tsx';
-import { ProblemCard } from './problem-card.tsx';
-import { reveal } from './reveal.ts';
 import { useAttempt } from './use-attempt.ts';
 
 type Props = ComponentProps<typeof Dialog> & Omit<FormProps, 'isSilent'>;
@@ -25,9 +24,7 @@ export function FormDialog({ fields, submitLabel, onSubmit, children, ...dialog 
         <DialogBody>
           <FormProblem value={problem}>{children}</FormProblem>
           {problem && !isBusy && !fields.includes(problem.field ?? '') && (
-            <div ref={reveal} className="scroll-my-3">
-              <ProblemCard problem={inPlainWords(problem)} here />
-            </div>
+            <FailureCard problem={problem} reword={inPlainWords} />
           )}
         </DialogBody>
         <DialogActions>

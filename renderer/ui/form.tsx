@@ -2,8 +2,9 @@ import { Check } from 'lucide-react';
 import { type ComponentProps, createContext, type ReactNode, use, useEffect, useId, useRef, useState } from 'react';
 import type { Problem } from '../../shared/problem.ts';
 import { Button } from './button.tsx';
+import { FailureCard } from './failure-card.tsx';
 import { inPlainWords } from './field-names.ts';
-import { ProblemCard, Sentence } from './problem-card.tsx';
+import { Sentence } from './problem-card.tsx';
 import { reveal } from './reveal.ts';
 import { UnsavedMark } from './unsaved-mark.tsx';
 import { useAttempt } from './use-attempt.ts';
@@ -61,7 +62,7 @@ export function Form({ fields, submitLabel, isSilent, onSubmit, children }: Form
         <FormProblem value={problem}>{children}</FormProblem>
       </TabForm>
       <div className={`space-y-3 py-2 in-[dialog]:pb-0 ${isSticky ? STICKY : 'border-t border-transparent'}`}>
-        {problem && !fields.includes(problem.field ?? '') && <ProblemCard problem={inPlainWords(problem)} here />}
+        {problem && !fields.includes(problem.field ?? '') && <FailureCard problem={problem} reword={inPlainWords} />}
         <div className="flex items-center gap-2 in-[dialog]:flex-row-reverse">
           <Button ref={submit} type="submit" look="primary" className="scroll-mb-4" aria-busy={isBusy}>
             {submitLabel}

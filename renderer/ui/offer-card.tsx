@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Problem } from '../../shared/problem.ts';
-import { ProblemCard } from './problem-card.tsx';
+import { FailureCard } from './failure-card.tsx';
 
 interface Props {
   icon: ReactNode;
@@ -27,7 +27,7 @@ export function OfferCard({ icon, title, text, action, problem, children }: Prop
       {children}
       {problem && (
         <div className="border-t border-line p-2">
-          <ProblemCard problem={problem} here />
+          <FailureCard problem={problem} />
         </div>
       )}
     </section>

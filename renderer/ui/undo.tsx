@@ -32,25 +32,26 @@ function UndoOffer({ deleted: { text, token, place } }: { deleted: Deleted }): R
     goTo(place);
   };
   return (
-    <div className="flex max-w-md items-center gap-1 rounded-lg border border-edge bg-raised py-1.5 pr-1.5 pl-3 shadow-lg shadow-[#0002]">
-      <p role="alert" className="mr-2 wrap-anywhere">
+    <div className="flex items-center gap-1 border-t border-line bg-panel py-1.5 pr-2 pl-4 short:py-0.5 short:not-last:hidden">
+      <p role="alert" className="mr-2 min-w-0 flex-1 wrap-anywhere">
         {problem ? `${problem.message} ${problem.hint}` : text}
       </p>
       {/* The button that had the focus has gone with what it deleted. */}
       <Button ref={takeFocus} onClick={() => run(undo)}>
         Undo
       </Button>
-      <Button look="quiet" aria-label="Dismiss" onClick={dismiss}>
+      <Button look="quiet" aria-label="Dismiss" title="Dismiss" onClick={dismiss}>
         <X />
       </Button>
     </div>
   );
 }
 
+/** Below the page and not over it, since an offer stays until it is dismissed. */
 export function UndoOffers(): ReactNode {
   const { deleted } = useDeleted();
   return (
-    <div className="fixed right-4 bottom-16 ml-14 short:bottom-2 z-10 flex flex-col items-end gap-2">
+    <div className="mt-auto shrink-0">
       {deleted.slice(-3).map((entry) => (
         <UndoOffer key={entry.token} deleted={entry} />
       ))}

@@ -4,8 +4,8 @@ import { usualModelsAt, type VoiceModels } from '../../shared/voice-vendors.ts';
 import { ActionButton } from '../palette/action-button.tsx';
 import { pier, useTopic } from '../pier.ts';
 import { Tick } from '../ui/choices.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
 import { Field, Form } from '../ui/form.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
 import { useAttempt } from '../ui/use-attempt.ts';
 import { TabForm, useEdits } from '../ui/use-edits.ts';
 import { KeyOffers } from './key-offers.tsx';
@@ -91,7 +91,7 @@ export function VoiceForm({ voice }: { voice: VoiceSettings }): ReactNode {
               Add a speech server…
             </ActionButton>
           </div>
-          {trial.problem && <ProblemCard problem={trial.problem} here />}
+          {trial.problem && <FailureCard problem={trial.problem} />}
         </Form>
       </TabForm>
       {isAdding && <ServerDialog onAdded={reset} onClose={() => setAdding(false)} />}

@@ -10,8 +10,8 @@ import { Busy } from '../ui/busy.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogActions, DialogBody } from '../ui/dialog.tsx';
 import { FactList } from '../ui/fact-list.tsx';
+import { FailureCard } from '../ui/failure-card.tsx';
 import { OfferCard } from '../ui/offer-card.tsx';
-import { ProblemCard } from '../ui/problem-card.tsx';
 import { Remark } from '../ui/remark.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { useAttempt } from '../ui/use-attempt.ts';
@@ -91,7 +91,7 @@ function ReviewDialog({ adoption }: { adoption?: Adoption }): ReactNode {
       <DialogBody>
         {adoption ? <Notes notes={adoption.notes} /> : review && <Contents review={review} />}
         {!review && !problem && <Busy>Reading it…</Busy>}
-        {failure && <ProblemCard problem={failure} here />}
+        {failure && <FailureCard problem={failure} />}
       </DialogBody>
       <DialogActions>
         {!adoption && (

@@ -214,6 +214,15 @@ test('pasted JSON gets a variable only if that is ticked, and its import can be 
   await see.poll(names).not.toContain('pasted');
 });
 
+test('an address without its scheme is refused, and stays in the field to be corrected', async () => {
+  const address = `${new URL(site).host}/bundle.zip`;
+  await manager.goTo({ section: 'bundles', id: '+' });
+  await manager.field('URL, link or JSON').fill(address);
+  await manager.click('Continue');
+  await see(manager.page.getByRole('alert')).toContainText('A URL starts with https://');
+  await see(manager.field('URL, link or JSON')).toHaveValue(address);
+});
+
 test('a download shows its progress and can be cancelled', async () => {
   await manager.click('Import a bundle');
   await manager.field('URL, link or JSON').fill(`${site}/stalls.zip`);

@@ -131,8 +131,9 @@ test('the form names a bad field, keeps what was typed, takes models by hand, an
   await see(manager.getByRole('alert')).toContainText('URL must be a web address');
   await see(field('URL')).toBeFocused();
   await field('URL').fill(`${gateway.url}/chat/completions`);
-  await click('Find models');
+  await field('URL').press('Enter');
   await see(manager.getByRole('alert')).toContainText('has no list of models');
+  await see(manager.getByRole('alert')).toBeInViewport({ ratio: 1 }); // Advanced has unfolded above it.
   await field('Models by hand').fill('m1, m2');
   await field('Name').fill('proxy');
   for (const [name, value] of [

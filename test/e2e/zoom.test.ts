@@ -121,6 +121,27 @@ test('at 200% the keyboard leads from a list to its detail and back, and a turn 
   await see(manager.field('Search conversations')).toBeFocused();
 });
 
+test('at 200% a failure scrolls into view each time, and an offer to undo covers nothing', async () => {
+  const { page } = manager;
+  const alert = page.getByRole('alert');
+  await manager.goTo({ section: 'bundles', id: '+' });
+  for (const text of ['one', 'another']) {
+    await page.getByRole('heading', { name: 'Drop a bundle here' }).scrollIntoViewIfNeeded();
+    await manager.field('URL, link or JSON').fill(text);
+    await page.keyboard.press('Enter');
+    await see(alert).toBeInViewport({ ratio: 1 });
+  }
+
+  const { conversation } = await pier.app.cli.run(NAME, 'Spare');
+  await manager.goTo({ section: 'conversations', id: conversation });
+  await manager.click('Conversation actions');
+  await page.getByText('Delete', { exact: true }).click();
+  await see(manager.button('Undo')).toBeInViewport({ ratio: 1 });
+  await manager.goTo({ section: 'conversations', id: 'slow' });
+  await manager.button('Copy').click({ trial: true, timeout: 30_000 }); // It fails on a button that is covered.
+  expect(await overflowing(page)).toEqual([]);
+});
+
 test('the zoom outlasts a restart, and the quick prompt’s window follows it', async () => {
   await pier.app.quit();
   pier.app = await App.launch(pier.machine);

@@ -6,8 +6,8 @@ import { Busy } from '../../ui/busy.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Group, LIST } from '../../ui/choices.tsx';
 import { ExplainedTick } from '../../ui/explained-tick.tsx';
+import { FailureCard } from '../../ui/failure-card.tsx';
 import { CONTROL } from '../../ui/form.tsx';
-import { ProblemCard } from '../../ui/problem-card.tsx';
 import { useAttempt } from '../../ui/use-attempt.ts';
 import { useJob } from '../../ui/use-job.ts';
 import { editProfile, type PartProps } from './use-profile-form.ts';
@@ -95,7 +95,7 @@ function ResourceList({ profile, field, onLaunchChanged }: Props & { field: keyo
         </Button>
       </form>
       {download.isRunning && <Busy onCancel={download.cancel}>{download.updates.at(-1) ?? 'Starting…'}</Busy>}
-      {problem && <ProblemCard problem={problem} here />}
+      {problem && <FailureCard problem={problem} />}
     </Group>
   );
 }
@@ -111,7 +111,7 @@ export function ExtensionsPart(props: Props): ReactNode {
         isOn={follow_pi}
         onChange={(isOn) => run(() => editProfile(name, { follow_pi: isOn }))}
       />
-      {problem && <ProblemCard problem={problem} here />}
+      {problem && <FailureCard problem={problem} />}
       {Object.keys(LISTS).map((field) => (
         <ResourceList key={field} field={field as keyof typeof LISTS} {...props} />
       ))}

@@ -7,6 +7,7 @@ import { useBridges } from '../../bridge/bridge-state.tsx';
 import { pier, useTopic } from '../../pier.ts';
 import { Button } from '../../ui/button.tsx';
 import { BOX } from '../../ui/choices.tsx';
+import { FailureCard } from '../../ui/failure-card.tsx';
 import { ProblemCard } from '../../ui/problem-card.tsx';
 import { offerUndo } from '../../ui/undo.tsx';
 import { useAnswer } from '../../ui/use-answer.ts';
@@ -72,7 +73,7 @@ export function ServersPart({ profile: { name, mcp, pi } }: PartProps): ReactNod
           />
         ))}
       </ul>
-      {problem && <ProblemCard problem={problem} here />}
+      {problem && <FailureCard problem={problem} />}
       {failure?.code === 'crashed' && <ProblemCard problem={failure} here />}
       <div className="flex gap-2">
         <Button onClick={() => setEditing(null)}>
