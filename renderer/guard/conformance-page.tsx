@@ -1,4 +1,4 @@
-import { ShieldCheck } from 'lucide-react';
+import { ShieldCheck, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Conformance, LAYERS, STANDINGS, type Standing } from '../../shared/conformance.ts';
 import { profilePlace } from '../../shared/profile-parts.ts';
@@ -15,7 +15,7 @@ import { describeConformance, useConformance } from './use-conformance.ts';
 export const CONFORMANCE = '=';
 
 /** The name has a line of its own, which leaves the layers the whole width of a narrow window. */
-function Row({ row }: { row: Conformance }): ReactNode {
+function Row({ row, isCurrent }: { row: Conformance; isCurrent: boolean }): ReactNode {
   const { profile, verification, isStale, layers } = row;
   return (
     <tbody className="border-b border-line">
@@ -29,8 +29,11 @@ function Row({ row }: { row: Conformance }): ReactNode {
             >
               {profile}
             </button>
-            <span className={`shrink-0 text-xs ${isStale ? 'text-warn' : 'text-muted'}`}>
-              {describeConformance(row)}
+            <span
+              role="status"
+              className={`shrink-0 text-xs ${isCurrent ? 'text-accent' : isStale ? 'text-warn' : 'text-muted'}`}
+            >
+              {isCurrent ? 'Verifying…' : describeConformance(row)}
             </span>
           </span>
         </th>
@@ -56,9 +59,12 @@ export function ConformancePage(): ReactNode {
   return (
     <>
       <DetailHeader title="Conformance">
-        {current && <Busy onCancel={cancel}>Verifying {current}…</Busy>}
-        <ActionButton action="Verify all profiles" aria-busy={Boolean(current)} onClick={() => verify(names)}>
-          <ShieldCheck className="text-muted" /> Verify all
+        <ActionButton
+          action={current ? 'Cancel verifying' : 'Verify all profiles'}
+          onClick={current ? cancel : () => verify(names)}
+        >
+          {current ? <X className="text-muted" /> : <ShieldCheck className="text-muted" />}
+          {current ? 'Cancel' : 'Verify all'}
         </ActionButton>
       </DetailHeader>
       <DetailBody>
@@ -84,7 +90,7 @@ export function ConformancePage(): ReactNode {
               </tr>
             </thead>
             {rows.map((row) => (
-              <Row key={row.profile} row={row} />
+              <Row key={row.profile} row={row} isCurrent={row.profile === current} />
             ))}
           </table>
         )}
@@ -96,6 +102,7 @@ export function ConformancePage(): ReactNode {
               </span>
             ))}
           </p>
+          <p>Gaps are normal for a profile that is not guarded. Its name leads to what was observed, and to Guard.</p>
           <p>A result goes stale when the profile, its files or its install change.</p>
         </div>
       </DetailBody>
