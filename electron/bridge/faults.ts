@@ -37,14 +37,14 @@ function explain({
     return [
       'key',
       'did not accept its key (401)',
-      'The key is missing, mistyped or revoked. Enter a new one under Tools › MCP servers, or import a fresh download of its bundle.',
+      'The key is missing, mistyped or revoked. Edit the server in its profile and enter a new one, or import a fresh download of its bundle.',
     ];
   if (status === 403 && /scope_insufficient|insufficient_scope/.test(body + challenge)) {
     const scope = /\bscope="([^"]{1,100})"/.exec(challenge)?.[1];
     return [
       'key',
       `accepts its key, but that lacks ${scope ? `the scope “${scope}”` : 'a scope that it needs'} (403)`,
-      'Create a key with that scope, and enter it under Tools › MCP servers.',
+      'Create a key with that scope. Then edit the server in its profile and enter it.',
     ];
   }
   if (status === 403) return ['forbidden', 'refused access (403)', 'Check its headers, and what the key may reach.'];

@@ -128,7 +128,11 @@ export class Agent {
       await this.#gated.child.ready; // Sending pi over a slow line may take any time.
       const state = this.#pi.call({ type: 'get_state' });
       if (!(await endsWithin(START_TIMEOUT_MS, state)))
-        this.#gated.fail({ code: 'timed_out', message: 'pi did not start within a minute.', hint: 'Try again.' });
+        this.#gated.fail({
+          code: 'timed_out',
+          message: 'pi did not start within a minute.',
+          hint: 'Try again. If it keeps happening, take out the profile’s extensions and extra arguments, one at a time.',
+        });
       const { model } = (await state).data;
       this.#gated.requireProof();
       return `${model?.provider}/${model?.id}`;

@@ -30,6 +30,7 @@ export function validate<Schema extends z.ZodType>(
   if (result.success) return result.data;
   const { path, message } = result.error.issues[0] as z.core.$ZodIssue;
   const fault = `${path.length ? `“${fieldName(path)}”` : 'The content'} ${message}.`;
+  const step = /^is (required|empty)/.test(message) ? 'Fill it in' : 'Correct it';
   throw new PierError(
     origin
       ? {
@@ -38,6 +39,6 @@ export function validate<Schema extends z.ZodType>(
           hint: `Correct it in that file${origin.locate?.(path) ?? ''}.`,
           place: origin.place,
         }
-      : { code: 'invalid', message: fault, hint: 'Correct it and try again.', field: String(path[0] ?? '') },
+      : { code: 'invalid', message: fault, hint: `${step} and try again.`, field: String(path[0] ?? '') },
   );
 }

@@ -20,7 +20,7 @@ const NEXT_STEPS = `To work with a real model:
 1. **Add a gateway**: its URL, your key and a model. The key goes into the system keychain, and pi never sees it.
 2. **Add a profile** that uses it.
 
-Both are in the manager, or use \`pier gateway add\` and \`pier profile add\`.`;
+Both are in the manager, which opens from the tray icon. In a terminal, use \`pier gateway add\` and \`pier profile add\`.`;
 
 function step(results: string[]): ScriptedReply {
   const [, csv, written] = results;

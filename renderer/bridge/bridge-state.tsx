@@ -37,7 +37,9 @@ export function ReconnectButton({ profile, status: { server, state } }: Props): 
     <ActionButton
       action={`Reconnect ${server} in ${profile}`}
       aria-label={`Reconnect ${server}`}
+      title="Reconnect"
       look={state === 'failed' ? undefined : 'quiet'}
+      className={state === 'failed' ? 'mr-2' : ''}
       onClick={reconnect}
     >
       <RotateCw /> <span className="narrow:sr-only">Reconnect</span>

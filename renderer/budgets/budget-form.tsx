@@ -5,14 +5,8 @@ import { type PartProps, useProfileForm } from '../profiles/parts/use-profile-fo
 import { Field, Form } from '../ui/form.tsx';
 import { Remark } from '../ui/remark.tsx';
 import { DailyUse } from './daily-use.tsx';
+import { LIMIT_LABELS } from './limit-labels.ts';
 import { useStandings } from './use-standings.ts';
-
-const LABELS: Record<LimitName, string> = {
-  daily_cost: 'Dollars a day',
-  daily_tokens: 'Tokens a day',
-  run_cost: 'Dollars a run',
-  run_tokens: 'Tokens a run',
-};
 
 type Texts = Record<LimitName, string>;
 
@@ -37,7 +31,7 @@ export function BudgetForm({ profile }: PartProps): ReactNode {
           {LIMITS.map(({ name, span, measure }) => {
             const limit = span === 'daily' ? profile.budget?.[name] : undefined;
             return (
-              <Field key={name} name={name} label={LABELS[name]}>
+              <Field key={name} name={name} label={LIMIT_LABELS[name]}>
                 {(control) => (
                   <>
                     <input

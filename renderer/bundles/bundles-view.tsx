@@ -32,9 +32,8 @@ export function BundlesView({ id }: { id?: string }): ReactNode {
   const rows = bundles?.map((bundle) => ({
     id: bundle.id,
     title: bundle.id,
-    detail: bundle.progress
-      ? 'Downloading…'
-      : `${bundle.profiles.join(', ') || 'No profile'} · ${shortMoment(bundle.refreshedAt)}`,
+    detail: bundle.progress ? 'Downloading…' : bundle.profiles.join(', ') || 'No profile',
+    time: shortMoment(bundle.refreshedAt),
     mark: <RowMark hasProblem={Boolean(bundle.problem)} />,
   }));
   return (

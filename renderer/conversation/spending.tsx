@@ -24,7 +24,7 @@ export function Spending({ tally: { usage, model = '' } }: { tally: Tally }): Re
   return (
     <span
       className="text-xs text-muted tabular-nums"
-      title={`${model}; ${usage.cacheRead.toLocaleString()} tokens from the cache`}
+      title={`Tokens sent to and received from ${model}, with ${usage.cacheRead.toLocaleString()} from the cache`}
     >
       {compact(read)} in · {compact(usage.output)} out · {isPriced ? TURN_COST.format(usage.cost) : 'cost unknown'}
     </span>

@@ -55,7 +55,7 @@ export function ToolCard({ call }: { call: ToolItem }): ReactNode {
         <span className="shrink-0 font-medium">{byUser ? 'You ran' : verb}</span>
         <span className="truncate font-mono text-xs text-muted">{title}</span>
         {state === 'failed' && !isOpen && (
-          <span className="min-w-0 flex-1 truncate text-xs text-bad">{headline(output, 200)}</span>
+          <span className="min-w-1/3 flex-1 truncate text-xs text-bad">{headline(output, 200)}</span>
         )}
         <span className="ml-auto shrink-0 text-xs text-muted tabular-nums">
           {byUser === 'private' ? 'Kept from the model' : durationMs !== undefined && duration(durationMs)}

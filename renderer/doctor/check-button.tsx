@@ -132,7 +132,11 @@ export function CheckButton({ name, target, unsaved, onShow }: Props): ReactNode
   };
   return (
     <>
-      <ActionButton action="Check" onClick={() => setStage(firstUnsaved ? 'asking' : 'checking')}>
+      <ActionButton
+        action="Check"
+        title="Check: sends a real request, and names any fault"
+        onClick={() => setStage(firstUnsaved ? 'asking' : 'checking')}
+      >
         <Stethoscope className="text-muted" /> <span className="narrow:sr-only">Check</span>
       </ActionButton>
       {stage === 'asking' && firstUnsaved && (

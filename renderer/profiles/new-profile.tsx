@@ -2,6 +2,7 @@ import { Network } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { profilesUsing } from '../../shared/gateway-text.ts';
 import { modelNames } from '../../shared/models.ts';
+import { freeName } from '../../shared/name.ts';
 import type { ProfileView } from '../../shared/profile.ts';
 import { TEMPLATE_NAMES, TEMPLATES, type TemplateName } from '../../shared/profile-templates.ts';
 import { AddGatewayButton } from '../gateways/add-gateway-button.tsx';
@@ -16,7 +17,15 @@ import { FolderField, ModelField } from './common-fields.tsx';
 
 const TEMPLATE_OPTIONS = TEMPLATE_NAMES.map((value) => ({ value, ...TEMPLATES[value] }));
 
-function NewProfileForm({ models, suggested }: { models: string[]; suggested: string }): ReactNode {
+function NewProfileForm({
+  models,
+  suggested,
+  taken,
+}: {
+  models: string[];
+  suggested: string;
+  taken: string[];
+}): ReactNode {
   const { values, set, bind, reset } = useEdits(`profile ${NEW}`, {
     name: '',
     template: 'coding' as TemplateName,
@@ -36,7 +45,7 @@ function NewProfileForm({ models, suggested }: { models: string[]; suggested: st
   return (
     <Form fields={['name', 'model', 'cwd']} submitLabel="Add profile" onSubmit={add}>
       <Field name="name" label="Name">
-        {(control) => <input {...control} {...bind('name')} autoFocus placeholder="work" />}
+        {(control) => <input {...control} {...bind('name')} autoFocus placeholder={freeName('work', taken)} />}
       </Field>
       <Radios
         label="Template"
@@ -72,7 +81,7 @@ export function NewProfile({ profiles }: { profiles: ProfileView[] }): ReactNode
     <>
       <DetailHeader title="New profile" />
       <DetailBody>
-        <NewProfileForm models={modelsOf(gateways)} suggested={suggested} />
+        <NewProfileForm models={modelsOf(gateways)} suggested={suggested} taken={profiles.map(({ name }) => name)} />
         <UserPiOffer />
       </DetailBody>
     </>

@@ -46,7 +46,10 @@ export function ProfilePage({ profile, askedPart }: { profile: ProfileView; aske
     <>
       <DetailHeader title={name}>
         <CheckButton name={name} target={{ profile: name }} unsaved={unsaved} onShow={open} />
-        <Button title="Makes it the default, and opens the quick prompt" onClick={() => void startConversation(name)}>
+        <Button
+          title="Start a conversation: makes it the default, and opens the quick prompt"
+          onClick={() => void startConversation(name)}
+        >
           <MessageSquare className="text-muted" /> <span className="max-lg:sr-only">Start a conversation</span>
         </Button>
         <ProfileActions name={name} attempt={removal} />

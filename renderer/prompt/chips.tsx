@@ -38,7 +38,7 @@ function Chip({ field, label, target, picking, showsChord }: ChipProps): ReactNo
   const isOpen = picking.field === field;
   const toggle = (): void => picking.open(isOpen ? undefined : field);
   useShortcut(chord, toggle);
-  useAction(`Choose the ${name.toLowerCase()}`, toggle, chord);
+  useAction(`Choose the ${field === 'thinking' ? 'thinking level' : name.toLowerCase()}`, toggle, chord);
   return (
     <Button
       look="quiet"

@@ -43,7 +43,7 @@ const openConversation = (id: string): void => goTo({ section: 'conversations', 
 
 function factsOf({ startedAt, endedAt, trigger, tokens, cost }: Run): string {
   const spent =
-    tokens > 0 ? [`${compact(tokens)} token${tokens === 1 ? '' : 's'}`, cost > 0 ? dollars(cost) : 'no price'] : [];
+    tokens > 0 ? [`${compact(tokens)} token${tokens === 1 ? '' : 's'}`, cost > 0 ? dollars(cost) : 'cost unknown'] : [];
   const facts = [moment(startedAt), CAUSES[trigger], endedAt && duration(endedAt - startedAt), ...spent];
   return facts.filter(Boolean).join(' · ');
 }
@@ -56,8 +56,8 @@ function RunRow({ run, isLatest }: { run: Run; isLatest: boolean }): ReactNode {
     <li className="flex items-start gap-2.5 py-2 pr-2 pl-3 [&>svg]:mt-0.5">
       {ICONS[status]}
       <div className="min-w-0 flex-1 space-y-1 wrap-anywhere select-text">
-        <p>
-          <span className="mr-2 font-medium">{needsYou ? 'Needs your approval' : RUN_LABELS[status]}</span>{' '}
+        <p className="flex flex-wrap items-baseline gap-x-2.5">
+          <span className="font-medium">{needsYou ? 'Needs your approval' : RUN_LABELS[status]}</span>{' '}
           <span className="text-xs text-muted">{factsOf(run)}</span>
         </p>
         {receipts.map((receipt, index) => (

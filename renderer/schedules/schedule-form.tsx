@@ -2,6 +2,7 @@ import { type ReactNode, use } from 'react';
 import { DEFAULT_RUN_SECONDS, SCHEDULE_DEFAULTS } from '../../shared/schedule.ts';
 import { VALUE_NAMES } from '../../shared/schedule-template.ts';
 import { type ScheduleView, schedulePlace } from '../../shared/schedule-view.ts';
+import { LIMIT_LABELS } from '../budgets/limit-labels.ts';
 import { goTo, NEW, pier, useTopic } from '../pier.ts';
 import { Group } from '../ui/choices.tsx';
 import { Disclosure } from '../ui/disclosure.tsx';
@@ -112,7 +113,7 @@ export function ScheduleForm({ schedule }: { schedule?: ScheduleView }): ReactNo
           <TextArea
             {...control}
             rows={3}
-            placeholder="Summarise what has changed since {{last_run}}."
+            placeholder="Summarize what has changed since {{last_run}}."
             {...edits.bind('prompt')}
           />
         )}
@@ -120,17 +121,9 @@ export function ScheduleForm({ schedule }: { schedule?: ScheduleView }): ReactNo
       <TimingFields edits={edits} />
       <Group
         label="Limits"
-        help="A run stops at the first that it reaches. Only tokens count for a model with no prices."
+        help="A run stops at the first limit that it reaches. Only tokens count for a model with no prices."
       >
-        <Numbers
-          edits={edits}
-          labels={{
-            run_tokens: 'Tokens a run',
-            run_cost: 'Dollars a run',
-            daily_tokens: 'Tokens a day',
-            daily_cost: 'Dollars a day',
-          }}
-        />
+        <Numbers edits={edits} labels={LIMIT_LABELS} />
       </Group>
       <Advanced edits={edits} timeout={timeout} />
     </Form>

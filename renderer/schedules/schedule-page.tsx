@@ -60,6 +60,7 @@ export function SchedulePage({ schedule }: { schedule: ScheduleView }): ReactNod
       <DetailHeader title={name}>
         <ActionButton
           action={isIdle ? 'Wake schedule now' : 'Stop the scheduled run'}
+          title={isIdle ? 'Wake now' : 'Stop'}
           disabled={isIdle && !fields}
           onClick={() => act(() => (isIdle ? pier.call('schedules.wake', ref) : pier.call('schedules.stop', ref)))}
         >

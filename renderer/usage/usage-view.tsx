@@ -1,4 +1,4 @@
-import { ChartColumn } from 'lucide-react';
+import { ChartColumn, ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import { counted } from '../../shared/text.ts';
@@ -89,7 +89,7 @@ function Report({ report: { total, days, profiles, models, gateways } }: { repor
             <DayChart days={days} measure={COST} />
           </div>
           <Button look="quiet" className="-ml-2" aria-expanded={showsDays} onClick={toggleDays}>
-            {daysLabel}
+            <ChevronRight className={showsDays ? 'rotate-90' : ''} /> {daysLabel}
           </Button>
           {showsDays && <TotalsTable caption="By day" heading="Day" rows={usedDays} nameOf={fullDay} />}
         </div>

@@ -16,6 +16,7 @@ const OPEN_AT_FIRST = ['cost', 'thinkingLevelMap'];
 /** pi describes these by how they are written in its file, which is not how they are entered here. */
 const OWN_NOTES: Record<string, string> = {
   headers: '',
+  oauth: 'The kind of sign-in that pi uses for it.',
   thinkingLevelMap: 'A level that is not ticked is hidden from pickers. Under each is the word that is sent for it.',
 };
 

@@ -72,7 +72,12 @@ export function ModelsPane({ gateway }: { gateway: GatewayView }): ReactNode {
         />
         {isEditable && (
           <>
-            <ActionButton action="Refresh models" look="quiet" onClick={() => attempt.run(refresh)}>
+            <ActionButton
+              action="Refresh models"
+              title="Refresh models"
+              look="quiet"
+              onClick={() => attempt.run(refresh)}
+            >
               <RefreshCw /> <span className="narrow:sr-only">Refresh</span>
             </ActionButton>
             <ActionButton action="Add models" look="quiet" onClick={() => setAdding(true)}>
