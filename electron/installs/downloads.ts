@@ -1,10 +1,10 @@
-import { moveSync } from '../platform/move.ts';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import valid from 'semver/functions/valid.js';
 import type { Install } from '../../shared/install.ts';
 import { PierError } from '../../shared/problem.ts';
 import { makePrivateFolder } from '../home/home.ts';
+import { moveSync } from '../platform/move.ts';
 import type { Inventory } from './inventory.ts';
 import { Jobs } from './jobs.ts';
 import { locatePi } from './locate.ts';
