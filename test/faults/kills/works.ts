@@ -52,8 +52,10 @@ const turn: Work = {
     try {
       while (remaining.length > 0) await round.step(remaining[0][0], {}, remaining.shift()[1]);
     } finally {
-      // A turn outlives a window. After any other kill the command is left waiting, so that only Pier can end it.
-      if (rig.victim === 'renderer') {
+      // A turn outlives a window, and a pi that had not yet been given its prompt. After any other kill the command is
+      // left waiting, so that only Pier can end it.
+      const wasStarting = remaining[0]?.[0] === 'stream';
+      if (rig.victim === 'renderer' || (rig.victim === 'pi' && wasStarting)) {
         await round.answered;
         for (const [, stage] of remaining) await stage();
       }
