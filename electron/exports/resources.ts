@@ -5,10 +5,11 @@ import { isRemotePackage } from '../../shared/packages.ts';
 import { PierError } from '../../shared/problem.ts';
 import { DEPENDENCIES } from '../../shared/trust.ts';
 import { PROMPT_FILES } from '../home/home.ts';
-import { type BundleFile, HOLDS_KEYS, RESOURCE_LISTS } from '../imports/bundle.ts';
+import { type BundleFile, RESOURCE_LISTS } from '../imports/bundle.ts';
 import { mapStrings } from '../platform/map-strings.ts';
 import { expandTilde, isWithin, withAncestors } from '../platform/paths.ts';
 import type { TomlTable } from '../profiles/toml.ts';
+import { HOLDS_KEYS } from '../secrets/credential-places.ts';
 import { readCode } from '../trust/code-files.ts';
 import { type StoredProfile, wordsIn } from './stored-profile.ts';
 

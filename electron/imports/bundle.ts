@@ -4,9 +4,6 @@ import type { ProfileDraft } from '../../shared/profile.ts';
 
 export const RESOURCE_LISTS = ['extensions', 'skills', 'prompts', 'packages'] as const;
 export const MODEL_LISTS = ['cycle_models', 'fallback_models'] as const;
-/** By its name, a file that is neither imported nor exported. */
-export const HOLDS_KEYS = /^((mcp-)?auth\.json.*|\.env(\.(?!example$|sample$).*)?|\.npmrc|\.netrc)$/i;
-
 /** A file that goes into the profile's folder. */
 export interface BundleFile {
   /** Relative, with forward slashes: `skills/review/SKILL.md`. */

@@ -4,15 +4,15 @@ import { lstat, readdir, realpath } from 'node:fs/promises';
 import { basename, join, parse, sep } from 'node:path';
 import { PierError } from '../../shared/problem.ts';
 import { ParsedFiles } from '../home/files.ts';
+import { HOLDS_KEYS } from '../secrets/credential-places.ts';
 import { resolveImports, specifiersIn, withDependencies } from '../trust/imports.ts';
 import type { Link } from './link.ts';
 
 const MAX_FILES = 30_000;
 const MAX_MB = 200;
-/** What holds secrets or history, and never what a skill or an extension is made of. */
-const NEVER_SHIPPED =
-  /^((mcp-)?auth\.json.*|\.env(rc|\..*)?|\.(npm|net|pypi)rc|\.git(-credentials)?|\.(ssh|gnupg|aws|azure|kube))$/;
 const MODULE = /\.[cm]?[jt]sx?$/;
+
+const isNeverShipped = (name: string): boolean => HOLDS_KEYS.test(name) || /^\.(git$|env\.)/.test(name);
 
 export interface Item {
   /** On this machine. */
@@ -49,7 +49,7 @@ export class Cargo {
   }
 
   async add(source: string): Promise<void> {
-    if (this.#seen.has(source) || NEVER_SHIPPED.test(basename(source)) || this.#unneeded?.test(source)) return;
+    if (this.#seen.has(source) || isNeverShipped(basename(source)) || this.#unneeded?.test(source)) return;
     this.#seen.add(source);
     const stats = await lstat(source).catch(() => undefined);
     if (stats?.isDirectory()) {

@@ -15,6 +15,10 @@ const IN_DATA_HOME = ['keyrings', 'kwalletd', 'opencode/auth.json'];
 /** Where a pi that is kept in a project has its sign-ins. */
 const IN_WORKING_FOLDER = ['auth.json', '.pi/auth.json', '.pi/agent/auth.json'];
 
+/** By its name, a file or folder that is never imported, exported or sent to a host. */
+export const HOLDS_KEYS =
+  /^((mcp-)?auth\.json.*|\.env(rc|\.(?!example$|sample$).*)?|\.(npm|net|pypi)rc|\.git-credentials|\.(ssh|gnupg|aws|azure|kube))$/i;
+
 export function configHome(login: Environment): string {
   return login.XDG_CONFIG_HOME || join(homedir(), '.config');
 }
