@@ -1,4 +1,5 @@
 import { messageOf, PierError, type Problem } from '../../shared/problem.ts';
+import { capitalized } from '../../shared/text.ts';
 import type { Owner } from '../secrets/secrets.ts';
 
 /** The code of the JSON-RPC error that Pier puts in place of an answer that broke off. */
@@ -21,10 +22,6 @@ export interface Answered {
   body: string;
   challenge: string;
   hadSession: boolean;
-}
-
-export function subjectOf({ label }: Owner): string {
-  return label.replace(/^t/, 'T');
 }
 
 function explain({
@@ -70,7 +67,7 @@ export function refusalOf(owner: Owner, answered: Answered): ServerRefusal {
   // The protocol says 404. Its own reference server says 400.
   const isSessionLost = hadSession && (status === 404 || (status === 400 && /session/i.test(body)));
   return new ServerRefusal(
-    { code, message: `${subjectOf(owner)} ${fault}.`, hint, details, place: owner.place },
+    { code, message: `${capitalized(owner.label)} ${fault}.`, hint, details, place: owner.place },
     isSessionLost,
   );
 }
@@ -80,7 +77,7 @@ export function describeFault(owner: Owner, error: unknown, seconds: number): Pr
   if (error instanceof PierError) return error.problem;
   const { code } = error as { code?: unknown };
   const problem = (kind: Problem['code'], fault: string, hint: string, details?: string): Problem => ({
-    ...{ code: kind, message: `${subjectOf(owner)} ${fault}.`, hint, details, place: owner.place },
+    ...{ code: kind, message: `${capitalized(owner.label)} ${fault}.`, hint, details, place: owner.place },
   });
   if (code === 'REQUEST_TIMEOUT')
     return problem(

@@ -5,9 +5,8 @@ import { basename, join, relative, sep } from 'node:path';
 import { z } from 'zod';
 import type { ChangeList, UnmergedWork, WorktreeView } from '../../shared/changes.ts';
 import { PierError } from '../../shared/problem.ts';
-import { isNewerFile, listFolder, readText, refuseNewerFile, writeRecord } from '../home/files.ts';
+import { isNewerFile, listFolder, readRecord, refuseNewerFile, writeRecord } from '../home/files.ts';
 import { type Home, makePrivateFolder } from '../home/home.ts';
-import { tryParseObject } from '../platform/json.ts';
 import { isWithin } from '../platform/paths.ts';
 import { compareTrees, listChanges, withUnkept } from './compare.ts';
 import type { Git } from './git.ts';
@@ -188,7 +187,7 @@ export class Worktrees {
     if (!name || !isWithin(worktrees, cwd)) return undefined;
     const path = join(worktrees, name);
     refuseNewerFile(this.#recordFile(path));
-    const { data } = recordSchema.safeParse(tryParseObject(readText(this.#recordFile(path)) ?? ''));
+    const data = readRecord(this.#recordFile(path), recordSchema);
     return data && { ...data, path };
   }
 

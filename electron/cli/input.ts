@@ -16,7 +16,7 @@ function hasPipedInput(): boolean {
   return stdin.isFIFO() || stdin.isFile();
 }
 
-export async function readStdin(): Promise<string> {
+async function readStdin(): Promise<string> {
   const bytes = await readWhole(process.stdin, MAX_STDIN_BYTES);
   if (bytes) return new TextDecoder().decode(bytes);
   throw new PierError({

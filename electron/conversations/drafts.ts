@@ -4,9 +4,8 @@ import { QUICK_BOX } from '../../shared/conversation.ts';
 import { isBlank, type Prompt, textPrompt } from '../../shared/prompt.ts';
 import { draftSchema } from '../../shared/prompt-schema.ts';
 import type { Foundation } from '../core.ts';
-import { FORMAT, isNewerFile, listFolder, readText, refuseNewerFile, writeText } from '../home/files.ts';
+import { FORMAT, isNewerFile, listFolder, readRecord, refuseNewerFile, writeText } from '../home/files.ts';
 import { coalesced, Serial } from '../platform/async.ts';
-import { tryParseObject } from '../platform/json.ts';
 import { jsonPieces } from '../platform/json-pieces.ts';
 
 const SAVE_AFTER_MS = 300;
@@ -37,7 +36,7 @@ export class Drafts {
   read(box: string): Prompt {
     const draft = this.#drafts.get(box);
     if (draft || isNewerFile(this.#path(box))) return draft ?? textPrompt('');
-    return draftSchema.safeParse(tryParseObject(readText(this.#path(box)) ?? '')).data ?? textPrompt('');
+    return readRecord(this.#path(box), draftSchema) ?? textPrompt('');
   }
 
   write(box: string, draft: Prompt): void {

@@ -13,9 +13,8 @@ import {
 import { describeProblem, PierError, type Problem, problemOf } from '../../shared/problem.ts';
 import { TOUR } from '../../shared/tour.ts';
 import type { Foundation } from '../core.ts';
-import { FORMAT, readText, refuseNewerFile, writeRecord } from '../home/files.ts';
+import { FORMAT, readRecord, refuseNewerFile, writeRecord } from '../home/files.ts';
 import { loopTurn } from '../platform/breathe.ts';
-import { tryParseObject } from '../platform/json.ts';
 import { type Baseline, observeBaseline } from './baseline.ts';
 import { check } from './checks.ts';
 import { fingerprintOf } from './fingerprint.ts';
@@ -88,7 +87,7 @@ export class Verifications {
 
   /** A record that cannot be read counts as none, since Verify makes another. */
   async #row(profile: string): Promise<Conformance> {
-    const { data } = recordSchema.safeParse(tryParseObject(readText(this.#parts.home.verifiedFile(profile)) ?? ''));
+    const data = readRecord(this.#parts.home.verifiedFile(profile), recordSchema);
     if (!data) return { profile, isStale: false, layers: {} };
     const { format: _format, fingerprint, ...verification } = data;
     await loopTurn(); // Each profile's files take a few milliseconds to look at.

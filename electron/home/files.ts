@@ -1,5 +1,6 @@
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { z } from 'zod';
 import { diskFaultIn, diskProblem } from '../../shared/disk-problem.ts';
 import { messageOf, PierError } from '../../shared/problem.ts';
 import { tryParseObject } from '../platform/json.ts';
@@ -71,6 +72,11 @@ export async function writeText(path: string, text: Content): Promise<void> {
       hint: 'Check that its folder is writable.',
     });
   }
+}
+
+/** One of Pier's plain JSON files. One that does not fit the schema counts as missing. */
+export function readRecord<T>(path: string, schema: z.ZodType<T>): T | undefined {
+  return schema.safeParse(tryParseObject(readText(path) ?? '')).data;
 }
 
 /** Writes one of Pier's plain JSON files with its format, unless a newer Pier's is in its place. */

@@ -4,8 +4,7 @@ import { BUNDLE_KINDS } from '../../shared/bundle.ts';
 import { nameSchema } from '../../shared/name.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Foundation } from '../core.ts';
-import { FORMAT, listFolder, ParsedFiles, readText, refuseNewerFile } from '../home/files.ts';
-import { tryParseObject } from '../platform/json.ts';
+import { FORMAT, listFolder, ParsedFiles, readRecord, readText, refuseNewerFile } from '../home/files.ts';
 
 const fields = z.record(z.string(), z.unknown());
 const texts = z.record(z.string(), z.string());
@@ -61,10 +60,6 @@ export type Original = z.output<typeof originalSchema>;
 
 export const asFile = (content: object): string => `${JSON.stringify({ format: FORMAT, ...content }, null, 2)}\n`;
 
-function parse<T>(path: string, schema: z.ZodType<T>): T | undefined {
-  return schema.safeParse(tryParseObject(readText(path) ?? '')).data;
-}
-
 /** Reads what Pier keeps of each bundle. */
 export class Records {
   readonly #parts: Pick<Foundation, 'home' | 'profiles' | 'gateways'>;
@@ -113,12 +108,12 @@ export class Records {
 
   original(id: string): Original {
     refuseNewerFile(this.originalFile(id));
-    return parse(this.originalFile(id), originalSchema) ?? { variables: [], files: [] };
+    return readRecord(this.originalFile(id), originalSchema) ?? { variables: [], files: [] };
   }
 
   share(profile: string, id: string): Share | undefined {
     const path = this.shareFile(profile, id);
-    return this.#shares.read(path, () => parse(path, shareSchema));
+    return this.#shares.read(path, () => readRecord(path, shareSchema));
   }
 
   /** Before a change to a bundle: it would take what a newer Pier has stored of it for missing. */
@@ -142,6 +137,6 @@ export class Records {
   }
 
   #find(id: string): BundleRecord | undefined {
-    return this.#records.read(this.file(id), () => parse(this.file(id), recordSchema));
+    return this.#records.read(this.file(id), () => readRecord(this.file(id), recordSchema));
   }
 }

@@ -5,11 +5,10 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { PierError, withDiskAt } from '../../shared/problem.ts';
 import type { Foundation } from '../core.ts';
-import { isNewerFile, listFolder, readText, writeText } from '../home/files.ts';
+import { isNewerFile, listFolder, readRecord, readText, writeText } from '../home/files.ts';
 import { makePrivateFolder } from '../home/home.ts';
 import { inodeOf, takeFromTrash } from '../home/trash.ts';
 import { breathe } from '../platform/breathe.ts';
-import { tryParseObject } from '../platform/json.ts';
 import { moveSync } from '../platform/move.ts';
 import { isWithin } from '../platform/paths.ts';
 import { type Content, isHalfWritten } from '../platform/replace-file.ts';
@@ -112,7 +111,7 @@ export class Transaction {
     const found = listFolder(journalsOf(parts)).flatMap((name) => {
       const path = join(journalsOf(parts), name, JOURNAL);
       if (isNewerFile(path)) return []; // Only its author knows what it asks for.
-      const { data = NO_JOURNAL } = journalSchema.safeParse(tryParseObject(readText(path) ?? ''));
+      const data = readRecord(path, journalSchema) ?? NO_JOURNAL;
       return new Transaction(parts, name, data);
     });
     const done = found.filter((transaction) => existsSync(join(transaction.#folder, DONE)));

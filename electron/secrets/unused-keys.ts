@@ -1,10 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { listFolder, readText, refuseNewerFile, writeRecord } from '../home/files.ts';
+import { listFolder, readRecord, readText, refuseNewerFile, writeRecord } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import { Serial } from '../platform/async.ts';
-import { tryParseObject } from '../platform/json.ts';
 import type { Keychain } from './keychain.ts';
 import { keychainReference } from './references.ts';
 
@@ -18,7 +17,7 @@ const listChanges = new Serial();
 
 function readList({ undeletedKeys }: Home): string[] {
   refuseNewerFile(undeletedKeys);
-  return listSchema.safeParse(tryParseObject(readText(undeletedKeys) ?? '')).data?.accounts ?? [];
+  return readRecord(undeletedKeys, listSchema)?.accounts ?? [];
 }
 
 function changeList(home: Home, settled: string[], left: string[]): Promise<void> {

@@ -11,9 +11,8 @@ import {
   type TrustDecision,
   type TrustRecord,
 } from '../../shared/trust.ts';
-import { FORMAT, listFolder, ParsedFiles, readText, refuseNewerFile, writeRecord } from '../home/files.ts';
+import { FORMAT, listFolder, ParsedFiles, readRecord, refuseNewerFile, writeRecord } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
-import { tryParseObject } from '../platform/json.ts';
 import { Signal } from '../platform/signal.ts';
 import { type Files, TooManyFiles } from './code-files.ts';
 import { maskCredentials } from './mask.ts';
@@ -157,7 +156,7 @@ export class Trust {
 
   /** A record that cannot be read is no decision. */
   #read(path: string): Stored | undefined {
-    return this.#records.read(path, () => recordSchema.safeParse(tryParseObject(readText(path) ?? '')).data);
+    return this.#records.read(path, () => readRecord(path, recordSchema));
   }
 
   async #write(
