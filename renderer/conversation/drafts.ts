@@ -30,11 +30,15 @@ export function putBack(box: string, prompts: Prompt[]): void {
   changeDraft(box, (draft) => joinPrompts([...prompts, draft]));
 }
 
+const loaded = new Set<string>();
+
+/** What is typed before the first answer comes is added to the stored draft. Later, it has replaced that. */
 async function load(box: string): Promise<void> {
   const before = useDrafts.getState()[box];
   const kept = await pier.call('drafts.read', { box });
   if (useDrafts.getState()[box] === before) useDrafts.setState({ [box]: kept });
-  else if (!before) putBack(box, [kept]);
+  else if (!before && !loaded.has(box)) putBack(box, [kept]);
+  loaded.add(box);
 }
 
 /** Read again on each focus, since another window may have handed text over. */

@@ -302,9 +302,20 @@ test('a draft, its attachments and the queue survive a restart', async () => {
   await see(prompt()).toHaveValue('unsent');
   await see(button('Remove Image 1')).toBeAttached();
   const manager = await pier.app.openManager();
-  await manager
-    .getByRole('button', { name: /^first/ })
-    .first()
-    .click();
-  await see(conversationIn(() => manager).prompt()).toHaveValue('queued');
+  const row = manager.getByRole('button', { name: /^first/ }).first();
+  await row.waitFor();
+  // The window gains the focus just as the box appears, so its draft is asked for twice.
+  await manager.evaluate(() => {
+    const listen = window.addEventListener;
+    window.addEventListener = (type, ...rest) => {
+      listen(type, ...rest);
+      if (type === 'focus') window.dispatchEvent(new Event('focus'));
+    };
+  });
+  await row.click();
+  const box = conversationIn(() => manager).prompt();
+  await see(box).toHaveValue(/queued/);
+  await box.press('End');
+  await box.press('!');
+  await see(box).toHaveValue('queued!');
 });
