@@ -12,7 +12,7 @@ import type { Desktop } from './desktop.ts';
 
 export function exportHandlers(core: Core, desktop: Desktop): Pick<Handlers, keyof typeof exportMethods> {
   const installOf = async ({ bundle, folder }: { bundle: string; folder: string }): Promise<ProjectInstall> =>
-    new ProjectInstall(folder, bundle, await core.bundles.original(bundle));
+    ProjectInstall.prepare(folder, bundle, await core.bundles.original(bundle));
   return {
     async 'exports.render'({ profile, format }): Promise<RenderedExport> {
       const { bytes, ...rest } = await renderExport(core, profile, format);

@@ -10,6 +10,7 @@ import type { ReviewedFile } from '../../shared/trust.ts';
 import type { Foundation } from '../core.ts';
 import { writeText } from '../home/files.ts';
 import { Serial } from '../platform/async.ts';
+import { flatMapInSlices } from '../platform/breathe.ts';
 import { Signal } from '../platform/signal.ts';
 import { closingNotes, workOf } from './apply.ts';
 import type { BundleFile } from './bundle.ts';
@@ -61,7 +62,7 @@ export class Bundles {
     this.#parts.records.get(id);
     const { files, variables } = this.#parts.records.original(id);
     return {
-      files: files.map(({ base64, ...file }) => ({ ...file, bytes: Buffer.from(base64, 'base64') })),
+      files: await flatMapInSlices(files, ({ base64, ...file }) => [{ ...file, bytes: Buffer.from(base64, 'base64') }]),
       variables,
     };
   }

@@ -14,14 +14,14 @@ function folderWith(files: Files) {
 
 function installOf(project: string, changed: Files = {}) {
   const files = Object.entries({ ...erebineFiles({ key: '{env:EREBINE_API_KEY}' }), ...changed });
-  return new ProjectInstall(project, 'erebine', {
+  return ProjectInstall.prepare(project, 'erebine', {
     files: files.map(([path, content]) => ({ path, bytes: bytesOf(content) })),
     variables: ['EREBINE_API_KEY'],
   });
 }
 
 async function install(project: string, changed?: Files) {
-  const work = installOf(project, changed);
+  const work = await installOf(project, changed);
   await work.apply(work.plan.digest);
   return Object.fromEntries(work.plan.steps.map(({ path, action }) => [path, action]));
 }
@@ -63,16 +63,16 @@ test('a rule that a newer download has dropped goes from the project too', async
   expect(await install(project, { 'APPEND_SYSTEM.md': 'Be brief.' })).toMatchObject({ '.pi/APPEND_SYSTEM.md': 'keep' });
 });
 
-test.each(['.pi', '.gitignore', '.pi/extensions', '.pi/APPEND_SYSTEM.md'])('a link at %s is refused', (path) => {
+test.each(['.pi', '.gitignore', '.pi/extensions', '.pi/APPEND_SYSTEM.md'])('a link at %s is refused', async (path) => {
   const project = folderWith(path === '.pi' ? {} : { '.pi/keep': '' });
   symlinkSync(folderWith({}), join(project, path));
-  expect(() => installOf(project)).toThrow(`${path} is a link`);
+  await expect(installOf(project)).rejects.toThrow(`${path} is a link`);
 });
 
 test('nothing is written if the project changed after the plan was shown', async () => {
   const project = folderWith({});
-  const { digest } = installOf(project).plan;
+  const { digest } = (await installOf(project)).plan;
   writeFiles(project, { '.pi/erebine.json': 'mine' });
-  await expect(installOf(project).apply(digest)).rejects.toThrow('has changed since');
+  await expect((await installOf(project)).apply(digest)).rejects.toThrow('has changed since');
   expect(readdirSync(project, { recursive: true })).toHaveLength(2);
 });

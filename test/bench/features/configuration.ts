@@ -46,6 +46,20 @@ export const imports: Case = {
     });
     await stage.time('Import', 'CLI', () => stage.pier('import', second, '--name', 'second', '--yes'));
     await stage.time('Undo an import', 'CLI', () => stage.pier('import', '--undo'));
+
+    stage.folder('project');
+    await stage.app.inMain(({ dialog }) => {
+      dialog.showOpenDialog = async () => ({ filePaths: [`${process.env.PIER_HOME}/../project`] });
+    });
+    const [{ id }] = await stage.client.read('bundles');
+    await stage.goTo({ section: 'bundles', id });
+    await button(manager, 'Install into a project…').click();
+    await stage.time('Install a bundle into a project', 'manager', async () => {
+      await button(manager, 'Choose a project…').click();
+      await shown(manager, '.pi/mcp.json');
+      await manager.locator('dialog button').last().click();
+      await shown(manager, 'Installed.');
+    });
   },
 };
 
