@@ -41,7 +41,8 @@ export function runTrial(errands: Errands, profile: Profile, model: string, canc
     const prompt = `This is a test of the connection. ${tool ? `Call the ${tool} tool once, on “.”. Then reply` : 'Reply'} with the word OK.`;
     deadline = AbortSignal.timeout(PATIENCE_MS);
     await agent.prompt(prompt, errandTerms(model, AbortSignal.any([enough.signal, deadline])));
-    if (seen.error === undefined && !seen.firstReplyMs) {
+    const wasCutOff = deadline.aborted && !enough.signal.aborted;
+    if (seen.error === undefined && (wasCutOff || !seen.firstReplyMs)) {
       const hint = 'Check that the server is not overloaded, and try again.';
       throw new PierError({ code: 'timed_out', message: `${model} did not answer within two minutes.`, hint });
     }
