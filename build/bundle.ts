@@ -17,7 +17,7 @@ function nodeProgram(entry: string, output: string): InlineConfig {
       ssr: entry,
       outDir: dist,
       emptyOutDir: false,
-      target: 'node20', // The `pier` command runs on the user's own Node.
+      target: 'node22', // The relay and the companion also run on an SSH host, on any Node that pi accepts.
       rolldownOptions: {
         output: { format: output.endsWith('.cjs') ? 'cjs' : 'es', entryFileNames: output, codeSplitting: false },
       },

@@ -29,7 +29,7 @@ async function probeKey(provider: PiProvider): Promise<Pick<BuiltInProvider, 'ke
     const use = await authWith(provider, (name) =>
       name === key ? MARKER : isCredentialName(name) ? undefined : 'set',
     );
-    if (use) byUse.set(use, [...(byUse.get(use) ?? []), key]);
+    if (use) byUse.getOrInsert(use, []).push(key);
   }
   const [bearerHeader, keyVariables = []] = byUse.has('apiKey')
     ? [undefined, byUse.get('apiKey')]

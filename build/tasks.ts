@@ -1,3 +1,4 @@
+// The entry point of every npm script. It runs in a fresh clone, so what needs the dependencies is imported later.
 import { join } from 'node:path';
 import { hasDisplay, NODE_VARIABLES, runtimeFlags } from '../electron/platform/electron-flags.ts';
 import { bench } from './bench.ts';
@@ -7,8 +8,6 @@ import { installDependencies } from './setup/dependencies.ts';
 import { setUp } from './setup/index.ts';
 import { installOldPis } from './setup/old-pis.ts';
 import { appPackages, testPackages } from './setup/system-packages.ts';
-
-delete process.env.NODE_COMPILE_CACHE; // It was meant for this process alone.
 
 const cli = join(dist, 'pier.cjs');
 
@@ -50,6 +49,7 @@ const tasks: Record<string, (args: string[]) => Promise<number>> = {
     return (
       (await runTool('@biomejs/biome/bin/biome', 'check', '--error-on-warnings', ...args)) ||
       (await runTool('typescript/bin/tsc', '--project', '.')) ||
+      (await runTool('typescript/bin/tsc', '--project', 'build')) ||
       (await runTool('typescript/bin/tsc', '--project', 'renderer'))
     );
   },
@@ -61,7 +61,7 @@ const tasks: Record<string, (args: string[]) => Promise<number>> = {
 
   async make(endings): Promise<number> {
     const electron = await setUp(appPackages);
-    const { make } = await import('./package/make.ts'); // It needs the dependencies.
+    const { make } = await import('./package/make.ts');
     for (const file of await make(electron, join(root, 'out'), endings)) console.log(file);
     return 0;
   },

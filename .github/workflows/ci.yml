@@ -34,7 +34,7 @@ jobs:
       - &node
         uses: actions/setup-node@v6
         with:
-          node-version: 24
+          node-version: 26
           package-manager-cache: false
 
       # The tests keep pi offline, so it cannot download the fd that its find tool needs.

@@ -21,6 +21,9 @@ function undoLinkToClone(): void {
 
 /** npm's `prepare`, which it runs before it packs Pier or installs it from git. */
 export async function prepare(): Promise<void> {
+  // npm also runs it after a plain install of a checkout's dependencies, which needs no build.
+  const isInCheckout = env.npm_config_local_prefix === root && !env.npm_config_global;
+  if (isInCheckout && !['pack', 'publish', 'link'].includes(env.npm_command ?? '')) return;
   if (env.npm_config_global === 'true' && env._PACOTE_NO_PREPARE_) undoLinkToClone();
 
   // These were meant for the npm that installs or packs Pier, and not for the one that installs its dependencies.

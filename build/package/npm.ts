@@ -16,7 +16,7 @@ export async function completeForNpm(dist: string): Promise<void> {
       ssr: join(import.meta.dirname, 'fetch-electron.ts'),
       outDir: dist,
       emptyOutDir: false,
-      target: 'node20',
+      target: 'node26',
       rolldownOptions: { output: { format: 'cjs', entryFileNames: 'fetch-electron.cjs' } },
     },
   });

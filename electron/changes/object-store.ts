@@ -37,7 +37,7 @@ export class ObjectStore {
   async read(ids: string[]): Promise<Map<string, Buffer>> {
     const output = await this.git.bytes(['cat-file', '--batch'], { input: ids.map((id) => `${id}\n`).join('') });
     const contents = new Map<string, Buffer>();
-    for (let at = 0; at < output.length; ) {
+    for (let at = 0; at < output.length;) {
       const start = output.indexOf('\n', at) + 1;
       const [id = '', , size] = output.toString('latin1', at, start - 1).split(' ');
       if (size) contents.set(id, output.subarray(start, start + Number(size)));

@@ -66,10 +66,9 @@ export class Proposals {
 
   /** A second decision only waits for the first. */
   async decide(id: string, digest: string, apply: boolean): Promise<ProposalView> {
-    const decision =
-      this.#underWay.get(id) ?? this.#carryOut(id, digest, apply).finally(() => this.#underWay.delete(id));
-    this.#underWay.set(id, decision);
-    await decision;
+    await this.#underWay.getOrInsertComputed(id, () =>
+      this.#carryOut(id, digest, apply).finally(() => this.#underWay.delete(id)),
+    );
     return this.view(id);
   }
 

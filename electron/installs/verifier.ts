@@ -52,8 +52,7 @@ export class Verifier {
   async check(pi: Located): Promise<Problem | undefined> {
     if (this.verdict(pi) === 'passed') return undefined;
     const revision = revisionOfPi(pi);
-    const running = this.#running.get(revision) ?? this.#judge(pi, revision);
-    this.#running.set(revision, running);
+    const running = this.#running.getOrInsertComputed(revision, () => this.#judge(pi, revision));
     return running.finally(() => this.#running.delete(revision));
   }
 

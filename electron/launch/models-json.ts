@@ -24,9 +24,8 @@ const rendered = new WeakMap<Provider, Record<string, string>>();
 /** pi's models.json, with the broker in place of each gateway and the name of the lease in place of each secret. */
 export function renderModelsJson(gateways: Map<string, Provider>, brokerOrigin: string): string {
   const entries = [...gateways].map(([id, provider]) => {
-    const texts = rendered.get(provider) ?? {};
+    const texts = rendered.getOrInsert(provider, {});
     texts[brokerOrigin] ??= JSON.stringify(brokered(id, provider, brokerOrigin), null, 2);
-    rendered.set(provider, texts);
     return `${JSON.stringify(id)}: ${texts[brokerOrigin]}`;
   });
   return `{"providers": {\n${entries.join(',\n')}\n}}\n`;

@@ -50,7 +50,7 @@ export async function placeDesktopEntry({ resources, mark, log }: Core): Promise
   if (readText(join('/usr/share/applications', DESKTOP_ENTRY))?.includes(`Exec=${process.execPath} `))
     return rm(path, { force: true });
 
-  const isStandIn = process.versions.electron.startsWith('41.');
+  const isStandIn = process.versions.electron?.startsWith('41.') === true;
   const entry = SIGNATURE + desktopEntry([...appCommand(resources.root), ...runtimeFlags()], isStandIn);
   if (present === entry) return;
   const icon = join(share, iconPath(512));

@@ -22,7 +22,7 @@ export async function* linesBackward(
   };
 
   try {
-    for (let end = Math.min(before ?? Number.POSITIVE_INFINITY, (await file.stat()).size); end > 0; ) {
+    for (let end = Math.min(before ?? Number.POSITIVE_INFINITY, (await file.stat()).size); end > 0;) {
       const start = Math.max(end - CHUNK_BYTES, 0);
       let chunk = (await file.read(Buffer.alloc(end - start), { position: start })).buffer;
       for (let cut = chunk.lastIndexOf(LF); cut !== -1; cut = chunk.lastIndexOf(LF)) {

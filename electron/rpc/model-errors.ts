@@ -13,7 +13,7 @@ export function statusIn(errorMessage: string): number {
 function diagnose(errorMessage: string, gateway: string, id: string): Pick<Problem, 'code' | 'message' | 'hint'> {
   const status = statusIn(errorMessage);
   const subject = `The gateway “${gateway}”`;
-  if (/OAuth.*(refresh|fail)|invalid_grant|Provider is not configured|\/login/i.test(errorMessage)) {
+  if (/OAuth.*(refresh|fail)|invalid_grant|Provider is not configured|\/login|sign in again/i.test(errorMessage)) {
     return { code: 'key', message: `The sign-in to “${gateway}” has ended.`, hint: 'Sign in again under Gateways.' };
   }
   const rejection = status === 400 || status === 422 ? findRejection(errorMessage) : undefined;

@@ -30,8 +30,7 @@ export class KeyCommands {
   /** A command that failed runs again only with `retry`, so a refused prompt does not loop. */
   run(command: string, retry: boolean): Promise<Outcome> {
     if (retry && 'fault' in (this.#settled.get(command) ?? {})) this.forget(command);
-    const outcome = this.#outcomes.get(command) ?? this.#execute(command);
-    this.#outcomes.set(command, outcome);
+    const outcome = this.#outcomes.getOrInsertComputed(command, () => this.#execute(command));
     return outcome;
   }
 

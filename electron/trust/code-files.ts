@@ -121,7 +121,7 @@ export async function readCode(base: string, paths: string[], dependencyFolders:
     return true;
   };
 
-  for (let named = paths; named.length > 0; ) {
+  for (let named = paths; named.length > 0;) {
     const imported: string[] = [];
     for (const path of named) seen.delete(relative(base, path) in files ? '' : path); // It may have passed for data.
     for (const [path, { size }] of filesUnder(named, seen, enter)) {

@@ -114,8 +114,7 @@ export class Ledger {
   #observe(conversation: Conversation, record: PiRecord): void {
     const { id, profile, transcript, turn } = conversation;
     if (turn?.hasCountedSubAgents && record.type === 'message_end' && record.message.role === 'toolResult') return;
-    const observe = this.#meters.get(conversation) ?? this.meterFor({ conversation: id, profile });
-    this.#meters.set(conversation, observe);
+    const observe = this.#meters.getOrInsertComputed(conversation, () => this.meterFor({ conversation: id, profile }));
     observe(record, { model: transcript.model, isStopping: turn?.interrupted.aborted ?? false });
   }
 

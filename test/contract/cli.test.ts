@@ -10,6 +10,7 @@ import { editFile, editJson } from '../support/files.ts';
 import { calling, holding, startGateway, write } from '../support/gateway.ts';
 import { useHeadlessPier } from '../support/headless.ts';
 import { isLinux, Machine } from '../support/machine.ts';
+import { BUILT_IN_PI } from '../support/pis.ts';
 
 const pier = useHeadlessPier();
 
@@ -289,7 +290,7 @@ describe('files edited by hand', () => {
 
 test('lists the built-in pi', async () => {
   expect(await pier.cli.json(['list', 'installs'])).toContainEqual(
-    expect.objectContaining({ version: '1.11.0', source: 'built-in' }),
+    expect.objectContaining({ version: BUILT_IN_PI, source: 'built-in' }),
   );
 });
 
@@ -305,11 +306,7 @@ test.runIf(isLinux)(
     const machine = new Machine();
     const cli = new Cli(machine);
     onTestFinished(() => cli.exec(['quit']).then(() => machine.stop()));
-    const { exitCode, stdout, stderr } = await machine.run(
-      process.execPath,
-      join(root, 'build', 'bootstrap.mjs'),
-      'start',
-    );
+    const { exitCode, stdout, stderr } = await machine.run(process.execPath, join(root, 'build', 'tasks.ts'), 'start');
 
     expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: expect.stringContaining('There is no display') });
     expect(stdout).toMatch(/scripted[\s\S]*4\.4 m at 21:52[\s\S]*I wrote/);

@@ -9,7 +9,7 @@ test('jobs that run at once share one slice, and each keeps its order', async ()
   const step = (item: number) => {
     if (stepsInTask++ === 0) setImmediate(() => (stepsInTask = 0));
     mostSteps = Math.max(mostSteps, stepsInTask);
-    for (const end = performance.now() + 4; performance.now() < end; );
+    for (const end = performance.now() + 4; performance.now() < end;);
     return [item];
   };
   const items = [1, 2, 3, 4, 5, 6, 7, 8];

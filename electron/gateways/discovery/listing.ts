@@ -110,7 +110,7 @@ async function readPages(
 ): Promise<Pick<Listing, 'entries' | 'note'>> {
   const asked = new Set<string>();
   let entries: unknown[] = [];
-  for (let answer = first; ; ) {
+  for (let answer = first; ;) {
     const page = entriesOf(answer);
     if (!page)
       return { entries, note: `The gateway answered ${answer.status} for a later page, so the list is not whole.` };

@@ -137,8 +137,6 @@ export class Database {
   }
 
   #sql(text: string): StatementSync {
-    const statement = this.#statements.get(text) ?? this.#sqlite.prepare(text);
-    this.#statements.set(text, statement);
-    return statement;
+    return this.#statements.getOrInsertComputed(text, () => this.#sqlite.prepare(text));
   }
 }

@@ -49,7 +49,7 @@ async function open(bytes: Buffer): Promise<Storage> {
     if (kind === 'file') files.set(path, entry);
     path.split('/').forEach((name, index, parts) => {
       const parent = parts.slice(0, index).join('/');
-      folders.set(parent, (folders.get(parent) ?? new Map()).set(name, index < parts.length - 1 ? 'folder' : kind));
+      folders.getOrInsert(parent, new Map()).set(name, index < parts.length - 1 ? 'folder' : kind);
     });
   }
 

@@ -11,8 +11,6 @@ import { printRatio } from './table.ts';
 
 const STARTS = 3;
 const ROUNDS = 5;
-/** The one that ran npm, and not one that set-up may have fetched. */
-const USERS_NODE = process.env.npm_node_execpath ?? process.execPath;
 
 async function timeEnter(running: Running, gateway: Gateway) {
   const page = await running.compose();
@@ -54,7 +52,7 @@ async function timeCommands(machine: Machine, pier: FrontEnd, gateway: Gateway) 
   const times = { run: [], onElectron: [], cold: [] };
   await execa(electronPath, [piScript, '-p', 'hello'], options); // Fills its compile cache.
   for (let round = 0; round < STARTS * ROUNDS; round++) {
-    times.run.push(await time(() => execa(USERS_NODE, run, options)));
+    times.run.push(await time(() => execa(process.execPath, run, options)));
     times.onElectron.push(await time(() => execa(electronPath, run, options)));
     times.cold.push(await time(() => execa(electronPath, [piScript, '-p', 'hello'], options)));
   }
@@ -75,7 +73,6 @@ export async function prompts(machine: Machine, gateway: Gateway, pier: FrontEnd
     printRatio('The same, first after start-up', 'ms', ours.first, ['pi-web', theirs.first], 0.05);
   }
   const { run, cold, onElectron } = await timeCommands(machine, pier, gateway);
-  const { stdout: version } = await execa(USERS_NODE, ['--version']);
-  printRatio(`\`pier run\` → request, on Node ${version}`, 'ms', run, ['cold `pi -p`', cold], 0.25);
+  printRatio(`\`pier run\` → request, on Node ${process.version}`, 'ms', run, ['cold `pi -p`', cold], 0.25);
   printRatio('The same on Electron’s Node, as in a package', 'ms', onElectron, ['cold `pi -p`', cold], 0.25);
 }

@@ -53,7 +53,7 @@ export async function longTasks(page: Page, work: () => Promise<unknown>) {
   const durations: number[] = await page.evaluate(() => window.tasks.splice(0));
   await page.evaluate(() => {
     setTimeout(() => {
-      for (const end = performance.now() + 60; performance.now() < end; );
+      for (const end = performance.now() + 60; performance.now() < end;);
     });
   });
   await page.waitForFunction(() => window.tasks.length > 0); // Or the observer would have missed the others too.
