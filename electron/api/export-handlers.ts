@@ -1,4 +1,4 @@
-import type { RenderedExport, SavedExport } from '../../shared/exports.ts';
+import type { ProjectPlan, RenderedExport, SavedExport } from '../../shared/exports.ts';
 import type { exportMethods } from '../../shared/methods/exports.ts';
 import type { Core } from '../core.ts';
 import { keyOwners, renderAgentDir } from '../exports/agent-dir.ts';
@@ -7,6 +7,7 @@ import { ProjectInstall } from '../exports/project-install.ts';
 import { renderExport } from '../exports/render-export.ts';
 import { readStoredProfile } from '../exports/stored-profile.ts';
 import { writeText } from '../home/files.ts';
+import { forEachInSlices } from '../platform/breathe.ts';
 import type { Handlers } from './connection.ts';
 import type { Desktop } from './desktop.ts';
 
@@ -33,7 +34,11 @@ export function exportHandlers(core: Core, desktop: Desktop): Pick<Handlers, key
       await writePrivateFolder(path, files);
       return { path, notes, variables: [] };
     },
-    'exports.planInstall': async (input) => (await installOf(input)).plan,
+    async 'exports.planInstall'(input, { update }): Promise<Omit<ProjectPlan, 'steps'>> {
+      const { steps, ...plan } = (await installOf(input)).plan;
+      await forEachInSlices(steps, update);
+      return plan;
+    },
     'exports.install': async (input) => (await installOf(input)).apply(input.digest),
   };
 }

@@ -23,6 +23,12 @@ const ACTIONS: Record<ProjectStep['action'], { mark: string; otherwise: string }
   skip: { mark: 'Left out', otherwise: 'Pier never writes this file into a project.' },
 };
 
+async function planInstall(bundle: string, folder: string): Promise<ProjectPlan> {
+  const steps: ProjectStep[] = [];
+  const plan = await pier.call('exports.planInstall', { bundle, folder }, { onUpdate: (step) => steps.push(step) });
+  return { ...plan, steps };
+}
+
 function Plan({ plan: { steps, backups, variables } }: { plan: ProjectPlan }): ReactNode {
   return (
     <>
@@ -44,10 +50,7 @@ function Plan({ plan: { steps, backups, variables } }: { plan: ProjectPlan }): R
 export function ProjectDialog({ bundle: { id }, onClose }: { bundle: BundleView; onClose(): void }): ReactNode {
   const [folder, setFolder] = useState<string>();
   const [installed, setInstalled] = useState<string>();
-  const answer = useAnswer(
-    async () => (folder ? pier.call('exports.planInstall', { bundle: id, folder }) : undefined),
-    folder,
-  );
+  const answer = useAnswer(async () => (folder ? planInstall(id, folder) : undefined), folder);
   const attempt = useAttempt();
   const [plan, problem] = [answer.value, attempt.problem ?? answer.problem];
   const isUpToDate = plan?.steps.every(({ action }) => action === 'keep' || action === 'skip');

@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { PROFILE_EXPORT_FORMATS, type ProjectPlan, type RenderedExport, type SavedExport } from '../exports.ts';
+import {
+  PROFILE_EXPORT_FORMATS,
+  type ProjectPlan,
+  type ProjectStep,
+  type RenderedExport,
+  type SavedExport,
+} from '../exports.ts';
 import { nameSchema } from '../name.ts';
 import { method } from './method.ts';
 
@@ -15,7 +21,8 @@ export const exportMethods = {
   'exports.keyOwners': method<string[]>()('windows', named),
   /** The only export with keys in it. */
   'exports.saveAgentDir': method<SavedExport | undefined>()('windows', named),
-  'exports.planInstall': method<ProjectPlan>()('windows', project),
+  /** The steps come as updates, since together they can hold tens of megabytes. */
+  'exports.planInstall': method<Omit<ProjectPlan, 'steps'>, ProjectStep>()('windows', project),
   /** Writes only if the plan is still the one that was shown. */
   'exports.install': method()('windows', project.extend({ digest: z.string() })),
 };

@@ -7,7 +7,7 @@ import { copySession } from '../../electron/history/copy.ts';
 import { toLines } from '../../electron/history/entries.ts';
 import { Database } from '../../electron/history/search/database.ts';
 import { fold, wordsOf } from '../../electron/history/search/fold.ts';
-import { readOpening } from '../../electron/history/search/reading.ts';
+import { firstReading } from '../../electron/history/search/reading.ts';
 import { snippetOf } from '../../electron/history/search/snippet.ts';
 import { activeBranch, readTree } from '../../electron/history/session-tree.ts';
 import { splitAtMarks } from '../../shared/history.ts';
@@ -26,7 +26,7 @@ test('a session that an editor saved with a byte order mark is still listed, and
   const header = { type: 'session', version: 3, id: 's', cwd: '/work' };
   const prompt = { type: 'message', id: 'a', parentId: null, message: { role: 'user', content: 'hello' } };
   writeFileSync(from, `\uFEFF${toLines([header, prompt])}`);
-  expect(readOpening(from)).toMatchObject({ cwd: '/work', prompt: 'hello' });
+  expect(firstReading(from)).toMatchObject({ cwd: '/work', prompt: 'hello' });
   expect(branchOf(from)).toEqual(['hello']);
 });
 

@@ -6,7 +6,7 @@ import { revisionIn, revisionOf } from '../../platform/paths.ts';
 import { type Choices, openSidecar } from '../sidecar.ts';
 import type { Database } from './database.ts';
 import { fold, wordsOf } from './fold.ts';
-import { type Reading, readOn, readOpening, sealOf } from './reading.ts';
+import { firstReading, type Reading, readOn, sealOf } from './reading.ts';
 import { snippetOf } from './snippet.ts';
 import { namesIn, type SessionFile, type Source, sessionFileIn } from './sources.ts';
 
@@ -197,7 +197,7 @@ export class Library {
     const hasGrown = reading && size > (known?.size ?? reading.offset);
     if (hasGrown && ifReadable(() => sealOf(path, reading.offset)) === reading.seal) return reading;
     this.#forgetText(path);
-    return ifReadable(() => readOpening(path));
+    return ifReadable(() => firstReading(path));
   }
 
   #readOn(known: Known): void {

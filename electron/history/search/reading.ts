@@ -46,7 +46,7 @@ export function sealOf(path: string, offset: number): string {
 }
 
 /** Only as far as the first prompt, which is enough to list it. */
-export function readOpening(path: string): Reading {
+export function firstReading(path: string): Reading {
   const reading: Reading = { offset: 0, seal: '' };
   for (const line of readLines(path, OPENING_BYTES)) {
     learn(reading, line);
