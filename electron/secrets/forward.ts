@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import type { Provider } from '../gateways/provider.ts';
+import { paced } from './paced.ts';
 import { redact, redactBody } from './redact.ts';
 import type { Route } from './routes.ts';
 import { gatewayOwner, type Owner, type Secrets } from './secrets.ts';
@@ -65,5 +66,5 @@ export async function relayResponse(from: UpstreamResponse, to: ServerResponse, 
     to.setHeader(name, name === 'content-type' ? value : redact(String(value), secrets));
   }
   to.writeHead(from.status).flushHeaders();
-  await pipeline(redactBody(from.body, secrets, from.status >= 300), to);
+  await pipeline(paced(redactBody(from.body, secrets, from.status >= 300), to), to);
 }
