@@ -60,7 +60,7 @@ export class Bundles {
   /** For "Install into a project": by path within `.pi/`, with an `{env:NAME}` for each secret, and those names. */
   async original(id: string): Promise<{ files: BundleFile[]; variables: string[] }> {
     this.#parts.records.get(id);
-    const { files, variables } = await this.#parts.records.original(id);
+    const { files, variables } = this.#parts.records.original(id);
     return {
       files: await flatMapInSlices(files, ({ base64, ...file }) => [{ ...file, bytes: Buffer.from(base64, 'base64') }]),
       variables,

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { BUNDLE_KINDS } from '../../shared/bundle.ts';
@@ -7,7 +5,6 @@ import { nameSchema } from '../../shared/name.ts';
 import { PierError } from '../../shared/problem.ts';
 import type { Foundation } from '../core.ts';
 import { FORMAT, listFolder, ParsedFiles, readRecord, readText, refuseNewerFile } from '../home/files.ts';
-import { tryParseObject } from '../platform/json.ts';
 
 const fields = z.record(z.string(), z.unknown());
 const texts = z.record(z.string(), z.string());
@@ -109,12 +106,9 @@ export class Records {
     });
   }
 
-  /** It can be tens of megabytes, so it is read a piece at a time. */
-  async original(id: string): Promise<Original> {
-    const path = this.originalFile(id);
-    refuseNewerFile(path);
-    const text = existsSync(path) ? await readFile(path, 'utf8') : '';
-    return originalSchema.safeParse(tryParseObject(text)).data ?? { variables: [], files: [] };
+  original(id: string): Original {
+    refuseNewerFile(this.originalFile(id));
+    return readRecord(this.originalFile(id), originalSchema) ?? { variables: [], files: [] };
   }
 
   share(profile: string, id: string): Share | undefined {

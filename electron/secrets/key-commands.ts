@@ -30,8 +30,7 @@ export class KeyCommands {
   /** A command that failed runs again only with `retry`, so a refused prompt does not loop. */
   run(command: string, retry: boolean): Promise<Outcome> {
     if (retry && 'fault' in (this.#settled.get(command) ?? {})) this.forget(command);
-    const outcome = this.#outcomes.getOrInsertComputed(command, () => this.#execute(command));
-    return outcome;
+    return this.#outcomes.getOrInsertComputed(command, () => this.#execute(command));
   }
 
   secretOf(command: string): string | undefined {
