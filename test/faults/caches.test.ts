@@ -1,4 +1,13 @@
-import { closeSync, openSync, readdirSync, statSync, truncateSync, writeFileSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { useHeadlessPier } from '../support/headless.ts';
@@ -18,6 +27,12 @@ function overwrite(from: number, length: number, filler: string | number) {
 const DAMAGES = {
   truncated: (size: number) => truncateSync(index(), Math.floor(size / 2) + 1),
   'garbage in the middle': (size: number) => overwrite(Math.floor(size / 2), 16 * 4096, 'junk'),
+  'a word within a text, which SQLite does not notice': () =>
+    writeFileSync(
+      index(),
+      readFileSync(index(), 'latin1').replaceAll('harbour7x', (_, at) => `junk${at}`.padEnd(9, 'x').slice(-9)),
+      'latin1',
+    ),
   'zeros near the start': () => overwrite(4096, 8 * 4096, 0),
 };
 

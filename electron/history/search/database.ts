@@ -1,6 +1,6 @@
 import { closeSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync, type StatementSync } from 'node:sqlite';
+import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { makePrivateFolder } from '../../home/home.ts';
 import { fold } from './fold.ts';
 import type { Passage } from './passages.ts';
@@ -124,12 +124,19 @@ export class Database {
     const paths = ids && ids.size <= MAX_NARROWED ? new Set(files.all(list).map(({ path }) => path)) : undefined;
     const passages = this.#sql('SELECT id FROM passages WHERE path = ? ORDER BY is_from_tool, id');
     const holding = this.#sql('SELECT text FROM texts WHERE id = ? AND instr(folded, ?)');
+    const stored = this.#sql('SELECT folded, text FROM texts WHERE id = ?');
+    // SQLite does not notice garbage within a long text. It shows where the trigrams promised a word that is not there.
+    const requireWhole = (id: SQLInputValue): void => {
+      const { folded, text } = stored.get(id) ?? {};
+      if (folded !== fold(String(text))) throw new Error('The search index is damaged.');
+    };
     return {
       mayHold: (path) => !paths || paths.has(path),
       passageIn(path): string | undefined {
         for (const { id = null } of passages.all(path)) {
           const row = !ids || ids.has(id) ? holding.get(id, word) : undefined;
           if (row) return String(row.text);
+          if (paths && ids?.has(id)) requireWhole(id);
         }
         return undefined;
       },
