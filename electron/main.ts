@@ -6,6 +6,7 @@ import { diskTrouble } from './home/disk.ts';
 import { Home } from './home/home.ts';
 import { BACKGROUND_FLAG, HOME_SWITCH, hasDisplay } from './platform/electron-flags.ts';
 import { locateResources } from './platform/resources.ts';
+import { takeInstanceLock } from './shell/instance-lock.ts';
 import { Launches } from './shell/launches.ts';
 import { lockDown } from './shell/lockdown.ts';
 import { registerPageScheme, servePages } from './shell/pages.ts';
@@ -16,9 +17,8 @@ async function main(): Promise<void> {
   const namedHome = app.commandLine.getSwitchValue(HOME_SWITCH);
   if (namedHome) process.env.PIER_HOME = namedHome; // For children too: the agent's `pier` must reach this home.
   const home = new Home();
-  app.setPath('userData', home.chromium); // The single-instance lock is kept there, so each home has its own.
   const launches = new Launches();
-  if (!app.requestSingleInstanceLock(launches.own)) {
+  if (!takeInstanceLock(home, launches.own)) {
     const trouble = diskTrouble(home.path); // Chromium does not tell a lock that is taken from one that it cannot make.
     if (trouble && !(await (await import('./cli/connect.ts')).tryConnect(home))) throw new PierError(trouble);
     return app.exit();

@@ -154,6 +154,11 @@ export class Home {
     return join(this.path, 'chromium');
   }
 
+  /** An empty file, which a launch holds while it asks for the single-instance lock. */
+  get launchGate(): string {
+    return join(this.chromium, 'launch-gate');
+  }
+
   /** V8's compiled form of Pier's own code. Not in a shared temporary folder, where others could plant theirs. */
   get codeCache(): string {
     return join(this.chromium, 'compiled');

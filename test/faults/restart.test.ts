@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { root } from '../../build/paths.ts';
@@ -9,7 +10,7 @@ import { editFile, isRunning } from '../support/files.ts';
 import { useHeadlessPier } from '../support/headless.ts';
 import { keysOn } from '../support/keychain.ts';
 import { isLinux } from '../support/machine.ts';
-import { appsOn, markedOn } from '../support/processes.ts';
+import { appsOn, filesOpenIn, markedOn } from '../support/processes.ts';
 
 // What a kill leaves at points too narrow for chance to find, and starts that race.
 
@@ -19,6 +20,12 @@ async function killPier() {
   const { pid } = await pier.cli.json(['status']);
   process.kill(pid, 'SIGKILL');
   await expect.poll(() => [pid, ...markedOn(pier.machine)].filter(isRunning)).toEqual([]);
+}
+
+function launchApp() {
+  const { home, env } = pier.machine;
+  const options = { cwd: home, env, extendEnv: false, reject: false, stdio: 'ignore' } as const;
+  return execa(electronPath, [root, BACKGROUND_FLAG, ...runtimeFlags()], options);
 }
 
 const accountsInKeychain = async () => Object.keys(await keysOn(pier.machine)).join();
@@ -66,8 +73,7 @@ describe.runIf(isLinux)('after a kill', { timeout: 240_000 }, () => {
   test('two apps and several commands that start at once become one Pier, and no change is lost', async () => {
     const { cli, machine } = pier;
     await killPier(); // So that they also race for the socket and the lock that it leaves.
-    const options = { cwd: machine.home, env: machine.env, extendEnv: false, reject: false, stdio: 'ignore' } as const;
-    const apps = [1, 2].map(() => execa(electronPath, [root, BACKGROUND_FLAG, ...runtimeFlags()], options));
+    const apps = [launchApp(), launchApp()];
     const names = ['a', 'b', 'c'];
     await Promise.all(names.map((name) => cli.json(['profile', 'add', name, '--model', 'p/m1'])));
 
@@ -76,5 +82,21 @@ describe.runIf(isLinux)('after a kill', { timeout: 240_000 }, () => {
     await expect.poll(() => appsOn(machine)).toEqual([pid]);
     await cli.exec(['quit']);
     expect((await Promise.all(apps)).map(({ exitCode }) => exitCode)).toEqual([0, 0]);
+  });
+
+  test('a launch leaves the killed Pier’s lock alone while another launch is asking for it', async () => {
+    const { cli } = pier;
+    await killPier();
+    const lockHolder = () => readlinkSync(join(cli.home.chromium, 'SingletonLock'));
+    const killed = lockHolder();
+    const otherLaunch = new DatabaseSync(cli.home.launchGate);
+    otherLaunch.exec('BEGIN EXCLUSIVE');
+    const { pid } = launchApp();
+    await expect.poll(() => filesOpenIn(pid)).toContain(cli.home.launchGate);
+    expect(lockHolder()).toBe(killed);
+
+    otherLaunch.close();
+    await expect.poll(lockHolder).toMatch(new RegExp(`-${pid}$`));
+    expect(await cli.json(['status'])).toMatchObject({ pid });
   });
 });

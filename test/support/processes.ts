@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync } from 'node:fs';
+import { readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { BACKGROUND_FLAG } from '../../electron/platform/electron-flags.ts';
 import { MARK_VARIABLE } from '../../electron/processes/marks.ts';
 import { isRunning, readIfThere } from './files.ts';
@@ -10,6 +10,10 @@ const about = (pid: number, part: string) => String(readIfThere(`/proc/${pid}/${
 const allProcesses = () => readdirSync('/proc').map(Number).filter(Boolean);
 
 export const commandOf = (pid: number) => about(pid, 'cmdline').replaceAll('\0', ' ').trim();
+
+/** Throws if one is closed meanwhile. */
+export const filesOpenIn = (pid: number) =>
+  readdirSync(`/proc/${pid}/fd`).map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`));
 
 function variableOf(pid: number, name: string) {
   try {
