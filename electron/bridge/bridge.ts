@@ -12,6 +12,7 @@ import { loadClient, Session } from './session.ts';
 /** How long after an attempt began a prompt still waits for it. */
 const PATIENCE_MS = 3000;
 const REST_AFTER_MS = 30_000;
+const MAX_DETAILS = 2000;
 
 type Work<Result> = (client: Client, options: RequestOptions) => Promise<Result>;
 
@@ -111,7 +112,9 @@ export class Bridge {
   #describe(error: unknown): Problem {
     const { owner, seconds } = this.endpoint;
     const problem = describeFault(owner, error, seconds);
-    const details = problem.details && redact(problem.details, this.#parts.secrets.known);
+    // Cut last, since half a key is not recognised. The first cut only bounds the work.
+    const searched = problem.details?.slice(0, 4 * MAX_DETAILS);
+    const details = searched && redact(searched, this.#parts.secrets.known).slice(0, MAX_DETAILS);
     return { ...problem, details, field: 'mcp' };
   }
 

@@ -72,7 +72,7 @@ export function refusalOf(owner: Owner, answered: Answered): ServerRefusal {
   );
 }
 
-/** Puts what the MCP client throws into the user's terms. */
+/** Puts what the MCP client throws into the user's terms. The details are whole, and may hold secrets. */
 export function describeFault(owner: Owner, error: unknown, seconds: number): Problem {
   if (error instanceof PierError) return error.problem;
   const { code } = error as { code?: unknown };
@@ -86,7 +86,7 @@ export function describeFault(owner: Owner, error: unknown, seconds: number): Pr
       'Try again, or raise its `timeout` in the profile.',
     );
   if (code === 'CONNECTION_CLOSED') return problem('unreachable', 'was disconnected before it answered', 'Try again.');
-  const details = messageOf(error).slice(0, 2000);
+  const details = messageOf(error);
   if (code === BROKEN_OFF)
     return problem(
       'unreachable',

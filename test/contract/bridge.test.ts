@@ -227,6 +227,15 @@ test('a server that hangs or refuses spares the turn, is explained, and can be r
   expect(filesHolding(pier.cli.home.path, KEY)).toEqual([]);
 });
 
+test('a key that lies across the cut of a long error does not reach the model in part', async () => {
+  const server = await ownServer();
+  const run = () => Promise.reject(new Error(`${'-'.repeat(1985)}${KEY} is not allowed${'-'.repeat(5000)}`));
+  server.tools.push({ name: 'erebine.wordy', run });
+  save('wordy', { permissions: 'auto', mcp: entry(server) });
+  const { results } = await turnOf({ profile: 'wordy' }, [use('erebine_wordy')]);
+  expect(results[0]).toMatch(/refused the request.*-\[redacted] is n$/s);
+});
+
 test('a server that is also in another entry, or in the pi that is followed, is named', async () => {
   const own = pier.machine.folder('user/.pi/agent', {
     'mcp.json': JSON.stringify({ mcpServers: { proxied: { command: 'mcp-remote', args: [`${workspace.url}/`] } } }),
