@@ -185,10 +185,11 @@ describe('a search that goes wrong', () => {
     expect(existsSync(pier.cli.home.gatewayFile('refused'))).toBe(false);
   });
 
-  test('does not pass on a key that a list echoes', async () => {
-    pier.gateway.script = listing([{ id: 'm1', name: `for ${KEY}` }]);
-    expect(JSON.stringify(await add('echoing', pier.gateway.url))).not.toContain(KEY);
-    expect(filesHolding(pier.cli.home.path, KEY)).toEqual([]);
+  test.each([KEY, 'twelve-chars'])('does not pass on a key that a list echoes: %s', async (key) => {
+    pier.gateway.script = listing([{ id: 'm1', name: `for ${key}` }]);
+    const adding = ['gateway', 'add', `echoing-${key.length}`, '--url', pier.gateway.url, '--key-stdin'];
+    expect(await pier.cli.json(adding, { input: key })).toMatchObject({ models: [{ name: 'for [redacted]' }] });
+    expect(filesHolding(pier.cli.home.path, key)).toEqual([]);
   });
 
   test('says that there is no list, or nothing listening', async () => {
