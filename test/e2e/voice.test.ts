@@ -66,7 +66,8 @@ describe.runIf(isLinux)('voice', async () => {
       AudioBufferSourceNode.prototype.start = function () {
         if (this.context instanceof AudioContext) {
           window.playing++;
-          this.addEventListener('ended', () => window.playing--);
+          // Chromium can say twice that a stopped sound has ended.
+          this.addEventListener('ended', () => window.playing--, { once: true });
         }
         start.call(this);
       };
