@@ -18,7 +18,7 @@ async function main(): Promise<void> {
   if (namedHome) process.env.PIER_HOME = namedHome; // For children too: the agent's `pier` must reach this home.
   const home = new Home();
   const launches = new Launches();
-  if (!takeInstanceLock(home, launches.own)) {
+  if (!takeInstanceLock(home, launches)) {
     const trouble = diskTrouble(home.path); // Chromium does not tell a lock that is taken from one that it cannot make.
     if (trouble && !(await (await import('./cli/connect.ts')).tryConnect(home))) throw new PierError(trouble);
     return app.exit();

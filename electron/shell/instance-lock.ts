@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { app } from 'electron';
 import { type Home, makePrivateFolder } from '../home/home.ts';
-import type { Launch } from './launches.ts';
+import type { Launches } from './launches.ts';
 
 /** Longer than the 20 s for which Chromium waits on a Pier that does not answer. */
 const MAX_WAIT_MS = 30_000;
@@ -26,10 +26,10 @@ function holdGate(path: string): DatabaseSync | undefined {
  * Launches ask one at a time. Two that found a killed Pier's lock together would both delete it, the later one deleting
  * the earlier one's new lock instead, and both would run.
  */
-export function takeInstanceLock(home: Home, launch: Launch): boolean {
+export function takeInstanceLock(home: Home, launches: Launches): boolean {
   app.setPath('userData', home.chromium); // Chromium keeps the lock there, so each home has its own.
   const gate = holdGate(home.launchGate);
-  const isOnly = app.requestSingleInstanceLock(launch);
+  const isOnly = app.requestSingleInstanceLock(launches.own);
   gate?.close();
   return isOnly;
 }

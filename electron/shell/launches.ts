@@ -3,7 +3,7 @@ import { isPierLink } from '../../shared/import-offer.ts';
 import { BACKGROUND_FLAG } from '../platform/electron-flags.ts';
 
 /** What Pier was started for. A second Pier tells the first this, and exits. */
-export interface Launch {
+interface Launch {
   inBackground: boolean;
   /** A `pier://` link. */
   link?: string;
