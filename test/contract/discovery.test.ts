@@ -188,7 +188,9 @@ describe('a search that goes wrong', () => {
   test.each([KEY, 'twelve-chars'])('does not pass on a key that a list echoes: %s', async (key) => {
     pier.gateway.script = listing([{ id: 'm1', name: `for ${key}` }]);
     const adding = ['gateway', 'add', `echoing-${key.length}`, '--url', pier.gateway.url, '--key-stdin'];
-    expect(await pier.cli.json(adding, { input: key })).toMatchObject({ models: [{ name: 'for [redacted]' }] });
+    const added = await pier.cli.json(adding, { input: key });
+    expect(added).toMatchObject({ models: [{ name: 'for [redacted]' }] });
+    expect(JSON.stringify(added)).not.toContain(key);
     expect(filesHolding(pier.cli.home.path, key)).toEqual([]);
   });
 
